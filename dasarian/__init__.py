@@ -1,0 +1,1 @@
+"""Year-ahead forecasts by ten-day period, from station records."""

@@ -1,0 +1,35 @@
+"""The `dasarian` command."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from dasarian.cli import commands
+from dasarian.errors import DasarianError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Forecast the coming year, by ten-day period, from a station's records.",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        command = getattr(import_module(f"{commands.__name__}.{module.name}"), module.name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=module.name)
+        else:
+            app.command()(command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        build_app()(arguments, prog_name="dasarian")
+    except (DasarianError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,3 @@
+from dasarian.cli import main
+
+main()

@@ -1,0 +1,43 @@
+"""Checks that every value meets where it enters, from a file or from JSON."""
+
+import numpy as np
+
+from dasarian.arrays import Flags, Floats
+from dasarian.steps import Step
+from dasarian.variables import Unit, Variable
+
+# Where 99 readings in 100 are warmer than this, a reading of exactly 0 °C is a blank typed as a number.
+FROST_FREE = 8.0
+
+
+def likely_unit(values: Floats, variable: Variable) -> Unit | None:
+    """The other unit that these values seem to be in, when none was declared."""
+    suspects = [(unit, *unit.telltale) for unit in variable.units if unit.telltale]
+    if not suspects:
+        return None
+    known = np.sort(values[(values != 0) & ~np.isnan(values)])
+    if not len(known):
+        return None
+    middle = known[len(known) // 2]
+    # Heat indices and desert maxima really do pass 50 °C, so a telltale within bounds needs some value past them.
+    if variable.unit == "°C" and known[-1] <= variable.high:
+        return None
+    return next((unit for unit, low, high in suspects if low < middle <= high), None)
+
+
+def impossible(values: Floats, variable: Variable, step: Step) -> Flags:
+    low, high = variable.bounds(step)
+    return (values < low) | (values > high)
+
+
+def false_zeros(values: Floats, variable: Variable, context: Floats | None = None) -> Flags:
+    """Zeros that stand for no reading: any humidity of 0, and 0 °C at a site that is never near freezing.
+
+    `context` is more of the site's record, for judging a few values.
+    """
+    zeros = values == 0
+    if variable.name == "humidity" or not zeros.any():
+        return zeros
+    record = values if context is None else np.concatenate([context, values])
+    others = record[(record != 0) & ~np.isnan(record)]
+    return zeros & (variable.unit == "°C" and len(others) > 0 and np.quantile(others, 0.01) > FROST_FREE)

@@ -1,0 +1,121 @@
+"""The one table of variables: unit, other accepted units, physical bounds and how values combine over time."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dasarian.arrays import Floats
+from dasarian.errors import InputError, listing
+from dasarian.steps import Step
+
+
+@dataclass(frozen=True)
+class Unit:
+    """`ours = theirs × scale + offset`, times the period's days for a rate `per_day`."""
+
+    name: str
+    scale: float = 1.0
+    offset: float = 0.0
+    spellings: tuple[str, ...] = ()
+    per_day: bool = False
+    # A median in this range, in data of undeclared unit, suggests that this unit was meant.
+    telltale: tuple[float, float] | None = None
+
+    def convert(self, values: Floats, days: Floats | float = 1.0) -> Floats:
+        return (values * self.scale + self.offset) * (days if self.per_day else 1.0)
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    units: tuple[Unit, ...]  # ours first
+    low: float
+    high: float
+    sums: bool = False
+    # How readings within one day make the day's value, where that is not as `sums` says.
+    within_day: Literal["min", "max", "sum"] | None = None
+    high_by_step: Mapping[Step, float] = field(default_factory=dict)
+
+    @property
+    def unit(self) -> str:
+        return self.units[0].name
+
+    def bounds(self, step: Step) -> tuple[float, float]:
+        return self.low, self.high_by_step.get(step, self.high)
+
+    def unit_named(self, name: str, field: str = "unit") -> Unit:
+        wanted = _plain(name)
+        for unit in self.units:
+            if wanted in map(_plain, (unit.name, *unit.spellings)):
+                return unit
+        allowed = listing(unit.name for unit in self.units)
+        raise InputError(f"{name[:40]!r} is not a unit of {self.name}.", field, f"Use one of: {allowed}.")
+
+
+def _plain(unit: str) -> str:
+    return unit.casefold().replace(" ", "").replace("°", "").replace("º", "")
+
+
+_DEPTH = (
+    Unit("mm", spellings=("millimetres", "millimeters", "kg m-2")),
+    Unit("cm", 10),
+    Unit("in", 25.4, spellings=("inch", "inches")),
+    Unit("mm/day", spellings=("mm/d", "mm day-1"), per_day=True),
+)
+_DEGREES = (
+    Unit("°C", spellings=("degC", "celsius")),
+    Unit("°F", 5 / 9, -160 / 9, spellings=("degF", "fahrenheit"), telltale=(50, 130)),
+    Unit("K", 1, -273.15, spellings=("kelvin",), telltale=(180, 340)),
+)
+_PERCENT = (Unit("%", spellings=("percent",)), Unit("fraction", 100, spellings=("1",), telltale=(0, 1.05)))
+_SPEED = (
+    Unit("m/s", spellings=("m s-1", "mps")),
+    Unit("km/h", 1 / 3.6, spellings=("kph", "kmh", "km/hr", "km/jam")),
+    Unit("knots", 1852 / 3600, spellings=("knot", "kt", "kn", "kts")),
+    Unit("mph", 0.44704),
+)
+_SUNSHINE = (
+    Unit("h/day", spellings=("h", "hr", "hrs", "hours", "hours/day", "jam")),
+    # BMKG gives sunshine as a share of the eight hours from 08:00 to 16:00.
+    Unit("% of 8 h", 0.08, spellings=("%", "percent"), telltale=(24, 110)),
+    Unit("% of 12 h", 0.12),
+    Unit("min/day", 1 / 60, spellings=("min", "minutes"), telltale=(110, 1440)),
+)
+_PRESSURE = (
+    Unit("hPa", spellings=("mb", "mbar")),
+    Unit("kPa", 10, telltale=(50, 110)),
+    Unit("Pa", 0.01, telltale=(50_000, 110_000)),
+    Unit("inHg", 33.8639, spellings=("in",), telltale=(15, 33)),
+    Unit("mmHg", 1.333224, spellings=("mm",)),
+)
+_RATE = (Unit("mm/h", spellings=("mm/hr",)), Unit("in/h", 25.4, spellings=("in/hr",)))
+_RADIATION = (Unit("W/m²", spellings=("W/m2", "W m-2")), Unit("MJ/m²/day", 1e6 / 86400, spellings=("MJ/m2/day",)))
+# Just above the world records, except that a month stays below BMKG's code 8888.
+_MOST_RAIN = {Step.HOUR: 450.0, Step.DAY: 1900.0, Step.DASARIAN: 6000.0}
+
+VARIABLES: Mapping[str, Variable] = {
+    variable.name: variable
+    for variable in (
+        Variable("rain", _DEPTH, 0, 8800, sums=True, high_by_step=_MOST_RAIN),
+        Variable("temperature", _DEGREES, -90, 60),
+        Variable("temperature_min", _DEGREES, -90, 60, within_day="min"),
+        Variable("temperature_max", _DEGREES, -90, 60, within_day="max"),
+        Variable("dew_point", _DEGREES, -90, 40),
+        Variable("heat_index", _DEGREES, -90, 85),
+        Variable("wind_chill", _DEGREES, -110, 60),
+        Variable("humidity", _PERCENT, 0, 100),
+        Variable("wind_speed", _SPEED, 0, 75),
+        Variable("wind_gust", _SPEED, 0, 115, within_day="max"),
+        Variable("sunshine", _SUNSHINE, 0, 24, within_day="sum"),
+        Variable("pressure", _PRESSURE, 300, 1100),
+        Variable("rain_rate", _RATE, 0, 2500, within_day="max"),
+        Variable("solar_radiation", _RADIATION, 0, 1800),
+        Variable("evaporation", _DEPTH, 0, 1000, sums=True),
+    )
+}
+
+
+def variable_named(name: str, field: str = "variable") -> Variable:
+    if name not in VARIABLES:
+        raise InputError(f"{name[:40]!r} is not a known variable.", field, f"Use one of: {listing(VARIABLES)}.")
+    return VARIABLES[name]

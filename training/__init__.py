@@ -1,0 +1,1 @@
+"""Offline work: fit and backtest every family, then publish a version."""
