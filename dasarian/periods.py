@@ -92,3 +92,8 @@ def parse_period(step: Step, moment: str | date, field: str = "start") -> int:
         cure = f"Use {label(step, period)} or {label(step, period + 1)}."
         raise InputError(f"No {step} begins on {moment}.", field, cure)
     return period
+
+
+def check_range(step: Step, end: int, field: str) -> None:
+    if end > period_of(step, date(LAST_YEAR + 1, 1, 1)):
+        raise InputError(f"Counted in {step}s, this runs past the year {LAST_YEAR}.", field, "Check the step.")

@@ -1,0 +1,26 @@
+"""The registry of model families. A family's module is imported when it is first used."""
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from dasarian.errors import InputError, listing
+
+if TYPE_CHECKING:
+    from dasarian.families.family import Family
+
+DEFAULT_FAMILY = "outlook"
+BASELINE_FAMILY = "climatology"
+
+# Each name, and the module of this package that holds its FAMILY.
+REGISTRY = {
+    "outlook": "outlook",
+    "climatology": "climatology",
+}
+
+
+@cache
+def family_named(name: str) -> "Family":
+    if name not in REGISTRY:
+        raise InputError(f"{name[:40]!r} is not a model family.", "family", f"Use one of: {listing(REGISTRY)}.")
+    return import_module(f"{__name__}.{REGISTRY[name]}").FAMILY

@@ -1,0 +1,71 @@
+"""What a model family declares about itself."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from dasarian.errors import CannotFitError, listing
+from dasarian.paths import Forecast
+from dasarian.series import Panel, Series
+from dasarian.steps import Step
+
+# Arrays and plain values only, so that an artifact outlives library upgrades.
+Fitted = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class NoOptions:
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    """`fit(panel, options)` and `forecast(fitted, panel, horizon)` each get one unit of work.
+
+    A forecast starts at `panel.end`, and the panel may hold observations that the fit never saw.
+    """
+
+    name: str
+    summary: str
+    fit: Callable[[Panel, Any], Fitted]
+    forecast: Callable[[Fitted, Panel, int], list[Forecast]]
+    # The steps that it works at, and the observed periods that each series needs.
+    minimum_history: Mapping[Step, int]
+    variables: Collection[str] | None = None  # None for all
+    # One series, all of a site's variables, or one variable at all sites.
+    unit: Literal["series", "site", "network"] = "series"
+    options: type = NoOptions  # a frozen dataclass with a default for every field
+    fits_in_request: bool = False
+
+    def suits(self, series: Series) -> bool:
+        return series.step in self.minimum_history and (self.variables is None or series.variable in self.variables)
+
+    def check_step(self, step: Step) -> None:
+        if step not in self.minimum_history:
+            cure = f"Use the step {' or '.join(self.minimum_history)}; finer data are aggregated to it."
+            raise CannotFitError(f"{self.name} does not forecast by {step}.", "step", cure)
+
+    def check(self, series: Series) -> None:
+        """Raises CannotFitError with the reason when this series cannot be fitted."""
+        self.check_step(series.step)
+        if not self.suits(series):
+            raise CannotFitError(f"{self.name} forecasts only {listing(self.variables or ())}.", "family")
+        observed, needed = np.count_nonzero(~np.isnan(series.values)), self.minimum_history[series.step]
+        if observed < needed:
+            problem = f"{self.name} needs at least {needed} observed {series.step}s, and this series has {observed}."
+            raise CannotFitError(problem, "series", "Give a longer history.")
+
+    def units(self, panel: Panel) -> list[Panel]:
+        """The panel split into this family's units of work."""
+        groups: dict[object, list[Series]] = defaultdict(list)
+        for series in panel.series:
+            groups[{"series": series.key, "site": series.site, "network": series.variable}[self.unit]].append(series)
+        return [panel.with_series(members) for members in groups.values()]
+
+    def fit_checked(self, unit: Panel, options: object | None = None) -> Fitted:
+        for series in unit.series:
+            self.check(series)
+        return self.fit(unit, options or self.options())
