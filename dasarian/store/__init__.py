@@ -1,0 +1,1 @@
+"""The store: a folder for each model, holding a folder for each of its versions."""

@@ -1,0 +1,204 @@
+"""A trained forecast model, and how it lies in a version's manifest and shards.
+
+A site's history, fits and backtest share one shard with a few other sites, and are loaded when first asked for.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from dasarian import periods
+from dasarian.errors import InputError, listing
+from dasarian.families import family_named
+from dasarian.families.family import Fitted
+from dasarian.indices import OCEAN
+from dasarian.leaderboard import score_tables
+from dasarian.series import Indices, Key, Panel, Series, Site
+from dasarian.steps import Step
+from dasarian.store.catalog import opener
+from dasarian.store.versions import Store, Version
+from dasarian.tally import Tally
+
+KIND = "forecast"
+SERIES_IN_SHARD = 16
+SHARDS_IN_MEMORY = 256
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One family fitted to one unit of work."""
+
+    family: str
+    keys: Sequence[Key]
+    fitted: Fitted
+
+
+@dataclass(frozen=True)
+class Skipped:
+    site: str
+    variable: str
+    family: str
+    reason: str
+
+
+@dataclass
+class Trained:
+    """What training produced. `tallies` and `skills` are by family, then by series."""
+
+    fits: list[Fit] = field(default_factory=list)
+    tallies: dict[str, dict[Key, Tally]] = field(default_factory=lambda: defaultdict(dict))
+    skills: dict[str, dict[Key, dict[str, Any]]] = field(default_factory=lambda: defaultdict(dict))
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def add(self, other: "Trained") -> None:
+        self.fits += other.fits
+        self.skipped += other.skipped
+        for family, tallies in other.tallies.items():
+            self.tallies[family] |= tallies
+            self.skills[family] |= other.skills[family]
+
+
+def publish(
+    store: Store, name: str, panel: Panel, trained: Trained, options: Mapping[str, Any], *, synthetic: bool = False
+) -> "Model":
+    """Stores the series that some family could fit as the next version of `name`."""
+    fitted = {key for fit in trained.fits for key in fit.keys}
+    kept = sorted((series.trimmed() for series in panel.series if series.key in fitted), key=lambda each: each.key)
+    variables: dict[str, list[str]] = defaultdict(list)
+    shard_of: dict[str, str] = {}
+    for position, series in enumerate(kept):
+        variables[series.site].append(series.variable)
+        shard_of.setdefault(series.site, f"sites-{position // SERIES_IN_SHARD}")
+    tables = score_tables(trained.tallies, panel.step)
+    details = {
+        "synthetic": synthetic,
+        "step": panel.step,
+        "span": {
+            "first": periods.label(panel.step, min(series.start for series in kept)),
+            "last": periods.label(panel.step, panel.end - 1),
+        },
+        "fingerprint": _fingerprint([*kept, *(panel.indices[index] for index in sorted(panel.indices))]),
+        "options": options,
+        "families": list(dict.fromkeys(fit.family for fit in trained.fits)),
+        "variables": sorted({series.variable for series in kept}),
+        "indices": {name: periods.label(Step.MONTH, index.end - 1) for name, index in panel.indices.items()},
+        "sites": [asdict(panel.sites[site]) | {"variables": names} for site, names in variables.items()],
+        "site_shards": list(shard_of.values()),
+        "skipped": [asdict(skipped) for skipped in trained.skipped],
+        **tables,
+    }
+    return open_model(store.publish(name, KIND, details, _contents(kept, panel.indices, trained, shard_of)))
+
+
+def _fingerprint(members: Sequence[Series]) -> str:
+    digest = hashlib.sha256()
+    for series in members:
+        digest.update(repr((*series.key, str(series.step), series.start, len(series.values))).encode())
+        digest.update(np.nan_to_num(series.values.astype("<f8"), nan=np.inf).tobytes())
+    return digest.hexdigest()
+
+
+def _contents(
+    kept: Sequence[Series], indices: Indices, trained: Trained, shard_of: Mapping[str, str]
+) -> Iterator[tuple[str, object]]:
+    yield "indices", {name: {"start": index.start, "values": index.values} for name, index in indices.items()}
+    contents: dict[str, dict[str, Any]] = defaultdict(lambda: {"series": defaultdict(dict), "fits": []})
+    entries: dict[Key, dict[str, Any]] = {}
+    for series in kept:
+        entries[series.key] = {"start": series.start, "values": series.values, "families": {}}
+        contents[shard_of[series.site]]["series"][series.site][series.variable] = entries[series.key]
+    for fit in trained.fits:
+        site, variable = fit.keys[0]
+        shard = f"network-{variable}" if family_named(fit.family).unit == "network" else shard_of[site]
+        for key in fit.keys:
+            tally = trained.tallies[fit.family].get(key)
+            entries[key]["families"][fit.family] = {
+                "fit": [shard, len(contents[shard]["fits"])],
+                "tally": tally and tally.stored(),
+                "skill": trained.skills[fit.family].get(key),
+            }
+        contents[shard]["fits"].append({"keys": fit.keys, "fitted": fit.fitted})
+    yield from contents.items()
+
+
+class Model:
+    def __init__(self, version: Version) -> None:
+        self.version, self.manifest = version, version.manifest
+        self.name, self.step = version.name, Step(self.manifest["step"])
+        self.end = periods.parse_period(self.step, self.manifest["span"]["last"]) + 1
+        self._shard = lru_cache(maxsize=SHARDS_IN_MEMORY)(version.load)
+        self._positions = {site["name"]: position for position, site in enumerate(self.manifest["sites"])}
+
+    @cached_property
+    def keys(self) -> list[Key]:
+        return [Key(site["name"], variable) for site in self.manifest["sites"] for variable in site["variables"]]
+
+    @cached_property
+    def indices(self) -> Indices:
+        stored = self._shard("indices").items()
+        return {name: Series(OCEAN, name, Step.MONTH, each["start"], each["values"]) for name, each in stored}
+
+    @property
+    def site_names(self) -> Sequence[str]:
+        return list(self._positions)
+
+    def site(self, name: str) -> Site:
+        described = self.manifest["sites"][self._position(name)]
+        return Site(**{field: value for field, value in described.items() if field != "variables"})
+
+    def variables(self, site: str) -> Sequence[str]:
+        return self.manifest["sites"][self._position(site)]["variables"]
+
+    def history(self, key: Key) -> Series:
+        entry = self._entry(key)
+        return Series(*key, self.step, entry["start"], entry["values"])
+
+    def fit(self, family: str, key: Key) -> Fit | None:
+        """The fit that forecasts this series, if that family has one."""
+        if (record := self._entry(key)["families"].get(family)) is None:
+            return None
+        shard, position = record["fit"]
+        stored = self._shard(shard)["fits"][position]
+        return Fit(family, [Key(*pair) for pair in stored["keys"]], stored["fitted"])
+
+    def skill(self, family: str, key: Key) -> dict[str, Any] | None:
+        return self._entry(key)["families"][family]["skill"]
+
+    def metrics(self, site: str | None = None) -> dict[str, Any]:
+        """The backtest's `leaderboard` and `scores`, pooled over sites or for one."""
+        about = {"model": self.name, "version": self.version.number, "synthetic": self.manifest["synthetic"]}
+        about |= {"step": self.step, "site": site}
+        if site is None:
+            return about | {table: self.manifest[table] for table in ("leaderboard", "scores")}
+        tallies: dict[str, dict[Key, Tally]] = defaultdict(dict)
+        for key in (Key(site, variable) for variable in self.variables(site)):
+            for family, record in self._entry(key)["families"].items():
+                if record["tally"]:
+                    tallies[family][key] = Tally.from_stored(record["tally"])
+        return about | score_tables(tallies, self.step)
+
+    def require_site(self, site: str, field: str = "site") -> None:
+        if site not in self._positions:
+            raise InputError(f"{self.name} has no site {site!r}.", field, f"Use one of: {listing(self._positions)}.")
+
+    def has(self, key: Key) -> bool:
+        return key.variable in self.variables(key.site)
+
+    def site_end(self, site: str) -> int:
+        """The period after the site's last stored observation."""
+        return max(self.history(Key(site, variable)).end for variable in self.variables(site))
+
+    def _position(self, site: str) -> int:
+        self.require_site(site)
+        return self._positions[site]
+
+    def _entry(self, key: Key) -> dict[str, Any]:
+        return self._shard(self.manifest["site_shards"][self._position(key.site)])["series"][key.site][key.variable]
+
+
+open_model = opener(KIND, Model)

@@ -1,0 +1,88 @@
+"""A training run: share out the tasks, gather their results and publish a version."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from joblib import Parallel, delayed, parallel_config
+from threadpoolctl import threadpool_limits
+
+from dasarian.errors import CannotFitError
+from dasarian.families import BASELINE_FAMILY, REGISTRY, family_named
+from dasarian.series import Panel
+from dasarian.store.model import Model, Skipped, Trained, publish
+from dasarian.store.versions import Store, check_name
+from training.work import Task, run
+
+# Starting worker processes takes about as long as this many series of the fast families.
+FEW_TASKS = 20
+
+Progress = Callable[[Iterable[Trained], int], Iterable[Trained]]
+
+
+def train(
+    panel: Panel,
+    store: Store,
+    name: str,
+    *,
+    families: Sequence[str] = (),
+    options: Mapping[str, Any] | None = None,
+    synthetic: bool = False,
+    jobs: int = -1,
+    progress: Progress | None = None,
+) -> Model:
+    """Fits and backtests the named families, or all that suit the data, and publishes the next version of `name`."""
+    check_name(name)
+    trained = fit_and_backtest(panel, families=families, options=options, jobs=jobs, progress=progress)
+    used = dict.fromkeys(fit.family for fit in trained.fits)
+    settings = {family: asdict((options or {}).get(family) or family_named(family).options()) for family in used}
+    return publish(store, name, panel, trained, settings, synthetic=synthetic)
+
+
+def fit_and_backtest(
+    panel: Panel,
+    *,
+    families: Sequence[str] = (),
+    options: Mapping[str, Any] | None = None,
+    jobs: int = -1,
+    progress: Progress | None = None,
+) -> Trained:
+    """`jobs` is the number of processes, with -1 for one a core. Climatology is always included."""
+    panel = panel.with_series(sorted(panel.series, key=lambda series: series.key))
+    trained = Trained()
+    tasks = _plan(panel, families, options or {}, trained.skipped)
+    results = _run_all(tasks, jobs)
+    for result in progress(results, len(tasks)) if progress else results:
+        trained.add(result)
+    if not trained.fits:
+        reasons = dict.fromkeys(f"{each.site} {each.variable}: {each.reason}" for each in trained.skipped)
+        raise CannotFitError(" ".join(["No series can be fitted.", *list(reasons)[:5]]))
+    return trained
+
+
+def _plan(panel: Panel, asked: Sequence[str], options: Mapping[str, Any], skipped: list[Skipped]) -> list[Task]:
+    """The fast families share a task for each series, and so share its baseline. Slow ones get a task each."""
+    units: dict[object, Panel] = {}
+    names: dict[object, list[str]] = defaultdict(list)
+    for family in map(family_named, dict.fromkeys([*(asked or REGISTRY), BASELINE_FAMILY])):
+        usable = []
+        for series in panel.series:
+            try:
+                family.check(series)
+                usable.append(series)
+            except CannotFitError as error:
+                if asked or family.fits_in_request or family.suits(series):
+                    skipped.append(Skipped(*series.key, family.name, error.problem))
+        for unit in family.units(panel.with_series(usable)):
+            task = (tuple(unit.keys), family.fits_in_request or family.name)
+            units[task] = replace(unit, sites={series.site: panel.sites[series.site] for series in unit.series})
+            names[task].append(family.name)
+    return [Task(names[task], unit, options) for task, unit in units.items()]
+
+
+def _run_all(tasks: Sequence[Task], jobs: int) -> Iterator[Trained]:
+    quick = len(tasks) <= FEW_TASKS and all(family_named(task.families[0]).fits_in_request for task in tasks)
+    # One BLAS thread everywhere: more only contend, and could change the last bits of a fit.
+    with threadpool_limits(1), parallel_config(backend="loky", inner_max_num_threads=1):
+        yield from Parallel(n_jobs=1 if quick else jobs, return_as="generator")(delayed(run)(task) for task in tasks)
