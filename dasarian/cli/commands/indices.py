@@ -1,0 +1,52 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Context, Option, Typer
+
+from dasarian.cli import options as shared
+from dasarian.errors import DasarianError
+
+indices = Typer(
+    help="Show or update the saved ocean indices, Niño 3.4 and the Dipole Mode Index.", rich_markup_mode=None
+)
+
+
+@indices.callback(invoke_without_command=True)
+def show(context: Context, artifacts: shared.Artifacts = shared.DEFAULT_STORE) -> None:
+    context.obj = artifacts
+    if context.invoked_subcommand is None:
+        _print_saved(artifacts)
+
+
+@indices.command()
+def update(
+    context: Context,
+    artifacts: Annotated[Path | None, Option(metavar="DIR", help="The store of trained models.")] = None,
+    source: Annotated[
+        str | None, Option(metavar="URL", envvar="DASARIAN_INDICES_SOURCE", help="A mirror of NOAA PSL's folder.")
+    ] = None,
+) -> None:
+    """Download both indices from NOAA PSL. A failure keeps the last good copy."""
+    from dasarian.indices import NOAA_PSL, SavedIndices
+
+    failures = SavedIndices(artifacts or context.obj).update(source or NOAA_PSL)
+    _print_saved(artifacts or context.obj)
+    if failures:
+        reasons = " ".join(f"{name} was not updated ({reason})." for name, reason in failures.items())
+        raise DasarianError(reasons, cure="Any earlier copy is kept.")
+
+
+def _print_saved(artifacts: Path) -> None:
+    from dasarian.cli.printing import figure, print_table
+    from dasarian.indices import SavedIndices
+    from dasarian.periods import label
+
+    saved = SavedIndices(artifacts).current()
+    if not saved:
+        print(f"{artifacts} has no ocean indices. `dasarian indices update` downloads them.")
+        return
+    rows = (
+        [name, *(label(each.step, month)[:7] for month in (each.start, each.end - 1)), figure(each.values[-1])]
+        for name, each in saved.items()
+    )
+    print_table(["index", "from", "to", "last value °C"], rows)

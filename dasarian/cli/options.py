@@ -1,0 +1,42 @@
+"""The options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from dasarian.families import REGISTRY
+from dasarian.steps import Step
+
+DEFAULT_STORE = Path("artifacts")
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+
+
+Paths = Annotated[list[Path] | None, Argument(metavar="PATH...", help="Station files or folders.", show_default=False)]
+Artifacts = Annotated[Path, Option(envvar="DASARIAN_ARTIFACTS", metavar="DIR", help="The store of trained models.")]
+ModelName = Annotated[str | None, Option("--model", metavar="NAME", help="A trained model.")]
+VersionNumber = Annotated[int | None, Option("--version", min=1, metavar="N", help="Default: the newest.")]
+FamilyName = Annotated[str, Option("--family", metavar="F", help=f"One of: {', '.join(REGISTRY)}.")]
+FamilyNames = Annotated[
+    list[str] | None,
+    Option("--family", metavar="F", help=f"Repeat for several of: {', '.join(REGISTRY)}. Default: all that suit."),
+]
+ModelStep = Annotated[Step | None, Option("--step", help="Default: dasarian, or month for monthly data.")]
+Start = Annotated[
+    str | None,
+    Option(metavar="DATE", help="A period's first day. Default: today's period in a table, else where the data end."),
+]
+Only = Annotated[list[str] | None, Option(metavar="SITE", help="Answer for this site alone. Repeatable.")]
+IndexFiles = Annotated[
+    list[Path] | None,
+    Option("--indices", metavar="FILE", help="Niño 3.4 or DMI values, over those from `indices update`. Repeatable."),
+]
+Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Processes. Default: one for each core.")]
+Port = Annotated[int, Option(min=1, max=65535, metavar="N")]
+Host = Annotated[str, Option(metavar="ADDRESS", help="0.0.0.0 listens on every network.")]
+OutputFormat = Annotated[Format, Option("--format", help="json is what the API answers.")]

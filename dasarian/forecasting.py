@@ -1,0 +1,123 @@
+"""The forecast job: from a history to sample paths, with a stored fit or one made on the spot."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from dasarian import periods
+from dasarian.backtest import backtest as run_backtest
+from dasarian.errors import CannotFitError, InputError, listing
+from dasarian.families import DEFAULT_FAMILY, REGISTRY, family_named
+from dasarian.history import History
+from dasarian.paths import Forecast
+from dasarian.series import Key, Series, Site
+from dasarian.skill import skill_of
+from dasarian.store.model import Model, Skipped
+
+# Ten years of dasarians. It stays below the 500 paths, so that every lead can have its own ranks.
+MAX_HORIZON = 360
+SYNTHETIC = "This model was trained on synthetic data. It describes no real place."
+
+
+@dataclass(frozen=True)
+class Predicted:
+    history: Series  # up to the start
+    forecast: Forecast
+    skill: dict[str, Any] | None
+
+
+class Prediction:
+    """Forecasts are made a site at a time as `sites` is walked, so thousands of sites need little memory.
+
+    `warnings` and `skipped` are complete once that walk ends.
+    """
+
+    def __init__(
+        self, history: History, *, family: str = DEFAULT_FAMILY, horizon: int | None = None, backtest: bool = False
+    ) -> None:
+        self.history, self.model, self.family = history, history.model, family_named(family)
+        self.warnings, self._backtest = list(history.warnings), backtest
+        self.skipped: list[Skipped] = []
+        self._ready: dict[Key, Predicted] = {}
+        self.family.check_step(history.step)
+        self.horizon = history.step.cycle if horizon is None else horizon
+        if not 1 <= self.horizon <= MAX_HORIZON:
+            raise InputError(f"{self.horizon} periods cannot be forecast.", "horizon", f"Use 1 to {MAX_HORIZON}.")
+        if self.model:
+            self._check_model(self.model)
+        elif not self.family.fits_in_request:
+            quick = listing(name for name in REGISTRY if family_named(name).fits_in_request)
+            raise InputError(f"{family} must be trained first.", "family", f"Name a trained `model`, or use: {quick}.")
+
+    def sites(self) -> Iterator[tuple[Site, dict[str, Predicted]]]:
+        """Each site that has a forecast, with its forecasts by variable."""
+        first_failure, answered = None, False
+        for site, keys in self.history.selected.items():
+            by_variable = {}
+            for key in keys:
+                try:
+                    by_variable[key.variable] = self._predict(key)
+                except CannotFitError as error:
+                    first_failure = first_failure or CannotFitError(f"{key}: {error.problem}", error.field, error.cure)
+                    self.skipped.append(Skipped(*key, self.family.name, error.problem))
+            if by_variable:
+                answered = True
+                yield self.history.observations.site(site), by_variable
+        if first_failure and not answered:
+            raise first_failure
+        if first_failure:
+            self.warnings.append(f"{len(self.skipped)} series could not be forecast. {first_failure.problem}")
+
+    def about(self) -> dict[str, Any]:
+        """What every answer that forecasts says of itself. Call it after walking `sites`."""
+        return {
+            "model": self.model and self.model.name,
+            "version": self.model and self.model.version.number,
+            "family": self.family.name,
+            "synthetic": bool(self.model and self.model.manifest["synthetic"]),
+            "step": self.history.step,
+            "start": periods.label(self.history.step, self.history.start),
+            "indices": self.history.index_dates(),
+            "warnings": list(dict.fromkeys(self.warnings)),
+            "skipped": [vars(skipped) for skipped in self.skipped],
+        }
+
+    def _check_model(self, model: Model) -> None:
+        if self.family.name not in model.manifest["families"]:
+            cure = f"Use one of: {listing(model.manifest['families'])}; or train it with --family {self.family.name}."
+            raise InputError(f"{model.version} has no {self.family.name}.", "family", cure)
+        if model.manifest["synthetic"]:
+            self.warnings.append(SYNTHETIC)
+        if self.history.inside_training_span:
+            self.warnings.append(
+                "The start is inside the training span, so the fit has seen what follows. "
+                "This is not a fair test of the model; its backtest is."
+            )
+        if unused := self.history.observations.indices.keys() - model.manifest["indices"].keys():
+            self.warnings.append(
+                f"The model was trained without {listing(sorted(unused))} and cannot use it. Train it with --indices."
+            )
+
+    def _predict(self, key: Key) -> Predicted:
+        if key not in self._ready:
+            self._predict_unit(key)
+        predicted = self._ready.pop(key)
+        self.warnings += predicted.forecast.warnings
+        return predicted
+
+    def _predict_unit(self, key: Key) -> None:
+        """A site or a network is forecast whole; its other series wait in `_ready` for their turn."""
+        name, model = self.family.name, self.model
+        if model is None:
+            unit = self.history.panel([key])
+            fitted = self.family.fit_checked(unit)
+            tallies = run_backtest([self.family], unit)[name] if self._backtest else {}
+            skills = {each: skill_of(tally, unit.step) for each, tally in tallies.items()}
+        elif model.has(key) and (fit := model.fit(name, key)):
+            unit, fitted = self.history.panel(fit.keys), fit.fitted
+            skills = {each: skill for each in fit.keys if (skill := model.skill(name, each))}
+        else:
+            cure = f"The site has: {listing(model.variables(key.site))}. `dasarian models {model.name}` gives details."
+            raise CannotFitError(f"{model.name} has no {name} fit for it.", "series", cure)
+        for series, forecast in zip(unit.series, self.family.forecast(fitted, unit, self.horizon), strict=True):
+            self._ready[series.key] = Predicted(series, forecast, skills.get(series.key))

@@ -1,0 +1,168 @@
+"""Where posted data enter: `series`, `network` and `records` all become checked series of one step."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from dasarian import periods, screening
+from dasarian.aggregation import aggregate, own_step, series_of
+from dasarian.arrays import Flags, Floats, Ints
+from dasarian.errors import InputError, TooLargeError, listing
+from dasarian.indices import index_series
+from dasarian.rows import records_of
+from dasarian.series import Key, Series, Site
+from dasarian.steps import Step
+from dasarian.store.model import Model
+from dasarian.variables import VARIABLES, variable_named
+
+MAX_VALUES = 30_000_000
+UNNAMED_SITE = "station"
+
+
+@dataclass
+class Observations:
+    """What a caller brings to a job, at the job's step. `model` is the trained model that it extends, if any."""
+
+    step: Step
+    model: Model | None = None
+    series: dict[Key, Series] = field(default_factory=dict)
+    sites: dict[str, Site] = field(default_factory=dict)
+    indices: dict[str, Series] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    _size: int = 0
+
+    @classmethod
+    def at(cls, step: Step | None = None, model: Model | None = None) -> "Observations":
+        """Empty, at the given step, or else the model's, or else by dasarian."""
+        if model and step not in (None, model.step):
+            cure = f"Leave it out. Finer series state their own `step` and are aggregated to {model.step}s."
+            raise InputError(f"{model.name} forecasts by {model.step}.", "step", cure)
+        return cls(model.step if model else step or Step.DASARIAN, model)
+
+    def site(self, name: str) -> Site:
+        stored = self.model.site(name) if self.model else Site(name)
+        return stored.updated(self.sites[name]) if name in self.sites else stored
+
+    def add_site(self, site: Site, field: str = "sites") -> None:
+        self._require_site(site.name, field)
+        self.sites[site.name] = self.sites[site.name].updated(site) if site.name in self.sites else site
+
+    def add(self, series: Series, field: str = "series") -> None:
+        """Takes a series that is already in our units and checked."""
+        self._require_site(series.site, f"{field}.site")
+        if series.key in self.series:
+            raise InputError(f"{series.key} is given twice.", field, "Join the two into one series.")
+        self._size += len(series.values)
+        if self._size > MAX_VALUES:
+            raise TooLargeError(f"The series span more than {MAX_VALUES:,} periods.", field, "Check their dates.")
+        self.series[series.key] = aggregate(series, self.step)
+
+    def add_values(
+        self,
+        site: str,
+        variable: str,
+        start: str,
+        values: Sequence[float | None] | Floats,
+        *,
+        step: Step | None = None,
+        unit: str | None = None,
+        field: str = "series",
+    ) -> None:
+        """Takes consecutive values from the period that begins on `start`. None is a gap."""
+        step, numbers = step or self.step, np.array(values, dtype=float)
+        if self.step.finer_than(step):
+            raise InputError(f"{step}s cannot be split into {self.step}s.", f"{field}.step", f"Set `step` to {step}.")
+        self._require_site(site, f"{field}.site")
+        first = periods.parse_period(step, start, f"{field}.start")
+        periods.check_range(step, first + len(numbers), f"{field}.values")
+        known = variable_named(variable, f"{field}.variable")
+        if unit is not None:
+            days = periods.days_in(step, first + np.arange(len(numbers)))
+            numbers = known.unit_named(unit, f"{field}.unit").convert(numbers, days)
+        numbers = self._screened(Key(site, variable), numbers, step, unit is not None, f"{field}.values[{{}}]")
+        self.add(Series(site, variable, step, first, numbers), field)
+
+    def add_network(
+        self, start: str, sites: Sequence[str], rows: Sequence[Sequence[float | None]], **details: Any
+    ) -> None:
+        """Takes rain with one row a period and one column a site. `details` are `step` and `unit`."""
+        for position, row in enumerate(rows):
+            if len(row) != len(sites):
+                problem = f"It has {len(row)} values for {len(sites)} sites."
+                raise InputError(problem, f"network.values[{position}]", "Give one for each site, with null for a gap.")
+        columns = np.array(rows, dtype=float).reshape(len(rows), len(sites)).T
+        for position, (site, column) in enumerate(zip(sites, columns, strict=True)):
+            self._require_site(site, f"network.sites[{position}]")
+            self.add_values(site, "rain", start, column, field="network", **details)
+
+    def add_records(self, rows: Sequence[Mapping[str, Any]], units: Mapping[str, str] | None = None) -> None:
+        """Takes weather-station rows of `time`, an optional `site` and a number for each variable."""
+        units = units or {}
+        only = self.model.site_names if self.model else list(self.sites) or [UNNAMED_SITE]
+        found = records_of(rows, self.site, only[0] if len(only) == 1 else None, self.warnings)
+        for records, positions in found:
+            own, columns = own_step(records.times), {}
+            for name, values in records.columns.items():
+                if name not in VARIABLES:
+                    continue
+                if name in units:
+                    days = periods.days_in(own, periods.periods_of(own, records.times))
+                    values = VARIABLES[name].unit_named(units[name], f"units.{name}").convert(values, days)
+                where = f"records[{{}}].{name}"
+                columns[name] = self._screened(Key(records.site, name), values, own, name in units, where, positions)
+            if not columns:
+                raise InputError(
+                    f"No row of {records.site} has a known variable.", "records", f"Use: {listing(VARIABLES)}."
+                )
+            if unused := records.columns.keys() - columns.keys():
+                self.warnings.append(
+                    f"These columns are not known variables and were left out: {listing(sorted(unused))}."
+                )
+            for series in series_of(replace(records, columns=columns), own=own):
+                self.add(series, "records")
+
+    def add_index(self, name: str, start: str, values: Sequence[float | None], field: str = "indices") -> None:
+        if name in self.indices:
+            raise InputError(f"{name} is given twice.", field, "Join the two into one index.")
+        first = periods.parse_period(Step.MONTH, start, f"{field}.start")
+        periods.check_range(Step.MONTH, first + len(values), f"{field}.values")
+        self.indices[name] = index_series(name, first, np.array(values, dtype=float), f"{field}.values")
+
+    def _require_site(self, name: str, field: str) -> None:
+        if self.model:
+            self.model.require_site(name, field)
+
+    def _screened(
+        self, key: Key, values: Floats, step: Step, declared: bool, where: str, positions: Ints | None = None
+    ) -> Floats:
+        """`where` is a template for a value's place in the request: its index, or its entry in `positions`."""
+        variable = VARIABLES[key.variable]
+
+        def place(flags: Flags) -> str:
+            index = int(flags.argmax())
+            return where.format(index if positions is None else positions[index])
+
+        if not declared and (unit := screening.likely_unit(values, variable)):
+            problem = f"{key} looks as if it is in {unit.name}, not {variable.unit}."
+            raise InputError(problem, place(values > 0), f"Convert it, or declare its unit as {unit.name!r}.")
+        if (wrong := screening.impossible(values, variable, step)).any():
+            low, high = variable.bounds(step)
+            problem = f"{values[wrong][0]:g} {variable.unit} is impossible for {key}: the range is {low:g} to {high:g}."
+            raise InputError(problem, place(wrong), "Correct it, declare its unit, or send null for a missing value.")
+        if variable.sums or values.all():
+            return values
+        stored = self.model.history(key).values if self.model and self.model.has(key) else None
+        if (zeros := screening.false_zeros(values, variable, stored)).any():
+            self.warnings.append(
+                f"{key}: {zeros.sum()} zero(s) cannot be real and count as gaps, first {place(zeros)}."
+            )
+        return np.where(zeros, np.nan, values)
+
+    def add_read(self, series: Iterable[Series], sites: Iterable[Site]) -> None:
+        """Takes what the file reader found."""
+        for site in sites:
+            self.add_site(site, "site")
+        for each in series:
+            self.add(each)
