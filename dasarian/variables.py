@@ -1,7 +1,9 @@
 """The one table of variables: unit, other accepted units, physical bounds and how values combine over time."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from dasarian.arrays import Floats
@@ -43,36 +45,50 @@ class Variable:
     def bounds(self, step: Step) -> tuple[float, float]:
         return self.low, self.high_by_step.get(step, self.high)
 
-    def unit_named(self, name: str, field: str = "unit") -> Unit:
+    def find_unit(self, name: str) -> Unit | None:
         wanted = _plain(name)
-        for unit in self.units:
-            if wanted in map(_plain, (unit.name, *unit.spellings)):
-                return unit
+        return next((unit for unit in self.units if wanted in map(_plain, (unit.name, *unit.spellings))), None)
+
+    def unit_named(self, name: str, field: str = "unit") -> Unit:
+        if unit := self.find_unit(name):
+            return unit
         allowed = listing(unit.name for unit in self.units)
         raise InputError(f"{name[:40]!r} is not a unit of {self.name}.", field, f"Use one of: {allowed}.")
 
 
+@lru_cache(maxsize=1024)
 def _plain(unit: str) -> str:
-    return unit.casefold().replace(" ", "").replace("°", "").replace("º", "")
+    return re.sub(r"[\s°º˚^*_]", "", unit.casefold()).replace("℃", "c").replace("℉", "f")
 
 
 _DEPTH = (
-    Unit("mm", spellings=("millimetres", "millimeters", "kg m-2")),
+    Unit(
+        "mm",
+        spellings=("millimetres", "millimeters", "milimeter", "kg m-2", "kg/m2", "mm/month", "mm/bulan", "mm/dasarian"),
+    ),
     Unit("cm", 10),
     Unit("in", 25.4, spellings=("inch", "inches")),
-    Unit("mm/day", spellings=("mm/d", "mm day-1"), per_day=True),
+    Unit("mm/day", spellings=("mm/d", "mm day-1", "mm d-1", "mm/hari"), per_day=True),
+    Unit("mm/h", 24, spellings=("mm/hr", "mm/hour"), per_day=True),
+    Unit("kg m-2 s-1", 86400, spellings=("kg/m2/s", "mm/s"), per_day=True),
+    Unit("0.1 mm", 0.1),
 )
 _DEGREES = (
-    Unit("°C", spellings=("degC", "celsius")),
-    Unit("°F", 5 / 9, -160 / 9, spellings=("degF", "fahrenheit"), telltale=(50, 130)),
+    Unit("°C", spellings=("degC", "celsius", "oC", "degree C", "degrees C", "degree Celsius", "degrees Celsius")),
+    Unit("°F", 5 / 9, -160 / 9, spellings=("degF", "fahrenheit", "oF", "degree F", "degrees F"), telltale=(50, 130)),
     Unit("K", 1, -273.15, spellings=("kelvin",), telltale=(180, 340)),
+    Unit("0.1 °C", 0.1),
 )
-_PERCENT = (Unit("%", spellings=("percent",)), Unit("fraction", 100, spellings=("1",), telltale=(0, 1.05)))
+_PERCENT = (
+    Unit("%", spellings=("percent", "pct", "persen")),
+    Unit("fraction", 100, spellings=("1",), telltale=(0, 1.05)),
+)
 _SPEED = (
-    Unit("m/s", spellings=("m s-1", "mps")),
-    Unit("km/h", 1 / 3.6, spellings=("kph", "kmh", "km/hr", "km/jam")),
+    Unit("m/s", spellings=("m s-1", "mps", "ms", "m/sec", "m/detik")),
+    Unit("km/h", 1 / 3.6, spellings=("kph", "kmh", "km/hr", "km/jam", "kmph", "km h-1")),
     Unit("knots", 1852 / 3600, spellings=("knot", "kt", "kn", "kts")),
     Unit("mph", 0.44704),
+    Unit("0.1 m/s", 0.1),
 )
 _SUNSHINE = (
     Unit("h/day", spellings=("h", "hr", "hrs", "hours", "hours/day", "jam")),
@@ -89,7 +105,11 @@ _PRESSURE = (
     Unit("mmHg", 1.333224, spellings=("mm",)),
 )
 _RATE = (Unit("mm/h", spellings=("mm/hr",)), Unit("in/h", 25.4, spellings=("in/hr",)))
-_RADIATION = (Unit("W/m²", spellings=("W/m2", "W m-2")), Unit("MJ/m²/day", 1e6 / 86400, spellings=("MJ/m2/day",)))
+_RADIATION = (
+    Unit("W/m²", spellings=("W/m2", "W m-2")),
+    Unit("MJ/m²/day", 1e6 / 86400, spellings=("MJ/m2/day",)),
+    Unit("kWh/m²/day", 1000 / 24, spellings=("kWh/m2/day", "kW-hr/m2/day")),
+)
 # Just above the world records, except that a month stays below BMKG's code 8888.
 _MOST_RAIN = {Step.HOUR: 450.0, Step.DAY: 1900.0, Step.DASARIAN: 6000.0}
 

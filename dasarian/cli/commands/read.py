@@ -1,0 +1,24 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from dasarian.cli.files import FileReader, with_reading_options
+from dasarian.steps import Step
+
+
+@with_reading_options
+def read(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Station files, or folders of them.")],
+    step: Annotated[Step | None, Option(help="Aggregate to this step. Default: the file's own.")] = None,
+    *,
+    files: FileReader,
+) -> None:
+    """Print station files as a tidy table, with a quality report on stderr.
+
+    Spans that the report calls implausible are printed too. Training leaves them out.
+    """
+    from dasarian.reading.tidy import tidy_text
+
+    sys.stdout.writelines(tidy_text(files.read(paths).whole(), step))

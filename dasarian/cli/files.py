@@ -1,0 +1,98 @@
+"""The options of every command that reads station files."""
+
+import inspect
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from dasarian.errors import InputError
+
+if TYPE_CHECKING:
+    from dasarian.reading import Reading, ReadOptions
+
+
+def _option(flag: str, metavar: str, text: str) -> Any:
+    return Option(flag, metavar=metavar, help=text, show_default=False)
+
+
+@dataclass(frozen=True)
+class FileReader:
+    """Reads files as the command line asks. Each field is one of its options."""
+
+    sites: Annotated[
+        Path | None, _option("--sites", "FILE", "A table of site, latitude, longitude, elevation, utc_offset.")
+    ] = None
+    site: Annotated[str | None, _option("--site", "NAME", "The name of the one site in the files.")] = None
+    variable: Annotated[str | None, _option("--variable", "NAME", "The variable, where the table names none.")] = None
+    columns: Annotated[
+        list[str] | None, _option("--column", "NAME=ROLE", "What a column holds: a variable, date, site, ignore...")
+    ] = None
+    units: Annotated[
+        list[str] | None, _option("--unit", "NAME=UNIT", "The unit of a variable or column, such as rain=in.")
+    ] = None
+    unit_system: Annotated[str | None, _option("--unit-system", "metric|us", "For all units not stated.")] = None
+    date_order: Annotated[str | None, _option("--date-order", "dmy|mdy|ymd", "For dates like 01/02/2024.")] = None
+    decimal: Annotated[str | None, _option("--decimal", ".|,", "The decimal mark, for numbers like 1,234.")] = None
+    timezone: Annotated[
+        str | None, _option("--timezone", "ZONE", "The site's zone, such as +7 or Asia/Jakarta, for times in UTC.")
+    ] = None
+    missing: Annotated[list[str] | None, _option("--missing", "CODE", "A code that stands for no reading.")] = None
+    blank_rain: Annotated[
+        str | None, _option("--blank-rain", "dry|gap", "Blank rain beside other readings. Default: dry for BMKG only.")
+    ] = None
+    keep_implausible: Annotated[
+        bool, Option("--keep-implausible", help="Use spans that contradict the site's own record.")
+    ] = False
+    read_options: Annotated[Path | None, _option("--read-options", "FILE", "These options, kept in TOML.")] = None
+
+    @property
+    def options(self) -> "ReadOptions":
+        from dasarian.reading import ReadOptions
+
+        given = {name: value for name, value in vars(self).items() if value and name in ReadOptions.model_fields}
+        given |= {"columns": _pairs(self.columns, "--column"), "units": _pairs(self.units, "--unit")}
+        return (ReadOptions.from_toml(self.read_options) if self.read_options else ReadOptions()).updated(given)
+
+    def read(self, paths: Sequence[Path | str]) -> "Reading":
+        """Prints the short report to stderr."""
+        from dasarian.reading import read
+
+        reading = read(paths, self.options, sites=self.sites)
+        print(reading.report.text(), file=sys.stderr)
+        return reading
+
+
+def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:
+    pairs = {}
+    for pair in given or []:
+        name, equals, value = pair.rpartition("=")
+        if not equals:
+            raise InputError(f"{pair[:40]!r} has no '='.", flag, "Write it as NAME=VALUE.")
+        pairs[name.strip()] = value.strip()
+    return pairs
+
+
+def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Replaces a command's keyword-only parameter `files: FileReader` with the options that make one."""
+    signature = inspect.signature(command, eval_str=True)
+    own = [parameter for name, parameter in signature.parameters.items() if name != "files"]
+    # The prefix keeps these apart from the command's own parameters.
+    shared = {
+        name: parameter.replace(name=f"files_{name}", kind=parameter.KEYWORD_ONLY)
+        for name, parameter in inspect.signature(FileReader).parameters.items()
+    }
+    parameters = [*own, *shared.values()]
+
+    @wraps(command)
+    def run(*arguments: Any, **named: Any) -> None:
+        files = FileReader(**{name: named.pop(one.name, one.default) for name, one in shared.items()})
+        command(*arguments, **named, files=files)
+
+    run.__dict__["__signature__"] = signature.replace(parameters=parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

@@ -1,0 +1,222 @@
+"""Dates and clock times as people write them. The order of day and month is settled from the whole column."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dasarian import periods
+from dasarian.arrays import Flags, Floats, Times
+from dasarian.errors import InputError
+from dasarian.reading.header import text_of
+from dasarian.reading.numbers import distinct
+from dasarian.reading.options import offset_hours
+from dasarian.reading.report import Question, unsettled
+from dasarian.reading.sources import MONTHS
+from dasarian.steps import Step
+
+DAY_SECONDS = 86400
+_CLOCK = re.compile(r"(\d\d?)(?:[:.h-]?(\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?)? ?(?:([ap])\.?(?:m\.?)?)? ?([a-z+-].*)?")
+_TOKEN = re.compile(r"\d+|[^\W\d_]+")
+_FILLERS = re.compile(r"t|st|nd|rd|th|of|(mon|tue|wed|thu|fri|sat|sun)\w*|senin|selasa|rabu|kamis|jumat|sabtu|minggu")
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+_ORDERS = {"dmy": (2, 1, 0), "mdy": (2, 0, 1), "ymd": (0, 1, 2)}
+# How a date was written: beyond doubt, as a month alone, or as three numbers with a long or a short year.
+_SURE, _MONTH_ONLY, _LONG_YEAR, _SHORT_YEAR = range(4)
+_NO_DATE = (np.nan, np.nan, np.nan, _SURE)
+
+
+@dataclass(frozen=True)
+class Clocks:
+    """Seconds into the day, and hours east of UTC; NaN where a cell gives none."""
+
+    seconds: Floats
+    offsets: Floats
+
+
+@dataclass(frozen=True)
+class Dates:
+    days: Times
+    blank: Flags
+    clocks: Clocks | None
+    months_only: bool
+    assumption: str | None
+
+
+def calendar_days(year: Floats, month: Floats | float, day: Floats | float) -> Times:
+    """NaT where there is no such day."""
+    known = (year >= periods.FIRST_YEAR) & (year <= periods.LAST_YEAR) & (month >= 1) & (month <= 12)
+    known = known & (day >= 1) & (day <= 31)
+    months = np.where(known, 12 * (year - periods.FIRST_YEAR) + month - 1, 0).astype(np.int64)
+    days = _MONTH_STARTS[months] + np.where(known, day - 1, 0).astype(np.int64)
+    return np.where(known & (days < _MONTH_STARTS[months + 1]), days, np.datetime64("NaT", "D"))
+
+
+_MONTH_STARTS = np.arange(f"{periods.FIRST_YEAR}-01", f"{periods.LAST_YEAR + 1}-02", dtype="M8[M]").astype("M8[D]")
+
+
+def full_year(year: Floats) -> Floats:
+    """A year of two digits is the latest that is not in the future."""
+    latest = date.today().year
+    return np.where(year < 100, latest - (latest - year) % 100, year)
+
+
+def clocks_in(cells: NDArray[Any]) -> Clocks:
+    codes, uniques = distinct(cells)
+    seconds, offsets = np.array([_clock(cell) for cell in uniques]).T
+    return Clocks(seconds[codes], offsets[codes])
+
+
+def _clock(cell: Any) -> tuple[float, float]:
+    if isinstance(cell, timedelta):
+        return round(cell.total_seconds()), np.nan
+    if isinstance(cell, datetime | time):
+        cell = cell.strftime("%H:%M:%S")
+    text = text_of(cell).casefold()
+    if re.fullmatch(r"0[.,]\d{3,}|0[.,](5|25|75)", text):
+        return round(float(text.replace(",", ".")) * DAY_SECONDS), np.nan
+    if not (match := _CLOCK.fullmatch(text.zfill(4) if len(text) == 3 and text.isdigit() else text)):
+        return np.nan, np.nan
+    hour, minute, second = (int(part or 0) for part in match.groups()[:3])
+    offset = offset_hours(match[5]) if match[5] else np.nan
+    if match[4] and hour <= 12:
+        hour = hour % 12 + (12 if match[4] == "p" else 0)
+    seconds = 3600 * hour + 60 * minute + second
+    return (np.nan, np.nan) if offset is None or minute > 59 or seconds > DAY_SECONDS else (seconds, offset)
+
+
+def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str | None, *, timed: bool) -> Dates:
+    """`order` is the user's word, and `usual_order` the source's habit, which decides only where the dates do not."""
+    codes, uniques = distinct(cells)
+    texts = [cell if type(cell) is str else _as_text(cell) for cell in uniques]
+    clocks, unreadable = None, None
+    if ":" in "".join(texts):
+        cuts = [text.find(":") - 2 for text in texts]
+        pairs = list(zip(texts, cuts, strict=True))
+        found = clocks_in(np.array([text[cut:] if cut > 0 else "0" for text, cut in pairs], dtype=object))
+        if (found.seconds > 0).any():
+            clocks, unreadable = Clocks(found.seconds[codes], found.offsets[codes]), np.isnan(found.seconds)[codes]
+        day_codes, texts = distinct(np.array([text[:cut] if cut > 0 else text for text, cut in pairs], dtype=object))
+        codes = day_codes[codes]
+    fields = np.array([_fields(text) for text in texts])
+    days, assumption = _settle(fields, texts, file, order, usual_order, timed=timed or clocks is not None)
+    months_only = bool((fields[~np.isnat(days), 3] == _MONTH_ONLY).all())
+    blank = np.array([not text.strip() for text in texts])
+    days = days[codes] if unreadable is None else np.where(unreadable, np.datetime64("NaT", "D"), days[codes])
+    return Dates(days, blank[codes], clocks, months_only, assumption)
+
+
+def _as_text(cell: Any) -> str:
+    if isinstance(cell, float) and 10_000 < cell < 80_000:
+        cell = _SPREADSHEET_EPOCH + timedelta(seconds=round(cell * DAY_SECONDS))
+    return text_of(cell)
+
+
+def _fields(text: str) -> tuple[float, float, float, int]:
+    """Year, month and day, or three numbers in the order written; then how the date was written."""
+    if (
+        len(text) == 10
+        and text[2] in "-/."
+        and text[5] == text[2]
+        and (digits := text.replace(text[2], "")).isdecimal()
+    ):
+        return (int(text[:2]), int(text[3:5]), int(text[6:]), _LONG_YEAR) if len(digits) == 8 else _NO_DATE
+    if len(text) == 10 and text[4] == text[7] == "-" and (text[:4] + text[5:7] + text[8:]).isdecimal():
+        return int(text[:4]), int(text[5:7]), int(text[8:]), _SURE
+    tokens = [token for token in _TOKEN.findall(text[:60].casefold()) if not _FILLERS.fullmatch(token)]
+    numbers = [token for token in tokens if token.isdecimal()]
+    if words := [token for token in tokens if not token.isdecimal()]:
+        return _with_month_name(MONTHS[words[0]], numbers) if len(words) == 1 and words[0] in MONTHS else _NO_DATE
+    return _from_numbers(numbers)
+
+
+def _with_month_name(month: int, numbers: list[str]) -> tuple[float, float, float, int]:
+    if len(numbers) not in (1, 2):
+        return _NO_DATE
+    year, *day = map(int, numbers if len(numbers[0]) == 4 else reversed(numbers))
+    return (year, month, day[0], _SURE) if day else (year, month, 1, _MONTH_ONLY)
+
+
+def _from_numbers(numbers: list[str]) -> tuple[float, float, float, int]:
+    lengths, values = [len(number) for number in numbers], [int(number) for number in numbers]
+    match lengths:
+        case [8]:
+            return values[0] // 10_000, values[0] // 100 % 100, values[0] % 100, _SURE
+        case [6]:
+            return values[0] // 100, values[0] % 100, 1, _MONTH_ONLY
+        case [5] if values[0] < 80_000:
+            day = _SPREADSHEET_EPOCH + timedelta(values[0])
+            return day.year, day.month, day.day, _SURE
+        case [4, 1 | 2] | [1 | 2, 4]:
+            return max(values), min(values), 1, _MONTH_ONLY
+        case [4, 1 | 2, 1 | 2]:
+            return values[0], values[1], values[2], _SURE
+        case [1 | 2, 1 | 2, 2 | 4]:
+            return values[0], values[1], values[2], _LONG_YEAR if lengths[2] == 4 else _SHORT_YEAR
+    return _NO_DATE
+
+
+def _in_order(fields: Floats, order: str) -> Times:
+    year, month, day = np.where(fields[:, 3:] >= _LONG_YEAR, fields[:, _ORDERS[order]], fields[:, :3]).T
+    return calendar_days(full_year(year), month, day)
+
+
+def _settle(
+    fields: Floats, texts: list[str], file: str, order: str | None, usual: str | None, *, timed: bool
+) -> tuple[Times, str | None]:
+    open_to_doubt = fields[:, 3] >= _LONG_YEAR
+    if not open_to_doubt.any():
+        return _in_order(fields, "ymd"), None
+    short = (fields[open_to_doubt, 3] == _SHORT_YEAR).all()
+    readings = {name: _in_order(fields, name) for name in _ORDERS if name != "ymd" or short or order == name}
+    valid = {name: ~np.isnat(days) for name, days in readings.items()}
+    most = max(flags.sum() for flags in valid.values())
+    fitting = [order] if order else [name for name in readings if valid[name].sum() == most]
+    if "ymd" in fitting and len(fitting) > 1 and np.ptp(fields[open_to_doubt, 0]) > np.ptp(fields[open_to_doubt, 2]):
+        fitting.remove("ymd")  # its years would change faster than its days
+    example = texts[int(np.argmax(open_to_doubt & (fields[:, 0] != fields[:, 1])))].strip()
+    chosen = _most_regular({name: readings[name] for name in fitting}, timed=timed)
+    chosen = chosen or (usual if usual in fitting else None)
+    if chosen is None:
+        question = f"In dates such as {example}, which is the day and which the month?"
+        raise unsettled(Question(question, "date_order", choices=tuple(fitting), file=file))
+    if (contrary := (valid["dmy"] | valid["mdy"]) & ~valid[chosen]).any():
+        problem = f"The date {texts[int(np.argmax(contrary))].strip()} is not in the order {chosen}"
+        problem += "." if order else ", as the others are."
+        raise InputError(problem, file, "Write every date in one order, and check --date-order.")
+    days = readings[chosen]
+    if (repaired := _unswapped(fields, days)) is not None:
+        return repaired, "A spreadsheet had swapped day and month in the dates up to the 12th. They were swapped back."
+    return days, None if order or chosen == usual else f"Dates such as {example} are in the order {chosen}."
+
+
+def _most_regular(readings: dict[str, Times], *, timed: bool) -> str | None:
+    (first, days), *others = readings.items()
+    if all(np.array_equal(days, other, equal_nan=True) for _, other in others):
+        return first
+    (fewest, best), (next_fewest, _), *_ = sorted((_breaks(days, timed=timed), name) for name, days in readings.items())
+    return best if 2 * fewest < next_fewest else None
+
+
+def _breaks(days: Times, *, timed: bool) -> int:
+    """How often these dates skip a period, at the step that suits them best."""
+    days = np.unique(days[~np.isnat(days)])
+    counts = []
+    for step in (Step.DAY,) if timed else (Step.DAY, Step.DASARIAN, Step.MONTH):
+        counts.append(int((np.diff(periods.periods_of(step, days)) != 1).sum()))
+    return min(counts)
+
+
+def _unswapped(fields: Floats, days: Times) -> Times | None:
+    """A spreadsheet of the other date order turns days 1-12 into wrong dates, and leaves the rest as text."""
+    converted = (fields[:, 3] == _SURE) & ~np.isnat(days)
+    as_text = fields[fields[:, 3] >= _LONG_YEAR, :2]
+    if not converted.any() or fields[converted, 2].max() > 12 or as_text.max(axis=1).min() <= 12:
+        return None
+    swapped = np.where(converted, calendar_days(fields[:, 0], fields[:, 2], fields[:, 1]), days)
+    # Whole years look the same either way once sorted, so the order of the rows is the evidence.
+    before, after = (np.sum(abs(np.diff(one[~np.isnat(one)]).astype(int)) == 1) for one in (days, swapped))
+    return swapped if after > before else None

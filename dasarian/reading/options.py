@@ -1,0 +1,93 @@
+"""What a user can tell the reader, and how much it accepts."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta, timezone, tzinfo
+from pathlib import Path
+from typing import Any, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from dasarian.errors import InputError, listing
+
+_NAMED_OFFSETS = {"utc": 0.0, "gmt": 0.0, "z": 0.0, "wib": 7.0, "wita": 8.0, "wit": 9.0}
+_OFFSET = re.compile(r"(?:utc|gmt)?\s*([+-]?)(\d\d?)(?::?([0-5]\d)|(\.\d+))?")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Totals over the files of one reading."""
+
+    files: int = 100_000
+    size: int = 2 << 30
+    unpacked_size: int = 4 << 30
+    rows: int = 50_000_000
+    cells: int = 400_000_000
+    periods: int = 200_000_000
+
+
+class ReadOptions(BaseModel):
+    """Answers to what the files leave open."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    columns: dict[str, str] = Field(
+        default={}, description="What a column holds, by its name. `NAME#2` is the second column of that name."
+    )
+    units: dict[str, str] = Field(default={}, description="The unit of a variable, or of a column.")
+    unit_system: Literal["metric", "us"] | None = Field(default=None, description="For units that are not stated.")
+    site: str | None = Field(default=None, min_length=1, description="The name of the one site in the files.")
+    variable: str | None = Field(default=None, description="The variable, in a table that does not name it.")
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    decimal: Literal[".", ","] | None = Field(default=None, description="The decimal mark, for numbers like 1,234.")
+    timezone: str | None = Field(default=None, description="The site's zone, such as `+7` or `Asia/Jakarta`.")
+    missing: list[str] = Field(default=[], description="More codes that stand for a missing value.")
+    blank_rain: Literal["dry", "gap"] | None = Field(
+        default=None, description="Blank rain beside a temperature or humidity. By default dry in BMKG files only."
+    )
+    keep_implausible: bool = Field(default=False, description="Keep spans that contradict the site's own record.")
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "ReadOptions":
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            first = error.errors()[0]
+            cure = f"The options are: {listing(cls.model_fields)}." if first["type"] == "extra_forbidden" else None
+            raise InputError(f"{first['msg']}.", ".".join(map(str, first["loc"])) or "options", cure) from None
+
+    @classmethod
+    def from_toml(cls, path: Path) -> "ReadOptions":
+        try:
+            return cls.of(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except ValueError as error:
+            raise InputError(f"This is not a TOML file: {error}.", str(path)) from None
+
+    def updated(self, newer: Mapping[str, Any]) -> "ReadOptions":
+        """With the options in `newer`. Its columns and units join those already here."""
+        joined = {name: getattr(self, name) | newer.get(name, {}) for name in ("columns", "units")}
+        return self.of({**self.model_dump(), **newer, **joined})
+
+    @property
+    def zone(self) -> tzinfo | None:
+        if self.timezone is None:
+            return None
+        if (hours := offset_hours(self.timezone)) is not None:
+            return timezone(timedelta(hours=hours))
+        try:
+            return ZoneInfo(self.timezone)
+        except (KeyError, ValueError, OSError):
+            cure = "Give hours east of UTC, such as +7, or a name such as Asia/Jakarta."
+            raise InputError(f"{self.timezone[:40]!r} is not a time zone.", "timezone", cure) from None
+
+
+def offset_hours(text: str) -> float | None:
+    """Hours east of UTC in `Z`, `WIB`, `+7`, `UTC+05:30` and the like."""
+    text = text.strip().casefold()
+    if not (match := _OFFSET.fullmatch(text)):
+        return _NAMED_OFFSETS.get(text)
+    hours = int(match[2]) + int(match[3] or 0) / 60 + float(match[4] or 0)
+    return None if hours > 14 else -hours if match[1] == "-" else hours

@@ -1,0 +1,218 @@
+"""The reading pipeline from end to end."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+
+from dasarian import periods
+from dasarian.errors import InputError, listing
+from dasarian.reading.checks import checked
+from dasarian.reading.codes import decoded
+from dasarian.reading.containers import Budget, File, Opener, Table, is_workbook, text_in
+from dasarian.reading.history import implausible_spans
+from dasarian.reading.layouts import Block, blocks_of, column_question
+from dasarian.reading.options import Limits, ReadOptions
+from dasarian.reading.report import Findings, Kind, Note, Question, Report, UnsettledError, unsettled
+from dasarian.reading.result import Reading, coverage_of, series_in
+from dasarian.reading.sites import facts_in, listed_sites
+from dasarian.reading.sources import ROLES
+from dasarian.reading.tracks import Track, standard_offset, tracks_of
+from dasarian.reading.units import in_our_units
+from dasarian.series import Series, Site
+from dasarian.variables import variable_named
+
+_NOT_DATA = (".md", ".pdf", ".doc", ".docx", ".png", ".jpg", ".jpeg", ".toml", ".ini", ".db")
+
+
+def read(
+    paths: Sequence[Path | str], options: ReadOptions | None = None, *, sites: Path | str | None = None
+) -> Reading:
+    """Reads files and folders, which are never changed. `sites` is a table of the sites' coordinates."""
+    files, skipped = [], []
+    for path in map(Path, paths):
+        if not path.is_dir():
+            files.append(_file(path))
+            continue
+        found = list(_walk(path))
+        wanted = [one for one in found if not one.name.startswith((".", "~$")) and one.suffix.lower() not in _NOT_DATA]
+        if not wanted:
+            raise InputError("The folder has no data files.", str(path), "Give CSV, text, Excel or NetCDF files.")
+        files += [File(str(one), one) for one in wanted]
+        skipped += sorted(set(found) - set(wanted))
+    findings = Findings()
+    for path in skipped:
+        findings.file("dropped", "Not a data file, so it was not read.", str(path))
+    return _Reader(options or ReadOptions(), Budget(Limits()), findings).read(
+        files, _file(Path(sites)) if sites else None
+    )
+
+
+def read_files(
+    files: Sequence[File],
+    options: ReadOptions | None = None,
+    *,
+    sites: File | None = None,
+    limits: Limits | None = None,
+) -> Reading:
+    """The same for files that are already in memory, such as uploads."""
+    return _Reader(options or ReadOptions(), Budget(limits or Limits()), Findings()).read(files, sites)
+
+
+def _file(path: Path) -> File:
+    if not path.exists() or path.is_dir():
+        raise InputError("There is no such file.", str(path), "Check the path.")
+    return File(str(path), path if path.is_file() else path.read_bytes())
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    def fail(error: OSError) -> None:
+        raise error
+
+    for parent, folders, names in os.walk(folder, onerror=fail):
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        yield from (Path(parent, name) for name in sorted(names))
+
+
+@dataclass
+class _Reader:
+    options: ReadOptions
+    budget: Budget
+    findings: Findings
+    blocks: list[Block] = field(default_factory=list)
+    listed: list[Site] = field(default_factory=list)
+    indices: dict[str, Series] = field(default_factory=dict)
+    needed: dict[tuple[str, str | None], Question] = field(default_factory=dict)
+
+    def read(self, files: Sequence[File], site_list: File | None) -> Reading:
+        self._check_options()
+        for file in files:
+            self.budget.spend(file.name, files=1, size=file.size)
+        opener = Opener(self.options.columns, self.budget, self.findings)
+        for table in _alike_joined(table for file in files for table in self._tables(file, opener)):
+            try:
+                self._take(table)
+            except UnsettledError as error:
+                self.needed |= {
+                    (one.option, one.key): one for one in error.questions if (one.option, one.key) not in self.needed
+                }
+        if self.needed:
+            raise unsettled(*self.needed.values())
+        for table in self._tables(site_list, opener) if site_list else ():
+            self.listed += listed_sites(table, self.findings)
+        sites = self._sites()
+        tracks = self._with_readings(checked(tracks_of(self.blocks, sites, self.findings), self.findings))
+        if not tracks and not self.indices:
+            problem = (
+                "This lists sites, but has no readings."
+                if self.listed and not self.blocks
+                else "There are no readings."
+            )
+            raise InputError(problem, listing((file.name for file in files), 3), "Give files that hold observations.")
+        return self._reading(len(files), tracks, sites)
+
+    def _check_options(self) -> None:
+        for key, role in self.options.columns.items():
+            if role not in ROLES:
+                cure = f"Use one of: {listing(ROLES, len(ROLES))}."
+                raise InputError(f"A column cannot hold {role[:40]!r}.", f"columns.{key[:40]}", cure)
+        if self.options.variable:
+            variable_named(self.options.variable)
+
+    def _tables(self, file: File, opener: Opener) -> list[Table]:
+        content = file.load()
+        if not is_workbook(content):
+            return [opener.text(file.name, text_in(file.name, content))]
+        tables = opener.sheets(file.name, content)
+        usable = [table for table in tables if table.header.dated or table.header.lists_sites] or tables[:1]
+        for table in tables:
+            if not any(table is one for one in usable):
+                self.findings.file("dropped", "The sheet has no column of dates, and was not read.", table.file)
+        return usable
+
+    def _take(self, table: Table) -> None:
+        header = table.header
+        if header.lists_sites:
+            self.listed += listed_sites(table, self.findings)
+        elif not header.dated:
+            names = listing((repr(column.name[:30]) for column in header.columns if column.name), 8)
+            cause = f"No column of dates was found among {names}. If this is a table of weather, name its columns."
+            unknown = [column for column in header.columns if not column.role][:40] or list(header.columns[:1])
+            raise unsettled(*(column_question("" if at else cause, column, table) for at, column in enumerate(unknown)))
+        else:
+            blocks = decoded(blocks_of(table, self.options, self.findings), header.source, self.options, self.findings)
+            self.blocks += in_our_units(blocks, table.file, header.source, self.options, self.findings)
+
+    def _sites(self) -> dict[str, Site]:
+        sites: dict[str, Site] = {}
+        for members in {id(block.sites): block.sites for block in self.blocks}.values():
+            for site in members:
+                sites[site.name] = sites[site.name].updated(site) if site.name in sites else site
+        if name := self.options.site:
+            sites = {name: self._as_one(name, sites)}
+        by_name = {site.name.casefold(): site for site in self.listed}
+        for name, site in sites.items():
+            if listed := by_name.get(name.casefold()):
+                sites[name] = site.updated(replace(listed, name=name))
+        if self.listed and (absent := [name for name in sites if name.casefold() not in by_name]):
+            self.findings.notes.append(Note("coordinates", f"Not in the list of sites: {listing(absent)}."))
+        if zone := self.options.zone:
+            sites = {name: replace(site, utc_offset=standard_offset(zone)) for name, site in sites.items()}
+        return sites
+
+    def _as_one(self, name: str, sites: dict[str, Site]) -> Site:
+        if crowded := next((block for block in self.blocks if len(block.sites) > 1), None):
+            problem = f"The table has several sites: {listing((site.name for site in crowded.sites), 5)}."
+            raise InputError(problem, "site", "Leave out --site, which names a single site.")
+        site = Site(name)
+        for other in sites.values():
+            site = site.updated(replace(other, name=name))
+        self.blocks = [replace(block, sites=[site]) for block in self.blocks]
+        self.findings.notes[:] = [replace(note, site=name) if note.site else note for note in self.findings.notes]
+        return site
+
+    def _with_readings(self, tracks: list[Track]) -> list[Track]:
+        kept = []
+        for track in tracks:
+            if np.isnan(track.values).all():
+                self.findings.notes.append(Note("dropped", "There is no reading at all.", track.site, track.variable))
+            else:
+                first, last = periods.periods_of(track.step, track.times[[0, -1]]).tolist()
+                self.budget.spend(self.findings.place(track.rows[-1]).file, periods=last - first + 1)
+                kept.append(track)
+        return kept
+
+    def _reading(self, files: int, tracks: list[Track], sites: dict[str, Site]) -> Reading:
+        series = [series_in(track) for track in tracks]
+        keep = self.options.keep_implausible
+        spans = {one.key: found for one in series if (found := implausible_spans(one, self.findings, kept=keep))}
+        coverage = [coverage_of(track, one) for track, one in zip(tracks, series, strict=True)]
+        kinds = get_args(Kind)
+        notes = sorted(dict.fromkeys(self.findings.notes), key=lambda note: kinds.index(note.kind))
+        questions = list({(one.option, one.key): one for one in self.findings.questions}.values())
+        present = {track.site: sites[track.site] for track in tracks}
+        report = Report(files, coverage, notes, questions)
+        return Reading(present, report, tracks, series, {} if keep else spans, self.indices)
+
+
+def _alike_joined(tables: Iterator[Table]) -> Iterator[Table]:
+    """Exports of one station from a source of fixed units become one table, which is far quicker to work through."""
+    alike = defaultdict(list)
+    for table in tables:
+        header = table.header
+        if header.source.unstated == "fixed" and header.first("date") and not header.periods and header.title:
+            alike[header, len(table.cells)].append(table)
+        else:
+            yield table
+    for first, *others in alike.values():
+        if not others or "site" not in facts_in(first.header.title, first):
+            yield from (first, *others)
+            continue
+        if empty := next((table for table in (first, *others) if not len(table.rows)), None):
+            yield empty
+        cells = [np.concatenate(column) for column in zip(first.cells, *(one.cells for one in others), strict=True)]
+        yield replace(first, cells=cells, rows=np.concatenate([table.rows for table in (first, *others)]))

@@ -1,0 +1,113 @@
+"""What a reading gives: series, records, sites and the report."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from dasarian import periods
+from dasarian.aggregation import aggregate, series_of
+from dasarian.reading.report import Coverage, Gap, Report
+from dasarian.reading.tracks import Track
+from dasarian.series import Key, Records, Series, Site
+from dasarian.steps import Step
+from dasarian.variables import VARIABLES
+
+MOST_GAPS = 5
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`tracks` are the checked readings at their own times, and `own_series` the same by period, each at its own step.
+
+    Both still hold the `left_out` spans, given as a first month and the month after the last. `series` and `records`
+    do not.
+    """
+
+    sites: dict[str, Site]
+    report: Report
+    tracks: Sequence[Track]
+    own_series: Sequence[Series]
+    left_out: Mapping[Key, Sequence[tuple[int, int]]] = field(default_factory=dict)
+    indices: Mapping[str, Series] = field(default_factory=dict)
+
+    @cached_property
+    def step(self) -> Step:
+        """The finest step that every series can fill."""
+        steps = {series.step for series in self.own_series}
+        return next((step for step in reversed(Step) if step in steps), Step.MONTH)
+
+    @cached_property
+    def is_log(self) -> bool:
+        """Whether some rows are closer together than any step, as a logger's are."""
+        return any(map(is_log, self.tracks))
+
+    def whole(self) -> "Reading":
+        """With the implausible spans kept."""
+        return replace(self, left_out={})
+
+    def series(self, step: Step | None = None) -> list[Series]:
+        return [aggregate(self._plausible(series), step or self.step) for series in self.own_series]
+
+    def _plausible(self, series: Series) -> Series:
+        if series.key not in self.left_out:
+            return series
+        values = series.values.copy()
+        for span in self.left_out[series.key]:
+            first, stop = (periods.containing(Step.MONTH, month, series.step) - series.start for month in span)
+            values[max(first, 0) : stop] = np.nan
+        return series.with_values(series.start, values)
+
+    @cached_property
+    def records(self) -> list[Records]:
+        """Each site's rows at their own times."""
+        by_site = defaultdict(list)
+        for track in self.tracks:
+            by_site[track.site].append(track)
+        return [self._records(site, tracks) for site, tracks in by_site.items()]
+
+    def _records(self, site: str, tracks: list[Track]) -> Records:
+        times = tracks[0].times
+        if not all(np.array_equal(times, track.times) for track in tracks[1:]):
+            times = np.unique(np.concatenate([track.times for track in tracks]))
+        columns = {}
+        for track in tracks:
+            column = columns[track.variable] = np.full(len(times), np.nan)
+            column[np.searchsorted(times, track.times)] = track.values
+            for span in self.left_out.get(Key(site, track.variable), ()):
+                column[slice(*np.searchsorted(times, periods.starts_of(Step.MONTH, span)))] = np.nan
+        return Records(site, times, columns)
+
+
+def is_log(track: Track) -> bool:
+    return track.step.finer_than(Step.DASARIAN) and not np.diff(periods.periods_of(track.step, track.times)).all()
+
+
+def series_in(track: Track) -> Series:
+    return series_of(Records(track.site, track.times, {track.variable: track.values}), own=track.step)[0]
+
+
+def coverage_of(track: Track, series: Series) -> Coverage:
+    step, absent, count = series.step, np.isnan(series.values), len(series.values)
+    gaps: tuple[Gap, ...] = ()
+    firsts = np.empty(0, dtype=int)
+    if absent.any():
+        firsts, stops = series.start + np.flatnonzero(np.diff(absent, prepend=False, append=False)).reshape(-1, 2).T
+        longest = np.argsort(firsts - stops, kind="stable")[:MOST_GAPS]
+        spans = zip(firsts[longest].tolist(), stops[longest].tolist(), strict=True)
+        gaps = tuple(Gap(periods.label(step, one), periods.last_day(step, stop - 1), stop - one) for one, stop in spans)
+    return Coverage(
+        site=series.site,
+        variable=series.variable,
+        unit=VARIABLES[series.variable].unit,
+        step=step,
+        start=periods.label(step, series.start),
+        end=periods.last_day(step, max(series.end - 1, series.start)),
+        periods=count,
+        readings=len(track.values) - int(np.count_nonzero(np.isnan(track.values))),
+        completeness=(count - int(np.count_nonzero(absent))) / max(count, 1),
+        gaps=len(firsts),
+        longest_gaps=gaps,
+    )

@@ -1,0 +1,146 @@
+"""When each row of a table was observed, from whichever of its columns say so."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dasarian.arrays import Flags, Floats, Ints, Times
+from dasarian.errors import InputError
+from dasarian.reading.containers import Table
+from dasarian.reading.dates import DAY_SECONDS, calendar_days, clocks_in, dates_in, full_year
+from dasarian.reading.header import Column, dasarian_number, text_of
+from dasarian.reading.numbers import each
+from dasarian.reading.options import ReadOptions, offset_hours
+from dasarian.reading.report import Findings
+from dasarian.reading.sources import MONTHS, TIME_ROLES, plain
+from dasarian.steps import Step
+
+
+@dataclass(frozen=True)
+class Timing:
+    """`times` has a row for each column that stands for a period, or else one row. NaT marks a cell without a date.
+
+    `step` is known where the layout shows it, and `offsets` are hours east of UTC where the file gives them.
+    """
+
+    times: Times
+    step: Step | None = None
+    offsets: Floats | None = None
+
+
+def filled_down(blank: Flags) -> Ints:
+    """For each row, the nearest row at or above it that is not blank."""
+    return np.maximum.accumulate(np.where(blank, 0, np.arange(len(blank))))
+
+
+def timing_of(table: Table, options: ReadOptions, findings: Findings) -> Timing:
+    columns = _time_columns(table)
+    clocks = clocks_in(table.cells[columns["time"].index]) if "time" in columns else None
+    if "date" in columns:
+        cells = table.cells[columns["date"].index]
+        dates = dates_in(cells, table.file, options.date_order, table.header.source.date_order, timed=bool(clocks))
+        if dates.assumption:
+            findings.file("assumed", dates.assumption, table.file)
+        days = dates.days[filled_down(dates.blank)] if clocks else dates.days
+        days, step, clocks = days[None], Step.MONTH if dates.months_only else None, dates.clocks or clocks
+        if table.header.periods:
+            months = days.astype("datetime64[M]").astype(float)
+            parts = {"year": np.where(np.isnat(days), np.nan, 1970 + months // 12)[0], "month": months[0] % 12 + 1}
+            days, step = _from_parts(table, parts)
+    else:
+        days, step = _from_parts(table, _parts(table, columns))
+    times = days.astype("datetime64[s]")
+    if clocks is None or np.isnan(clocks.seconds).all():
+        return Timing(times, step)
+    seconds = clocks.seconds
+    known = seconds[~np.isnan(seconds)]
+    if known.max() == DAY_SECONDS and known.min() > 0 and len(hours := np.unique(known)) > 1:
+        findings.file("assumed", "Times run up to 24:00, so each is taken as the end of its interval.", table.file)
+        seconds = seconds - np.diff(hours).min()
+    zones = [offset_hours(column.unit) for column in columns.values() if column.unit and column.unit[0].isalpha()]
+    stated = next((zone for zone in zones if zone is not None), _zone_in_title(table))
+    offsets = np.where(np.isnan(clocks.offsets), stated, clocks.offsets)
+    return Timing(times + seconds.astype("timedelta64[s]"), None, None if np.isnan(offsets).all() else offsets)
+
+
+def _zone_in_title(table: Table) -> float:
+    return 0.0 if any(re.search(r"\bin UTC\s*$", " ".join(row)) for row in table.header.title) else np.nan
+
+
+def _time_columns(table: Table) -> dict[str, Column]:
+    """By role. `Tanggal` may hold a day's number and `time` or `month` a whole date, so the others decide."""
+    columns = {role: column for role in TIME_ROLES if (column := table.header.first(role))}
+    if "date" in columns:
+        day_numbers = np.nan_to_num(each(table.cells[columns["date"].index][:50], _whole))
+        if ((day_numbers >= 1) & (day_numbers <= 31)).mean() > 0.5:
+            columns["day"] = columns.pop("date")
+    elif "year" not in columns:
+        for role in ("day", "dasarian", "month", "time"):
+            cells = table.cells[columns[role].index][:50] if role in columns else []
+            if any(re.search(r"\d{4}|\d[-/.]\d+[-/.]\d|[a-z]{3}-\d\d", text_of(cell)) for cell in cells):
+                columns["date"] = columns.pop(role)
+                break
+    return columns
+
+
+def _whole(cell: Any) -> int | None:
+    match = re.fullmatch(r"(\d{1,4})(?:[.,]0*)?", text_of(cell))
+    return int(match[1]) if match else None
+
+
+def _month(cell: Any) -> int | None:
+    return MONTHS.get(plain(text_of(cell))) or _whole(cell)
+
+
+def _dasarian(cell: Any) -> int | None:
+    return _whole(cell) or dasarian_number(text_of(cell))
+
+
+def _parts(table: Table, columns: dict[str, Column]) -> dict[str, Floats]:
+    parsers = {"year": _whole, "month": _month, "dasarian": _dasarian, "day": _whole, "day_of_year": _whole}
+    present = [role for role in parsers if role in columns]
+    parts = {}
+    for role in present:
+        cells: NDArray[Any] = table.cells[columns[role].index]
+        parts[role] = each(cells, parsers[role])
+        if role != present[-1] or "time" in columns:
+            # A year or month is often written once, beside the first of its rows.
+            parts[role] = parts[role][filled_down(each(cells, lambda cell: not text_of(cell)) > 0)]
+    if "year" not in parts and not any(column.period and column.period[0] == "year" for column in table.header.columns):
+        parts["year"] = np.full(len(table.rows), _year_in_title(table))
+    return parts
+
+
+def _year_in_title(table: Table) -> float:
+    for text in (table.sheet or "", " ".join(" ".join(row) for row in table.header.title)):
+        if len(years := set(re.findall(r"(?<![\d.,])(?:18|19|20)\d\d(?![\d.,]\d|\d)", text))) == 1:
+            return float(years.pop())
+    cure = "Add a year column, or say which column holds it with --column NAME=year or NAME=date."
+    raise InputError("The table has no dates, and no column or title gives the year.", table.file, cure)
+
+
+def _from_parts(table: Table, row_parts: dict[str, Floats]) -> tuple[Times, Step]:
+    parts = {role: values[None] for role, values in row_parts.items()}
+    if across := [column.period for column in table.header.columns if column.period]:
+        parts[across[0][0]] = np.array([number for _, number in across], dtype=float)[:, None]
+    year = full_year(parts["year"])
+    if "month" in parts and "day" in parts:
+        return calendar_days(year, parts["month"], parts["day"]), Step.DAY
+    if (number := parts.get("day_of_year")) is not None:
+        days = calendar_days(year, 1, 1) + (number - 1).astype("timedelta64[D]")
+        return np.where(
+            (number >= 1) & (days <= calendar_days(year, 12, 31)), days, np.datetime64("NaT", "D")
+        ), Step.DAY
+    if (number := parts.get("dasarian")) is not None:
+        of_year = bool((number > 3).any())
+        if of_year or "month" in parts:
+            month = (number - 1) // 3 + 1 if of_year else parts["month"]
+            agrees = (number >= 1) & (parts.get("month", month) == month)
+            return calendar_days(year, np.where(agrees, month, 0), (number - 1) % 3 * 10 + 1), Step.DASARIAN
+    if "month" in parts:
+        return calendar_days(year, parts["month"], 1), Step.MONTH
+    cure = "Give values by month or finer, or say which column holds it with --column NAME=month."
+    raise InputError("The table gives years but no months.", table.file, cure)

@@ -1,0 +1,153 @@
+"""Settles each block's unit and converts to ours. A unit that stays in doubt is asked for."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dasarian import periods
+from dasarian.aggregation import own_step
+from dasarian.arrays import Floats
+from dasarian.reading.layouts import Block
+from dasarian.reading.options import ReadOptions
+from dasarian.reading.report import Findings, Question, unsettled
+from dasarian.reading.sources import UNIT_SYSTEMS, Source, plain
+from dasarian.screening import likely_unit
+from dasarian.steps import Step
+from dasarian.variables import VARIABLES, Unit, Variable
+
+# One answer serves every variable that an instrument gives in the same unit.
+_LEADERS = {"°C": "temperature", "m/s": "wind_speed", "mm/h": "rain"}
+# Few inhabited places have a median wind above this many m/s, and a wind in km/h is often above it.
+_USUAL_WIND = 6.5
+
+
+def in_our_units(
+    blocks: list[Block], file: str, source: Source, options: ReadOptions, findings: Findings
+) -> list[Block]:
+    blocks = [block for block in blocks if len(block.values)]
+    units = [_declared(block, source, options) for block in blocks]
+    likely = [
+        None if unit else likely_unit(b.values, VARIABLES[b.variable]) for b, unit in zip(blocks, units, strict=True)
+    ]
+    foreign = any(unit and unit.name in UNIT_SYSTEMS["us"].values() for unit in likely)
+    foreign |= any(unit is not None and unit.name == "°F" for unit in units) and source.unstated != "fixed"
+    converted, assumed = [], []
+    needed: dict[str | None, Question] = {}
+    doubts: dict[str | None, Question] = {}
+    for block, unit, suspect in zip(blocks, units, likely, strict=True):
+        variable = VARIABLES[block.variable]
+        varies = variable.unit in UNIT_SYSTEMS["us"] and (foreign or source.unstated == "chosen")
+        if unit is None and not ((block.values > 0) | (block.values < 0)).any():
+            unit = _by_system(variable, options) or variable.units[0]
+        if unit is None and not block.unit:
+            unit = (None if foreign else _shown_by_values(block, blocks, source)) or _by_system(variable, options)
+            if unit is None and not (suspect or varies or _too_windy(block, source)):
+                unit = variable.units[0]
+                if source.unstated == "usual" and plain(block.label) != plain(variable.name):
+                    assumed.append(f"{block.label} as {variable.name} in {unit.name}")
+        if unit:
+            converted.append(_converted(block, unit, file, findings))
+        else:
+            question = _question(block, suspect, file, foreign=foreign)
+            (needed if suspect or (varies and not block.unit) else doubts).setdefault(question.key, question)
+    if needed or (doubts and not converted):
+        raise unsettled(*(needed | doubts).values())
+    findings.questions += doubts.values()
+    if assumed:
+        findings.file("assumed", f"No unit is stated. Read {', '.join(dict.fromkeys(assumed))}.", file)
+    return converted
+
+
+def _declared(block: Block, source: Source, options: ReadOptions) -> Unit | None:
+    """By the user for this column, by the file, by the user for the variable or its leader, or by the source."""
+    variable = VARIABLES[block.variable]
+    given = {key.strip().casefold(): unit for key, unit in options.units.items()}
+    stated = variable.find_unit(block.unit) if block.unit else None
+    label = block.label.casefold()
+    for key in [label] if stated and label not in VARIABLES else [] if stated else [label, variable.name]:
+        if key in given:
+            return variable.unit_named(given[key], f"units.{key}")
+    leader = _LEADERS.get(variable.unit)
+    if not stated and leader in given:
+        name = VARIABLES[leader].unit_named(given[leader], f"units.{leader}").name
+        return variable.find_unit(f"{name}/h" if variable.unit == "mm/h" else name)
+    return stated or (None if block.unit else variable.find_unit(source.units.get(variable.name, "")))
+
+
+def _by_system(variable: Variable, options: ReadOptions) -> Unit | None:
+    return variable.find_unit(UNIT_SYSTEMS[options.unit_system].get(variable.unit, "")) if options.unit_system else None
+
+
+def _too_windy(block: Block, source: Source) -> bool:
+    if block.variable != "wind_speed" or block.label == block.variable or source.unstated == "fixed":
+        return False
+    return bool(np.nanmedian(block.values) > _USUAL_WIND)
+
+
+def _shown_by_values(block: Block, blocks: list[Block], source: Source) -> Unit | None:
+    """A metric unit that a logger's own readings prove."""
+    if not source.resolution:
+        return None
+    variable = VARIABLES[block.variable]
+    columns = {other.variable: other.values for other in blocks}
+    if variable.unit == "°C":
+        return variable.units[0] if _dew_point_fits_celsius(columns) else None
+    if variable.unit == "hPa":
+        return variable.units[0] if np.nanmedian(block.values) > 850 else None
+    if variable.unit in ("mm", "mm/h"):
+        # In inches the bucket tips at 0.01.
+        wet = columns.get("rain", np.empty(0))
+        tips = wet[wet > 0]
+        return variable.units[0] if len(tips) and tips.min() >= source.resolution["mm"] else None
+    if variable.unit == "m/s":
+        speeds = np.concatenate([columns.get(name, []) for name in ("wind_speed", "wind_gust")])
+        speeds = np.unique(speeds[speeds > 0])
+        for unit in variable.units[:2]:
+            tick = source.resolution["m/s"] / unit.scale
+            if len(speeds) > 3 and abs(speeds - tick * np.rint(speeds / tick)).max() < 0.06:
+                return unit
+    return None
+
+
+def _dew_point_fits_celsius(columns: dict[str, Floats]) -> bool:
+    """Magnus's formula links temperature, humidity and dew point in °C, and fails in °F."""
+    if not {"temperature", "humidity", "dew_point"} <= columns.keys():
+        return False
+    air, humidity, dew = columns["temperature"], columns["humidity"], columns["dew_point"]
+    usable = (humidity > 5) & (humidity < 97) & (abs(air) < 150) & (abs(dew) < 150)
+    if not usable.any():
+        return False
+    air, humidity, dew = air[usable], humidity[usable], dew[usable]
+    gamma = np.log(humidity / 100) + 17.62 * air / (243.12 + air)
+    expected = 243.12 * gamma / (17.62 - gamma)
+    return bool(abs(np.median((air - dew) / (air - expected)) - 1) < 0.15 and air.max() < 55)
+
+
+def _question(block: Block, suspect: Unit | None, file: str, *, foreign: bool) -> Question:
+    variable = VARIABLES[block.variable]
+    asked = variable if block.unit else VARIABLES[_LEADERS.get(variable.unit, variable.name)]
+    suggestion = suspect.name if suspect else UNIT_SYSTEMS["us"].get(asked.unit) if foreign else None
+    if block.unit:
+        cause = f"{block.unit[:40]!r} is not a known unit."
+    elif variable.sums or variable.unit == "mm/h":
+        cause = f"No unit is stated for {block.label!r}."
+    else:
+        cause = f"No unit is stated for {block.label!r}, whose values are near {np.nanmedian(block.values):.4g}."
+    question = f"{cause} Is {asked.name} in {suggestion}?" if suggestion else f"{cause} Which unit is {asked.name} in?"
+    return Question(question, "units", asked.name, tuple(unit.name for unit in asked.units), suggestion, file)
+
+
+def _converted(block: Block, unit: Unit, file: str, findings: Findings) -> Block:
+    ours = VARIABLES[block.variable].unit
+    if unit.name == ours:
+        return block
+    days: Floats | float = 1.0
+    if unit.per_day:
+        times = np.unique(block.times)
+        step = block.step or own_step(times)
+        days = periods.days_in(step, periods.periods_of(step, block.times))
+        if step in (Step.HOUR, Step.DAY) and len(times) > 1:
+            days = min(float(np.median(np.diff(times)) / np.timedelta64(1, "D")), 1.0)
+    findings.file("converted", f"Converted from {unit.name} to {ours}.", file, block.variable)
+    with np.errstate(over="ignore"):
+        return replace(block, values=unit.convert(block.values, days))
