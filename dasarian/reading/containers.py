@@ -47,13 +47,25 @@ class File:
 
 @dataclass
 class Table:
-    """The rows under a header. `cells` has an array for each column, and `rows` says where each row came from."""
+    """The rows under a header. `cells` has an array for each column, and `rows` says where each row came from.
 
-    file: str
+    `path` names the file, and `site` is the site of rows that name none.
+    """
+
+    path: str
     sheet: str | None
     header: Header
     cells: Sequence[NDArray[Any]] | NDArray[Any]
     rows: Ints
+    site: str = ""
+
+    @property
+    def file(self) -> str:
+        return _label(self.path, self.sheet)
+
+
+def _label(path: str, sheet: str | None) -> str:
+    return f"{path} [{sheet}]" if sheet else path
 
 
 @dataclass
@@ -91,19 +103,20 @@ class Opener:
     mapped: Mapping[str, str]
     budget: Budget
     findings: Findings
-    _last: tuple[list[list[Any]], Header] | None = None
+    _recent: list[tuple[list[list[Any]], Header]] = field(default_factory=list)
 
     def sheets(self, name: str, content: bytes) -> list[Table]:
         tables = []
         grids = list(self._grids(name, content))
         for sheet, grid in grids:
-            label = name if len(grids) == 1 else f"{name} [{sheet}]"
+            title = sheet if len(grids) > 1 else None
+            label = _label(name, title)
             if header := self._header(grid):
                 cells = np.empty((len(grid) - header.end, len(grid[0])), dtype=object)
                 if len(cells):
                     cells[:] = grid[header.end :]
                 rows = self.findings.origins(label, header.end + 1, len(cells))
-                tables.append(Table(label, sheet if len(grids) > 1 else None, header, cells.T, rows))
+                tables.append(Table(name, title, header, cells.T, rows))
             elif len(grids) > 1:
                 self.findings.file("dropped", "The sheet has no table, and was not read.", label)
         if not tables:
@@ -111,12 +124,13 @@ class Opener:
         return tables
 
     def _header(self, grid: list[list[Any]]) -> Header | None:
-        # Monthly exports begin alike, so the last file's header is tried first.
-        if self._last and grid[: self._last[1].end] == self._last[0]:
-            return self._last[1]
+        # Monthly exports begin alike, so the headers of the last few sheets are tried first.
+        for head, known in self._recent:
+            if grid[: known.end] == head:
+                return known
         header = find_header(grid, self.mapped)
         if header and header.source.unstated == "fixed":
-            self._last = grid[: header.end], header
+            self._recent = [(grid[: header.end], header), *self._recent[:3]]
         return header
 
     def _grids(self, name: str, content: bytes) -> Iterator[tuple[str, list[list[Any]]]]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import zip_longest
 from typing import Any
 
@@ -36,7 +36,7 @@ class Column:
     mapped: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Header:
     """`end` is the number of rows before the data, and `title` is the text of those above the names."""
 
@@ -50,20 +50,20 @@ class Header:
         matching = (column for column in self.columns if column.role == role)
         return max(matching, key=lambda column: (column.mapped, plain(column.name) == role), default=None)
 
-    @property
+    @cached_property
     def periods(self) -> list[Column]:
         return [column for column in self.columns if column.period]
 
-    @property
+    @cached_property
     def dated(self) -> bool:
         return any(column.role in TIME_ROLES for column in self.columns)
 
-    @property
+    @cached_property
     def lists_sites(self) -> bool:
         roles = {column.role for column in self.columns}
         return not self.dated and bool(roles & {"site", "site_id"}) and bool(roles & set(PLACE_ROLES))
 
-    @property
+    @cached_property
     def score(self) -> int:
         known = {column.period or column.role for column in self.columns} - {None}
         return len(known) + (1000 if self.dated or self.lists_sites else 0)

@@ -13,10 +13,11 @@ from dasarian.arrays import Flags, Floats, Ints, Times
 from dasarian.errors import InputError, listing
 from dasarian.reading.containers import Table, too_many_cells
 from dasarian.reading.header import Column, role_of, text_of
+from dasarian.reading.naming import facts_in
 from dasarian.reading.numbers import Cell, distinct, numbers_in
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled
-from dasarian.reading.sites import facts_in, name_from_file, sites_of
+from dasarian.reading.sites import sites_of
 from dasarian.reading.sources import ROLES, TIME_ROLES, plain
 from dasarian.reading.timing import filled_down, timing_of
 from dasarian.series import Site
@@ -61,7 +62,7 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
             raise too_many_cells(str(findings.place(table.rows[used][np.argmax(filled)])))
     columns, of_sites = _value_columns(table, dated, options, findings)
     legend = _legend(table, _set_aside(table, dated, columns, findings))
-    found = sites_of(table, dated, name_from_file(table.file, table.sheet), findings)
+    found = sites_of(table, dated, findings)
     offsets = None if timing.offsets is None else timing.offsets[used]
     blocks = []
     # Columns of periods are parts of one series, so they are read as one.
@@ -107,7 +108,9 @@ def _set_aside(table: Table, dated: Flags, columns: list[Column], findings: Find
     findings.rows("dropped", "a row with numbers but no valid date.", table.rows[undated[has_numbers]])
     remarks = dict.fromkeys(zip(*(cells[undated[~has_numbers]].tolist() for cells in table.cells[:4]), strict=True))
     lines = list(dict.fromkeys(tuple(map(text_of, remark)) for remark in remarks))
-    named = {facts_in(part, table).get("site") for part in (table.header.title, *([line] for line in lines))} - {None}
+    named = {
+        facts_in(part, table.header.source).get("site") for part in (table.header.title, *([line] for line in lines))
+    } - {None}
     if len(named) > 1 and not table.header.first("site"):
         problem = f"Tables of several sites follow each other: {listing(sorted(map(str, named)))}."
         raise InputError(problem, table.file, "Give each site its own file or sheet.")
@@ -134,7 +137,7 @@ def _value_columns(table: Table, dated: Flags, options: ReadOptions, findings: F
     for column in header.columns:
         if column.role in VARIABLES or column.role == "value":
             by_variable[column.role].append(column)
-    chosen, doubts, of_sites = header.periods, [], False
+    chosen, doubts, of_sites = list(header.periods), [], False
     for role, rivals in ({} if chosen else by_variable).items():
         preferred = [one for one in rivals if one.mapped] or [one for one in rivals if plain(one.name) == plain(role)]
         if len(preferred or rivals) == 1:

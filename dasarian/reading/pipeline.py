@@ -16,10 +16,11 @@ from dasarian.reading.codes import decoded
 from dasarian.reading.containers import Budget, File, Opener, Table, is_workbook, text_in
 from dasarian.reading.history import implausible_spans
 from dasarian.reading.layouts import Block, blocks_of, column_question
+from dasarian.reading.naming import name_tables
 from dasarian.reading.options import Limits, ReadOptions
 from dasarian.reading.report import Findings, Kind, Note, Question, Report, UnsettledError, unsettled
 from dasarian.reading.result import Reading, coverage_of, series_in
-from dasarian.reading.sites import facts_in, listed_sites
+from dasarian.reading.sites import listed_sites
 from dasarian.reading.sources import ROLES
 from dasarian.reading.tracks import Track, standard_offset, tracks_of
 from dasarian.reading.units import in_our_units
@@ -93,7 +94,9 @@ class _Reader:
         for file in files:
             self.budget.spend(file.name, files=1, size=file.size)
         opener = Opener(self.options.columns, self.budget, self.findings)
-        for table in _alike_joined(table for file in files for table in self._tables(file, opener)):
+        tables = [table for file in files for table in self._tables(file, opener)]
+        name_tables(tables)
+        for table in _alike_joined(tables):
             try:
                 self._take(table)
             except UnsettledError as error:
@@ -199,20 +202,15 @@ class _Reader:
         return Reading(present, report, tracks, series, {} if keep else spans, self.indices)
 
 
-def _alike_joined(tables: Iterator[Table]) -> Iterator[Table]:
+def _alike_joined(tables: list[Table]) -> Iterator[Table]:
     """Exports of one station from a source of fixed units become one table, which is far quicker to work through."""
     alike = defaultdict(list)
-    for table in tables:
+    for number, table in enumerate(tables):
         header = table.header
-        if header.source.unstated == "fixed" and header.first("date") and not header.periods and header.title:
-            alike[header, len(table.cells)].append(table)
-        else:
-            yield table
+        joins = header.source.unstated == "fixed" and header.first("date") and not header.periods and len(table.rows)
+        alike[(header.columns, header.title, table.site, len(table.cells)) if joins else number].append(table)
     for first, *others in alike.values():
-        if not others or "site" not in facts_in(first.header.title, first):
-            yield from (first, *others)
-            continue
-        if empty := next((table for table in (first, *others) if not len(table.rows)), None):
-            yield empty
-        cells = [np.concatenate(column) for column in zip(first.cells, *(one.cells for one in others), strict=True)]
-        yield replace(first, cells=cells, rows=np.concatenate([table.rows for table in (first, *others)]))
+        if others:
+            cells = [np.concatenate(column) for column in zip(first.cells, *(one.cells for one in others), strict=True)]
+            first = replace(first, cells=cells, rows=np.concatenate([table.rows for table in (first, *others)]))
+        yield first

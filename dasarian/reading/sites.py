@@ -2,9 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
@@ -12,25 +10,19 @@ import numpy as np
 from dasarian.arrays import Flags, Floats, Ints
 from dasarian.errors import InputError, listing
 from dasarian.reading.containers import Table
-from dasarian.reading.header import Column, role_of, text_of
+from dasarian.reading.header import Column, text_of
+from dasarian.reading.naming import title_facts
 from dasarian.reading.numbers import distinct, each, number_in
 from dasarian.reading.options import offset_hours
 from dasarian.reading.report import Findings
-from dasarian.reading.sources import COMMON_NAMES, MONTHS, PLACE_ROLES, plain
+from dasarian.reading.sources import PLACE_ROLES
 from dasarian.reading.timing import filled_down
 from dasarian.series import Site
-from dasarian.variables import VARIABLES
 
 _RANGES = {"latitude": (-90, 90), "longitude": (-180, 360), "elevation": (-450, 9000), "utc_offset": (-12, 14)}
-_PERIOD_IN_NAME = re.compile(r"(?<![^\W_])(?:18|19|20)\d\d(?:[-_ .]?[01]\d(?:[-_ .]?[0-3]\d)?)?(?![^\W_])|\(\d+\)")
 _DEGREES = re.compile(
     r"(-?)([\d.,]+) ?[°º]? ?(?:([\d.,]+) ?['′] ?(?:([\d.,]+) ?(?:\"|″|'')?)?)? ?([nsew]|l[us]|b[tb])?"
 )
-_IN_PROSE = {
-    "latitude": re.compile(r"\blatitude +(-?\d+\.?\d*)", re.IGNORECASE),
-    "longitude": re.compile(r"\blongitude +(-?\d+\.?\d*)", re.IGNORECASE),
-    "elevation": re.compile(r"^elevation\b.*= *(-?\d+\.?\d*) meters", re.IGNORECASE),
-}
 
 
 @dataclass(frozen=True)
@@ -42,44 +34,9 @@ class RowSites:
     aliases: dict[str, str]
 
 
-def name_from_file(file: str, sheet: str | None) -> str:
-    """The sheet's, file's or folder's name without dates and variables, so that a station's files share one name."""
-    path = PurePosixPath(file.removesuffix(f" [{sheet}]").replace("\\", "/"))
-    for name in (sheet or "", path.stem, *reversed(path.parent.parts)):
-        pieces = re.split(r"([-_ ]+)", _PERIOD_IN_NAME.sub("", name))
-        kept = [gap + word for gap, word in zip(["", *pieces[1::2]], pieces[::2], strict=True) if _names_a_place(word)]
-        if (left := "".join(kept).strip("-_ ./")) and not re.fullmatch(r"\d\d?|(sheet|lembar) ?\d*", left.casefold()):
-            return left
-    return "site"
-
-
-def _names_a_place(word: str) -> bool:
-    name = plain(word)
-    return bool(name) and name not in MONTHS and COMMON_NAMES.get(name) not in VARIABLES
-
-
-def facts_in(lines: Iterable[Iterable[str]], table: Table) -> dict[str, str]:
-    """What lines such as `Lintang : -6.26` say of the site, by role."""
-    facts: dict[str, str] = {}
-    for cells in lines:
-        filled = [cell for cell in cells if cell]
-        line = " ".join(filled)
-        label, colon, value = line.partition(":")
-        if not colon and len(filled) == 2:
-            label, value = filled
-        in_prose = {role: match[1] for role, pattern in _IN_PROSE.items() if (match := pattern.search(line))}
-        role = role_of(label.strip(" #"), table.header.source)[0]
-        if not in_prose and role in ("site", "site_id", *PLACE_ROLES) and value.strip():
-            facts.setdefault(role, value.strip())
-        facts = in_prose | facts
-    if table.header.source.titled_by_site and len(table.header.title) > 3:
-        facts.setdefault("site", table.header.title[0][0] if table.header.title[0] else "")
-    return facts
-
-
-def sites_of(table: Table, used: Flags, default_name: str, findings: Findings) -> RowSites:
+def sites_of(table: Table, used: Flags, findings: Findings) -> RowSites:
     """The sites of the rows in `used`."""
-    facts = facts_in(table.header.title, table)
+    facts, default_name = title_facts(table.header), table.site
     name_column, id_column = table.header.first("site"), table.header.first("site_id")
     rows, aliases = table.rows[used], {}
     if column := name_column or id_column:
@@ -179,7 +136,7 @@ def listed_sites(table: Table, findings: Findings) -> list[Site]:
     named = each(table.cells[column.index], lambda cell: bool(text_of(cell))) > 0
     if not named.any():
         raise InputError("The list has no site.", table.file, "Give a row for each site.")
-    found = sites_of(table, named, "", findings)
+    found = sites_of(table, named, findings)
     by_name = {site.name: site for site in found.sites}
     coded = [replace(by_name[name], name=code) for code, name in found.aliases.items() if name in by_name]
     return [*found.sites, *coded]

@@ -1,0 +1,88 @@
+"""What titles, and the names of sheets, files and folders, say of a table's site."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from dasarian.reading.containers import Table
+from dasarian.reading.header import Header, role_of
+from dasarian.reading.sources import COMMON_NAMES, MONTHS, PLACE_ROLES, Source, plain
+from dasarian.variables import VARIABLES
+
+_DATE_OR_COPY = re.compile(r"(?<![^\W_])(?:18|19|20)\d\d(?:[-_ .]?[01]\d(?:[-_ .]?[0-3]\d)?)?(?![^\W_])|\(\d+\)")
+_SAYS_NOTHING = re.compile(
+    r"(sheet|worksheet|lembar|data|table|tabel|daily|harian|monthly|bulanan|laporan|iklim)*\d?\d?"
+)
+_IN_PROSE = {
+    "latitude": re.compile(r"\blatitude +(-?\d+\.?\d*)", re.IGNORECASE),
+    "longitude": re.compile(r"\blongitude +(-?\d+\.?\d*)", re.IGNORECASE),
+    "elevation": re.compile(r"^elevation\b.*= *(-?\d+\.?\d*) meters", re.IGNORECASE),
+}
+
+
+def facts_in(lines: Iterable[Iterable[str]], source: Source) -> dict[str, str]:
+    """What lines such as `Lintang : -6.26` say of the site, by role."""
+    facts: dict[str, str] = {}
+    for cells in lines:
+        filled = [cell for cell in cells if cell]
+        line = " ".join(filled)
+        label, colon, value = line.partition(":")
+        if not colon and len(filled) == 2:
+            label, value = filled
+        in_prose = {role: match[1] for role, pattern in _IN_PROSE.items() if (match := pattern.search(line))}
+        role = role_of(label.strip(" #"), source)[0]
+        if not in_prose and role in ("site", "site_id", *PLACE_ROLES) and value.strip():
+            facts.setdefault(role, value.strip())
+        facts = in_prose | facts
+    return facts
+
+
+@lru_cache(maxsize=64)
+def title_facts(header: Header) -> dict[str, str]:
+    facts = facts_in(header.title, header.source)
+    heading = [cell for row in header.title[:1] for cell in row if cell]
+    return {"site": heading[0]} | facts if header.source.titled_by_site and len(heading) == 1 else facts
+
+
+def name_tables(tables: Sequence[Table]) -> None:
+    """Gives each table the name of its site, for rows that name none.
+
+    The title decides, then the sheet, the file and the folders, in turn. At each level, the one site that the titles
+    there agree on comes before the level's own name.
+    """
+    titled = defaultdict(set)
+    sheets: dict[str, int] = defaultdict(int)
+    for table in tables:
+        sheets[table.path] += 1
+        table.site = title_facts(table.header).get("site", "")
+        for level in _levels(table.path) if table.site else ():
+            titled[level].add(table.site)
+    for table in (table for table in tables if not table.site):
+        names = [place_in(table.sheet or "") if sheets[table.path] > 1 else ""]
+        for depth, level in enumerate(_levels(table.path)):
+            names += [*titled[level]] if len(titled[level]) == 1 else []
+            names.append(place_in(level.name if depth else level.stem))
+        table.site = next(filter(None, names), "site")
+
+
+@lru_cache(maxsize=64)
+def _levels(path: str) -> tuple[PurePosixPath, ...]:
+    file = PurePosixPath(path.replace("\\", "/"))
+    return file, *file.parents
+
+
+@lru_cache(maxsize=256)
+def place_in(name: str) -> str:
+    """A name without its dates and variables, so that `kediri-rain-2019` and `kediri-2020` are one site."""
+    undated = _DATE_OR_COPY.sub("", name)
+    pieces = re.split(r"([-_ ]+)", undated)
+    kept = ""
+    for gap, word in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+        is_month = plain(word) in MONTHS and (undated != name or len(pieces) == 1)
+        is_variable = len(word) > 3 and COMMON_NAMES.get(plain(word)) in VARIABLES
+        kept += gap + word if plain(word) and not is_month and not is_variable else ""
+    return (
+        "" if _SAYS_NOTHING.fullmatch(plain(kept)) or COMMON_NAMES.get(plain(name)) in VARIABLES else kept.strip("-_ ")
+    )
