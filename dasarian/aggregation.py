@@ -50,11 +50,20 @@ def own_step(times: Times) -> Step:
     """The finest step that rows at these times can fill."""
     spacing = np.diff(times).astype("timedelta64[s]").astype(np.int64)
     # The slack allows for a logger's clock and for an observer who reads the gauge a little early.
-    if len(spacing) and np.median(spacing) < 0.75 * _SECONDS[Step.DAY]:
-        return Step.HOUR if np.median(spacing) <= 1.1 * _SECONDS[Step.HOUR] else Step.DAY
+    if len(spacing) and (usual := np.median(spacing)) < 0.75 * _SECONDS[Step.DAY]:
+        return Step.HOUR if usual <= 1.1 * _SECONDS[Step.HOUR] else Step.DAY
+    if len(times) < 2 or spacing.min() < 7 * _SECONDS[Step.DAY]:
+        return Step.DAY
     days = times.astype("datetime64[D]")
     for step in (Step.MONTH, Step.DASARIAN):
-        if len(times) > 1 and (periods.starts_of(step, periods.periods_of(step, days)) == days).all():
+        # A period may be dated by its first day or its last.
+        for edge in (days, days + 1):
+            if (periods.starts_of(step, periods.periods_of(step, edge)) == edge).all():
+                return step
+    # Or by a day in its middle, as NetCDF files often do.
+    for step in (Step.MONTH, Step.DASARIAN):
+        strides = np.diff(periods.periods_of(step, days))
+        if len(strides) > 4 and strides.all() and np.mean(strides == 1) > 0.8:
             return step
     return Step.DAY
 
@@ -70,7 +79,7 @@ def series_of(records: Records, step: Step | None = None, *, own: Step | None = 
     if places[-1] - first > MAX_RECORD_PERIODS:
         problem = f"The rows of {records.site} run from {records.times[0]} to {records.times[-1]}."
         raise TooLargeError(problem, "records", f"Check their dates: the limit is {MAX_RECORD_PERIODS:,} {own}s.")
-    shared = len(np.unique(places)) < len(places)
+    shared = bool((places[1:] == places[:-1]).any())
     if shared and own not in _SECONDS:
         raise InputError(f"{records.site} has several rows in one {own}.", "records", "Give one row for each.")
     intervals = _intervals(records.times, own) if shared else None

@@ -15,13 +15,13 @@ def likely_unit(values: Floats, variable: Variable) -> Unit | None:
     suspects = [(unit, *unit.telltale) for unit in variable.units if unit.telltale]
     if not suspects:
         return None
-    known = np.sort(values[(values != 0) & ~np.isnan(values)])
+    # Heat indices and desert maxima really do pass 50 °C, so a telltale within bounds needs some value past them.
+    if variable.unit == "°C" and not (values > variable.high).any():
+        return None
+    known = values[(values != 0) & ~np.isnan(values)]
     if not len(known):
         return None
-    middle = known[len(known) // 2]
-    # Heat indices and desert maxima really do pass 50 °C, so a telltale within bounds needs some value past them.
-    if variable.unit == "°C" and known[-1] <= variable.high:
-        return None
+    middle = np.partition(known, len(known) // 2)[len(known) // 2]
     return next((unit for unit, low, high in suspects if low < middle <= high), None)
 
 

@@ -37,6 +37,9 @@ class FileReader:
     ] = None
     unit_system: Annotated[str | None, _option("--unit-system", "metric|us", "For all units not stated.")] = None
     date_order: Annotated[str | None, _option("--date-order", "dmy|mdy|ymd", "For dates like 01/02/2024.")] = None
+    data_step: Annotated[str | None, _option("--data-step", "STEP", "What a row covers, if dates do not show it.")] = (
+        None
+    )
     decimal: Annotated[str | None, _option("--decimal", ".|,", "The decimal mark, for numbers like 1,234.")] = None
     timezone: Annotated[
         str | None, _option("--timezone", "ZONE", "The site's zone, such as +7 or Asia/Jakarta, for times in UTC.")

@@ -1,9 +1,22 @@
 """Station files in, checked series out: bytes → cells → header → columns → units → series or records → checks."""
 
-from dasarian.reading.containers import File
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from dasarian.reading.options import Limits, ReadOptions
-from dasarian.reading.pipeline import read, read_files
 from dasarian.reading.report import Note, Question, Report
-from dasarian.reading.result import Reading
+
+if TYPE_CHECKING:
+    from dasarian.reading.containers import File
+    from dasarian.reading.pipeline import read, read_files
+    from dasarian.reading.result import Reading
 
 __all__ = ["File", "Limits", "Note", "Question", "ReadOptions", "Reading", "Report", "read", "read_files"]
+_NEED_PANDAS = {"File": "containers", "read": "pipeline", "read_files": "pipeline", "Reading": "result"}
+
+
+def __getattr__(name: str) -> Any:
+    """The service describes options and reports at start, but loads pandas only for its first upload."""
+    if name not in _NEED_PANDAS:
+        raise AttributeError(name)
+    return getattr(import_module(f"{__name__}.{_NEED_PANDAS[name]}"), name)

@@ -1,11 +1,10 @@
 """Checks on single readings. What cannot be true becomes a gap; what is only suspect is reported and kept."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from dasarian.arrays import Flags
 from dasarian.errors import InputError
+from dasarian.reading.numbers import Cell
 from dasarian.reading.report import Findings, Kind, Note
 from dasarian.reading.tracks import Track
 from dasarian.screening import false_zeros, impossible, likely_unit
@@ -17,10 +16,19 @@ _STUCK_READINGS = 10
 _STUCK_TIME = np.timedelta64(1, "D")
 _CHANCE_OF_FALSE_ALARM = 1e-6
 _RESTS_AT_ZERO = ("rain", "rain_rate", "sunshine", "solar_radiation", "evaporation")
+_CELL_NOTES: dict[Cell, tuple[Kind, str]] = {
+    Cell.MISSING: ("missing_code", "a missing-value code: a gap."),
+    Cell.TRACE: ("trace", "a trace, too little to measure: read as 0."),
+    Cell.UNREADABLE: ("unreadable", "text where a number belongs: a gap."),
+    Cell.DRY: ("blank_rain", "blank beside a temperature or humidity: read as dry (--blank-rain gap undoes this)."),
+}
 
 
-def checked(tracks: list[Track], findings: Findings) -> list[Track]:
-    by_key = {(track.site, track.variable): _possible(track, findings) for track in tracks}
+def check(tracks: list[Track], findings: Findings) -> None:
+    """Sets the gaps in the tracks' own arrays."""
+    by_key = {(track.site, track.variable): track for track in tracks}
+    for track in tracks:
+        _screen(track, findings)
     for (site, variable), low in by_key.items():
         if variable == "temperature_min" and (high := by_key.get((site, "temperature_max"))):
             _, in_low, in_high = np.intersect1d(low.times, high.times, assume_unique=True, return_indices=True)
@@ -28,13 +36,15 @@ def checked(tracks: list[Track], findings: Findings) -> list[Track]:
             message = "a minimum above its maximum: both are gaps."
             findings.rows("min_above_max", message, low.rows[in_low[crossed]], site, variable)
             low.values[in_low[crossed]] = high.values[in_high[crossed]] = np.nan
-    for track in by_key.values():
+    for track in tracks:
         _report_stuck(track, findings)
-    return list(by_key.values())
+        _report_sparse(track, findings)
 
 
-def _possible(track: Track, findings: Findings) -> Track:
-    variable, values = VARIABLES[track.variable], track.values.copy()
+def _screen(track: Track, findings: Findings) -> None:
+    variable, values = VARIABLES[track.variable], track.values
+    for cell, (kind, message) in _CELL_NOTES.items() if track.kinds.max() > Cell.BLANK else ():
+        findings.rows(kind, message, track.rows[track.kinds == cell], track.site, track.variable)
     if unit := likely_unit(values, variable):
         problem = f"The {variable.name} of {track.site} seems to be in {unit.name}, not {variable.unit}."
         cure = f"Correct its unit, as with --unit '{variable.name}={unit.name}'. Sites of two units need two files."
@@ -50,7 +60,16 @@ def _possible(track: Track, findings: Findings) -> Track:
     remove("impossible", false_zeros(values, variable), "a zero that stands for no reading")
     if variable.sums and track.step is Step.DAY:
         remove("missing_code", (values == 999) | (values == 999.9), "a missing-value code")
-    return replace(track, values=values)
+
+
+def _report_sparse(track: Track, findings: Findings) -> None:
+    """Weekly totals, or a lone dasarian, look like single days."""
+    if track.step is not Step.DAY:
+        return
+    days = (track.times[-1] - track.times[0]) / np.timedelta64(1, "D")
+    if len(track.times) == 1 or (days > 4 * len(track.times) and np.diff(track.times).min() > np.timedelta64(1, "D")):
+        message = "No two rows are a day apart, yet each is read as one day's value (--data-step says otherwise)."
+        findings.notes.append(Note("assumed", message, track.site, track.variable))
 
 
 def _report_stuck(track: Track, findings: Findings) -> None:
@@ -76,5 +95,4 @@ def _report_stuck(track: Track, findings: Findings) -> None:
         more = f" (the longest of {len(stuck)} such runs)" if len(stuck) > 1 else ""
         message = f"The sensor may be stuck: it reads {values[firsts[at]]:.4g} from {start} to {end}{more}. Kept."
         places = (findings.place(track.rows[firsts[at]]),)
-        count = int((repeats[stuck] + 1).sum())
-        findings.notes.append(Note("stuck", message, track.site, track.variable, count, places, start, end))
+        findings.notes.append(Note("stuck", message, track.site, track.variable, None, places, start, end))

@@ -14,7 +14,7 @@ _WIDEST = 2000
 def as_tab_separated(text: str) -> str:
     """The same lines with tabs between their cells.
 
-    Where the rows of numbers line up, their columns decide, so that blank cells and names of two words keep their place.
+    Where the numbers line up, their columns decide, so that blank cells and names of two words keep their place.
     """
     lines = _BEFORE_AM_PM.sub("\xa0", text).expandtabs().split("\n")
     holds_data = [0 < len(line.split()) <= 2 * len(_NUMERIC.findall(line)) and len(line) < _WIDEST for line in lines]

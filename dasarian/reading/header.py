@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import Any
 
 from dasarian.reading.options import offset_hours
-from dasarian.reading.sources import MONTHS, PLACE_ROLES, TIME_ROLES, Source, plain, source_of
+from dasarian.reading.sources import INDEX_NAMES, MONTHS, PLACE_ROLES, TIME_ROLES, Source, plain, source_of
 from dasarian.variables import VARIABLES
 
 HEAD_ROWS = 100
@@ -17,7 +17,7 @@ LONGEST_NAME = 200
 _DASARIAN = re.compile(r"(?:dasarian|dekad|das|dek|d)?(?:ke)?(\d\d?|i{1,3})")
 _DAY = re.compile(r"(?:day|tgl|tanggal|hari|d|x)?(\d\d?)")
 _BREAK = re.compile(r"[\s_(\[,-]+")
-_NOTE_IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]\s*$")
+_UNIT_AT_END = re.compile(r"[(\[][^()\[\]]*[)\]]$| - \S+$")
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,12 @@ class Header:
     def lists_sites(self) -> bool:
         roles = {column.role for column in self.columns}
         return not self.dated and bool(roles & {"site", "site_id"}) and bool(roles & set(PLACE_ROLES))
+
+    @cached_property
+    def holds_indices(self) -> bool:
+        if any(column.role in VARIABLES for column in self.columns):
+            return False
+        return any(plain(word) in INDEX_NAMES for one in self.columns for word in (one.name, one.name.split(" ")[0]))
 
     @cached_property
     def score(self) -> int:
@@ -111,7 +117,7 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=256)
 def _columns(names: tuple[str, ...], mapping: tuple[tuple[str, str], ...]) -> tuple[tuple[Column, ...], Source]:
-    source = source_of({plain(stem) for name in names for stem in (name, _NOTE_IN_BRACKETS.sub("", name))})
+    source = source_of({plain(stem) for name in names for stem in (name, _without_unit(name))})
     mapped = {key.strip().casefold(): role for key, role in mapping}
     repeats, seen = Counter(map(str.casefold, names)), Counter[str]()
     columns = []
@@ -120,12 +126,16 @@ def _columns(names: tuple[str, ...], mapping: tuple[tuple[str, str], ...]) -> tu
         numbered = f"{name}#{seen[name.casefold()]}" if name else f"#{index + 1}"
         key = name if name and repeats[name.casefold()] == 1 else numbered
         role, unit = role_of(name, source)
-        spellings = (numbered, f"#{index + 1}", name, _NOTE_IN_BRACKETS.sub("", name).strip())
+        spellings = (numbered, f"#{index + 1}", name, _without_unit(name))
         chosen = next((mapped[spelling.casefold()] for spelling in spellings if spelling.casefold() in mapped), None)
         if chosen and chosen != role:
             unit = _unit_in(name, chosen)
         columns.append(Column(index, name, key, chosen or role, unit, mapped=bool(chosen)))
     return _with_periods(columns), source
+
+
+def _without_unit(name: str) -> str:
+    return _UNIT_AT_END.sub("", name).strip()
 
 
 def role_of(name: str, source: Source) -> tuple[str | None, str | None]:

@@ -1,8 +1,184 @@
-"""Checks of a series against its own record."""
+"""Checks of each series against its own record, month by month: implausible spans and steps in level."""
 
-from dasarian.reading.report import Findings
-from dasarian.series import Series
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from dasarian import periods
+from dasarian.aggregation import MEAN_COVERAGE
+from dasarian.arrays import Floats
+from dasarian.reading.report import Findings, Kind, Note
+from dasarian.series import Key, Series
+from dasarian.steps import Step
+from dasarian.variables import VARIABLES
+
+Span = tuple[int, int]  # a first month, and the month after the last
+
+LEAST_MONTHS = 60
+# A span is implausible only this many robust standard deviations from the rest of the record.
+DEVIATIONS = 6.0
+# By a normal year's rain in mm: the share of it that no drought goes below. Deserts can have none at all.
+LEAST_RAIN_SHARE = ((1000, 0.25), (400, 0.05))
+MOST_RAIN_SHARE = 5.0
+# By unit: a departure from normal that weather does not hold for three months running.
+LARGEST_DEPARTURE = {"°C": 8.0, "%": 35.0, "hPa": 25.0}
+STEP_SIDE_MONTHS = 24
+STEP_SIGNIFICANCE = 5.0
+_MOST_SPANS = 20
+_BATCH_VALUES = 1_000_000
 
 
-def implausible_spans(series: Series, findings: Findings, *, kept: bool) -> list[tuple[int, int]]:
-    return []
+def review(members: Sequence[Series], findings: Findings, *, kept: bool) -> dict[Key, list[Span]]:
+    """Reports what it finds, and returns the implausible spans."""
+    spans = defaultdict(list)
+    fate = "Kept, as asked." if kept else "Left out of training and forecasts (--keep-implausible keeps it)."
+    for batch in _batches(members):
+        if VARIABLES[batch[0].variable].sums and batch[0].variable != "rain":
+            continue
+        first, months = _by_month(batch)
+        normals = np.tile(_median(months.reshape(len(batch), -1, 12), axis=1), months.shape[1] // 12)
+        enough = np.count_nonzero(~np.isnan(months), axis=1) >= LEAST_MONTHS
+        months[~enough] = np.nan
+        is_rain, unit = batch[0].variable == "rain", VARIABLES[batch[0].variable].unit
+        for row, start, stop, what in _rain_spans(months, normals) if is_rain else _far_spans(months - normals, unit):
+            spans[batch[row].key].append((first + start, first + stop))
+            _note("implausible", batch[row], f"{what}. {fate}", first + start, first + stop, findings)
+            months[row, start:stop] = np.nan
+        for row, at, shift in () if is_rain else _level_steps(months - normals):
+            _note(
+                "level_step", batch[row], f"the level steps by {shift:+.2g} {unit}. Kept.", first + at, None, findings
+            )
+    return dict(spans)
+
+
+def _note(kind: Kind, series: Series, text: str, first: int, stop: int | None, findings: Findings) -> None:
+    start, end = periods.label(Step.MONTH, first), periods.last_day(Step.MONTH, stop - 1) if stop is not None else None
+    when = f"From {start[:7]} to {end[:7]}" if end else f"Around {start[:7]}"
+    findings.notes.append(Note(kind, f"{when} {text}", series.site, series.variable, start=start, end=end))
+
+
+def _batches(members: Sequence[Series]) -> Iterator[list[Series]]:
+    """Series of one variable and similar years, which are checked as one matrix."""
+    alike = defaultdict(list)
+    for series in members:
+        first, stop = (periods.containing(series.step, edge, Step.MONTH) for edge in (series.start, series.end))
+        if stop - first >= LEAST_MONTHS:
+            alike[series.variable, series.step, first // 60, stop // 60].append(series)
+    for group in alike.values():
+        size = max(_BATCH_VALUES // len(group[0].values), 1)
+        yield from (group[at : at + size] for at in range(0, len(group), size))
+
+
+def _by_month(batch: list[Series]) -> tuple[int, Floats]:
+    """Whole years of monthly values, from the January of the first. A total is scaled up for a few absent days."""
+    step = batch[0].step
+    first = periods.containing(step, min(series.start for series in batch), Step.MONTH) // 12 * 12
+    stop = periods.containing(step, max(series.end for series in batch) - 1, Step.MONTH) // 12 * 12 + 12
+    edges = periods.periods_of(step, periods.starts_of(Step.MONTH, np.arange(first, stop + 1)))
+    parts = np.array([series.between(int(edges[0]), int(edges[-1])) for series in batch])
+    known, firsts, sizes = ~np.isnan(parts), edges[:-1] - edges[0], np.diff(edges)
+    counts = np.add.reduceat(known, firsts, axis=1, dtype=np.int32)
+    means = np.add.reduceat(np.where(known, parts, 0), firsts, axis=1) / np.maximum(counts, 1)
+    return first, np.where(
+        counts >= MEAN_COVERAGE * sizes, means * (sizes if batch[0].variable == "rain" else 1), np.nan
+    )
+
+
+def _median(values: Floats, axis: int = -1) -> Floats:
+    """Without the gaps; NaN where there is nothing else."""
+    ordered, count = np.sort(values, axis), np.count_nonzero(~np.isnan(values), axis, keepdims=True)
+    low, high = (np.take_along_axis(ordered, at, axis) for at in (np.maximum(count - 1, 0) // 2, count // 2))
+    return np.squeeze((low + high) / 2, axis)
+
+
+def _spread(values: Floats) -> Floats:
+    return 1.4826 * _median(abs(values - _median(values)[..., None]))
+
+
+def _yearly_shares(rain: Floats, normals: Floats) -> tuple[Floats, Floats]:
+    """The rain of each twelve months as a share of the usual, and the usual year's rain."""
+
+    def running(values: Floats) -> Floats:
+        totals = np.cumsum(np.where(np.isnan(rain), 0, values), axis=-1)
+        return totals[:, 11:] - np.pad(totals[:, :-12], ((0, 0), (1, 0)))
+
+    year, expected = np.nansum(normals[..., :12], axis=-1, keepdims=True), running(normals)
+    shares = running(rain) / np.where((expected > 0.7 * year) & (year > 1), expected, np.nan)
+    usual = np.maximum(_median(shares)[..., None], 1e-3)
+    return shares / usual, (year * usual)[..., 0]
+
+
+def _rain_spans(rain: Floats, normals: Floats) -> Iterator[tuple[int, int, int, str]]:
+    """Years with a share of the normal rain that no drought or flood brings, at a site whose other years are steady."""
+    all_shares, years = _yearly_shares(rain, normals)
+    floors = np.select(
+        [years >= year for year, _ in LEAST_RAIN_SHARE], [share for _, share in LEAST_RAIN_SHARE], np.nan
+    )
+    beyond = (all_shares < floors[:, None]) | ((all_shares > MOST_RAIN_SHARE) & (floors[:, None] > 0))
+    for row in np.flatnonzero(beyond.any(axis=1)).tolist():
+        logs, suspect = np.log(np.maximum(all_shares[row], 0.01)), beyond[row].copy()
+        overlapping = np.convolve(suspect, np.ones(23), "same") > 0
+        spread = _spread(np.where(overlapping, np.nan, logs))
+        suspect &= (abs(logs) > DEVIATIONS * spread) & (np.count_nonzero(~np.isnan(logs) & ~overlapping) >= 24)
+        expected = normals[row] * years[row] / np.nansum(normals[row, :12])
+        for _ in range(_MOST_SPANS):
+            if not suspect.any():
+                break
+            worst = int(np.argmax(np.where(suspect, abs(logs), 0)))
+            start, stop = _extent(rain[row], expected, worst, dry=logs[worst] < 0)
+            suspect[max(start - 11, 0) : stop] = False
+            share = np.nansum(rain[row, start:stop]) / expected[start:stop][~np.isnan(rain[row, start:stop])].sum()
+            yield row, start, stop, f"the rain is {100 * share:.0f} % of normal, which is implausible here"
+
+
+def _extent(rain: Floats, expected: Floats, worst: int, *, dry: bool) -> Span:
+    """The months around the worst year over which the evidence of a fault adds up to most."""
+    usual = expected + 1e-3
+    evidence = 0.4 * usual - rain if dry else np.minimum(rain - 3 * usual, 2 * usual)
+    # Months without evidence, such as gaps and the dry season, count slightly against.
+    evidence = np.nan_to_num(evidence) - 0.01
+    middle = worst + int(np.argmax(evidence[worst : worst + 12]))
+    totals = np.append(0, np.cumsum(evidence))
+    return int(np.argmin(totals[: middle + 1])), middle + 1 + int(np.argmax(totals[middle + 1 :]))
+
+
+def _far_spans(departures: Floats, unit: str) -> Iterator[tuple[int, int, int, str]]:
+    if unit not in LARGEST_DEPARTURE:
+        return
+    far = abs(departures) > np.maximum(DEVIATIONS * _spread(departures), LARGEST_DEPARTURE[unit])[:, None]
+    for row in np.flatnonzero(far.any(axis=1)).tolist():
+        for start, stop in np.flatnonzero(np.diff(far[row], prepend=False, append=False)).reshape(-1, 2).tolist():
+            size = departures[row, start:stop].mean()
+            # A shift that lasts for years is a step in level, such as a station's move.
+            if 3 <= stop - start < STEP_SIDE_MONTHS and abs(size) > LARGEST_DEPARTURE[unit]:
+                yield row, start, stop, f"the values are {size:+.3g} {unit} from normal, which is implausible here"
+
+
+def _level_steps(departures: Floats) -> Iterator[tuple[int, int, float]]:
+    """The one split that fits best, if it is larger than the monthly scatter and fits better than a steady trend."""
+    known = ~np.isnan(departures)
+    count = np.maximum(known.sum(axis=1, keepdims=True), 1)
+
+    def centred(values: Floats) -> Floats:
+        return np.where(known, values - np.sum(values, axis=1, where=known, keepdims=True) / count, 0)
+
+    values, months = centred(departures), centred(np.broadcast_to(np.arange(known.shape[1], dtype=float), known.shape))
+    before, sums = np.cumsum(known, axis=1), np.cumsum(values, axis=1)
+    weights = np.maximum(before * (count - before), 1) / count
+    explained = np.where(np.minimum(before, count - before) >= STEP_SIDE_MONTHS, sums**2 / weights, 0)
+    best = explained.max(axis=1)
+    by_trend = (values * months).sum(axis=1) ** 2 / np.maximum((months**2).sum(axis=1), 1)
+    scatter = np.sqrt(np.maximum((values**2).sum(axis=1) - best, 1e-6) / count[:, 0])
+    for row in np.flatnonzero((best > by_trend) & (np.sqrt(best) > STEP_SIGNIFICANCE * scatter)).tolist():
+        at = int(np.argmax(explained[row]))
+        shift = -sums[row, at] / weights[row, at]
+        rest = (values[row] - shift * (np.arange(known.shape[1]) > at))[known[row]]
+        rest -= rest.mean()
+        # Months are not independent, so fewer of them count.
+        memory = np.clip(rest[1:] @ rest[:-1] / max(rest @ rest, 1e-9), 0, 0.95)
+        if (
+            abs(shift) > scatter[row]
+            and best[row] * (1 - memory) / (1 + memory) > (STEP_SIGNIFICANCE * scatter[row]) ** 2
+        ):
+            yield row, at + 1, float(shift)

@@ -25,10 +25,9 @@ from dasarian.steps import Step
 from dasarian.variables import VARIABLES
 
 _LEGEND = re.compile(r"([\w-]+)[:\s].*\(([^()]+)\)")
-_ARRAYS = ("site_codes", "times", "values", "kinds", "rows", "offsets")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Block:
     """Readings as the file has them. `label` is the file's name for the variable, and `unit` the one it states."""
 
@@ -45,8 +44,15 @@ class Block:
     offsets: Floats | None = None
 
     def only(self, chosen: Flags | Ints | slice) -> "Block":
-        arrays = {name: getattr(self, name) for name in _ARRAYS}
-        return replace(self, **{name: array[chosen] for name, array in arrays.items() if array is not None})
+        arrays = (
+            self.site_codes[chosen],
+            self.times[chosen],
+            self.values[chosen],
+            self.kinds[chosen],
+            self.rows[chosen],
+        )
+        offsets = None if self.offsets is None else self.offsets[chosen]
+        return Block(self.variable, self.label, self.unit, self.sites, *arrays, self.step, offsets)
 
 
 def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Block]:
@@ -85,8 +91,11 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
 def _existing_days(block: Block, findings: Findings) -> Block:
     absent = np.isnat(block.times)
     stray = absent & (block.values > 0)
-    findings.rows("dropped", "a value on a day that does not exist.", block.rows[stray], variable=block.variable)
-    return block.only(~absent)
+    findings.rows(
+        "dropped", "a value on a day that does not exist: dropped.", block.rows[stray], variable=block.variable
+    )
+    # The blank rest of a year's or month's row has not been observed yet, so it is no part of the series.
+    return block.only(~absent & (block.kinds != Cell.BLANK))
 
 
 def _undated(table: Table, row: int, findings: Findings) -> InputError:
@@ -105,8 +114,9 @@ def _set_aside(table: Table, dated: Flags, columns: list[Column], findings: Find
     has_numbers = ~np.isnan(values).all(axis=0)
     if has_numbers.sum() > max(5, dated.sum() / 4):
         raise _undated(table, undated[has_numbers][0], findings)
-    findings.rows("dropped", "a row with numbers but no valid date.", table.rows[undated[has_numbers]])
-    remarks = dict.fromkeys(zip(*(cells[undated[~has_numbers]].tolist() for cells in table.cells[:4]), strict=True))
+    findings.rows("dropped", "a row with numbers but no valid date: dropped.", table.rows[undated[has_numbers]])
+    worded = undated[~has_numbers]
+    remarks = dict.fromkeys(zip(*(cells[worded].tolist() for cells in table.cells[:4]), strict=True))
     lines = list(dict.fromkeys(tuple(map(text_of, remark)) for remark in remarks))
     named = {
         facts_in(part, table.header.source).get("site") for part in (table.header.title, *([line] for line in lines))

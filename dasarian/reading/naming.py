@@ -12,9 +12,7 @@ from dasarian.reading.sources import COMMON_NAMES, MONTHS, PLACE_ROLES, Source, 
 from dasarian.variables import VARIABLES
 
 _DATE_OR_COPY = re.compile(r"(?<![^\W_])(?:18|19|20)\d\d(?:[-_ .]?[01]\d(?:[-_ .]?[0-3]\d)?)?(?![^\W_])|\(\d+\)")
-_SAYS_NOTHING = re.compile(
-    r"(sheet|worksheet|lembar|data|table|tabel|daily|harian|monthly|bulanan|laporan|iklim)*\d?\d?"
-)
+_SAYS_NOTHING = re.compile(r"(worksheet|sheet|lembar|data|table|daily|harian|monthly|bulanan|laporan|iklim)*\d?\d?")
 _IN_PROSE = {
     "latitude": re.compile(r"\blatitude +(-?\d+\.?\d*)", re.IGNORECASE),
     "longitude": re.compile(r"\blongitude +(-?\d+\.?\d*)", re.IGNORECASE),
@@ -65,6 +63,10 @@ def name_tables(tables: Sequence[Table]) -> None:
             names += [*titled[level]] if len(titled[level]) == 1 else []
             names.append(place_in(level.name if depth else level.stem))
         table.site = next(filter(None, names), "site")
+
+
+def place_in_path(path: str) -> str:
+    return place_in(_levels(path)[0].stem) or "site"
 
 
 @lru_cache(maxsize=64)

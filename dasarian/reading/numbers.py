@@ -27,6 +27,7 @@ class Cell(IntEnum):
     MISSING = 2
     TRACE = 3
     UNREADABLE = 4
+    DRY = 5  # blank rain that counts as none
 
 
 def distinct(cells: NDArray[Any]) -> tuple[Ints, list[Any]]:

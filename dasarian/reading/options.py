@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from dasarian.errors import InputError, listing
+from dasarian.steps import Step
 
 _NAMED_OFFSETS = {"utc": 0.0, "gmt": 0.0, "z": 0.0, "wib": 7.0, "wita": 8.0, "wit": 9.0}
 _OFFSET = re.compile(r"(?:utc|gmt)?\s*([+-]?)(\d\d?)(?::?([0-5]\d)|(\.\d+))?")
@@ -42,6 +43,7 @@ class ReadOptions(BaseModel):
     site: str | None = Field(default=None, min_length=1, description="The name of the one site in the files.")
     variable: str | None = Field(default=None, description="The variable, in a table that does not name it.")
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    data_step: Step | None = Field(default=None, description="What a row covers, where the dates do not show it.")
     decimal: Literal[".", ","] | None = Field(default=None, description="The decimal mark, for numbers like 1,234.")
     timezone: str | None = Field(default=None, description="The site's zone, such as `+7` or `Asia/Jakarta`.")
     missing: list[str] = Field(default=[], description="More codes that stand for a missing value.")

@@ -5,26 +5,28 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import get_args
 
 import numpy as np
 
 from dasarian import periods
 from dasarian.errors import InputError, listing
-from dasarian.reading.checks import checked
+from dasarian.indices import merged, parse_indices
+from dasarian.reading.checks import check
 from dasarian.reading.codes import decoded
 from dasarian.reading.containers import Budget, File, Opener, Table, is_workbook, text_in
-from dasarian.reading.history import implausible_spans
+from dasarian.reading.history import review
 from dasarian.reading.layouts import Block, blocks_of, column_question
 from dasarian.reading.naming import name_tables
+from dasarian.reading.netcdf import is_netcdf, netcdf_blocks
 from dasarian.reading.options import Limits, ReadOptions
-from dasarian.reading.report import Findings, Kind, Note, Question, Report, UnsettledError, unsettled
+from dasarian.reading.report import Findings, Note, Question, UnsettledError, once_each, unsettled
 from dasarian.reading.result import Reading, coverage_of, series_in
 from dasarian.reading.sites import listed_sites
-from dasarian.reading.sources import ROLES
+from dasarian.reading.sources import PLAIN_TABLE, ROLES, Source
 from dasarian.reading.tracks import Track, standard_offset, tracks_of
 from dasarian.reading.units import in_our_units
 from dasarian.series import Series, Site
+from dasarian.steps import Step
 from dasarian.variables import variable_named
 
 _NOT_DATA = (".md", ".pdf", ".doc", ".docx", ".png", ".jpg", ".jpeg", ".toml", ".ini", ".db")
@@ -87,36 +89,41 @@ class _Reader:
     blocks: list[Block] = field(default_factory=list)
     listed: list[Site] = field(default_factory=list)
     indices: dict[str, Series] = field(default_factory=dict)
-    needed: dict[tuple[str, str | None], Question] = field(default_factory=dict)
+    needed: list[Question] = field(default_factory=list)
 
     def read(self, files: Sequence[File], site_list: File | None) -> Reading:
         self._check_options()
         for file in files:
             self.budget.spend(file.name, files=1, size=file.size)
         opener = Opener(self.options.columns, self.budget, self.findings)
-        tables = [table for file in files for table in self._tables(file, opener)]
+        self._take_all([table for file in files for table in self._tables(file, opener)])
+        for table in self._tables(site_list, Opener({}, self.budget, self.findings)) if site_list else ():
+            self.listed += listed_sites(table, self.findings)
+        sites = self._sites()
+        tracks = tracks_of(self.blocks, sites, self.options.data_step, self.findings)
+        check(tracks, self.findings)
+        tracks = self._with_readings(tracks)
+        if not tracks and not self.indices:
+            problem = (
+                "It lists sites, but no readings." if self.listed and not self.blocks else "There are no readings."
+            )
+            raise InputError(problem, listing((file.name for file in files), 3), "Give files that hold observations.")
+        series = [series_in(track) for track in tracks]
+        spans = review(series, self.findings, kept=self.options.keep_implausible)
+        report = self.findings.report(len(files), list(map(coverage_of, tracks, series)))
+        present = {track.site: sites[track.site] for track in tracks}
+        return Reading(present, report, tracks, series, {} if self.options.keep_implausible else spans, self.indices)
+
+    def _take_all(self, tables: list[Table]) -> None:
+        """Every file's questions are asked together."""
         name_tables(tables)
         for table in _alike_joined(tables):
             try:
                 self._take(table)
             except UnsettledError as error:
-                self.needed |= {
-                    (one.option, one.key): one for one in error.questions if (one.option, one.key) not in self.needed
-                }
+                self.needed += error.questions
         if self.needed:
-            raise unsettled(*self.needed.values())
-        for table in self._tables(site_list, opener) if site_list else ():
-            self.listed += listed_sites(table, self.findings)
-        sites = self._sites()
-        tracks = self._with_readings(checked(tracks_of(self.blocks, sites, self.findings), self.findings))
-        if not tracks and not self.indices:
-            problem = (
-                "This lists sites, but has no readings."
-                if self.listed and not self.blocks
-                else "There are no readings."
-            )
-            raise InputError(problem, listing((file.name for file in files), 3), "Give files that hold observations.")
-        return self._reading(len(files), tracks, sites)
+            raise unsettled(*once_each(self.needed))
 
     def _check_options(self) -> None:
         for key, role in self.options.columns.items():
@@ -128,8 +135,21 @@ class _Reader:
 
     def _tables(self, file: File, opener: Opener) -> list[Table]:
         content = file.load()
+        if is_netcdf(content):
+            self._add(
+                netcdf_blocks(file.name, content, self.options, self.budget, self.findings), file.name, PLAIN_TABLE
+            )
+            return []
         if not is_workbook(content):
-            return [opener.text(file.name, text_in(file.name, content))]
+            table = opener.text(file.name, text_in(file.name, content))
+            if not table.header.holds_indices or self.options.variable:
+                return [table]
+            found = parse_indices(content, file.name)
+            self.indices = merged(self.indices, found)
+            for name, index in found.items():
+                first, last = (periods.label(Step.MONTH, month)[:7] for month in (index.start, index.end - 1))
+                self.findings.file("index", f"An ocean index from {first} to {last}.", file.name, name)
+            return []
         tables = opener.sheets(file.name, content)
         usable = [table for table in tables if table.header.dated or table.header.lists_sites] or tables[:1]
         for table in tables:
@@ -147,8 +167,11 @@ class _Reader:
             unknown = [column for column in header.columns if not column.role][:40] or list(header.columns[:1])
             raise unsettled(*(column_question("" if at else cause, column, table) for at, column in enumerate(unknown)))
         else:
-            blocks = decoded(blocks_of(table, self.options, self.findings), header.source, self.options, self.findings)
-            self.blocks += in_our_units(blocks, table.file, header.source, self.options, self.findings)
+            self._add(blocks_of(table, self.options, self.findings), table.file, header.source)
+
+    def _add(self, blocks: list[Block], file: str, source: Source) -> None:
+        blocks = decoded(blocks, source, self.options, self.findings)
+        self.blocks += in_our_units(blocks, file, source, self.options, self.findings)
 
     def _sites(self) -> dict[str, Site]:
         sites: dict[str, Site] = {}
@@ -175,7 +198,6 @@ class _Reader:
         for other in sites.values():
             site = site.updated(replace(other, name=name))
         self.blocks = [replace(block, sites=[site]) for block in self.blocks]
-        self.findings.notes[:] = [replace(note, site=name) if note.site else note for note in self.findings.notes]
         return site
 
     def _with_readings(self, tracks: list[Track]) -> list[Track]:
@@ -188,18 +210,6 @@ class _Reader:
                 self.budget.spend(self.findings.place(track.rows[-1]).file, periods=last - first + 1)
                 kept.append(track)
         return kept
-
-    def _reading(self, files: int, tracks: list[Track], sites: dict[str, Site]) -> Reading:
-        series = [series_in(track) for track in tracks]
-        keep = self.options.keep_implausible
-        spans = {one.key: found for one in series if (found := implausible_spans(one, self.findings, kept=keep))}
-        coverage = [coverage_of(track, one) for track, one in zip(tracks, series, strict=True)]
-        kinds = get_args(Kind)
-        notes = sorted(dict.fromkeys(self.findings.notes), key=lambda note: kinds.index(note.kind))
-        questions = list({(one.option, one.key): one for one in self.findings.questions}.values())
-        present = {track.site: sites[track.site] for track in tracks}
-        report = Report(files, coverage, notes, questions)
-        return Reading(present, report, tracks, series, {} if keep else spans, self.indices)
 
 
 def _alike_joined(tables: list[Table]) -> Iterator[Table]:

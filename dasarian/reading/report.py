@@ -2,8 +2,10 @@
 
 import shlex
 from collections import defaultdict
-from dataclasses import asdict, dataclass, field
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
+from itertools import groupby
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -13,10 +15,11 @@ from dasarian.steps import Step
 
 Kind = Literal[
     "implausible", "level_step", "conflict", "impossible", "min_above_max", "stuck", "coordinates", "unreadable",
-    "dropped", "missing_code", "blank_rain", "trace", "repeat", "converted", "assumed", "unused",
+    "index", "dropped", "missing_code", "blank_rain", "trace", "repeat", "converted", "assumed", "unused",
 ]  # fmt: skip
 MOST_PLACES = 10
 _ROW_BITS = 32
+_ANSWERS = {"columns": "ROLE", "units": "UNIT", "timezone": "ZONE"}
 _FLAGS = {"columns": "--column", "units": "--unit"}
 
 
@@ -55,10 +58,11 @@ class Question:
     file: str | None = None
 
     def __str__(self) -> str:
-        answer = self.suggestion or ("|".join(self.choices) if 0 < len(self.choices) < 4 else "NAME")
+        few = 0 < len(self.choices) < 8
+        answer = self.suggestion or ("|".join(self.choices) if few else _ANSWERS.get(self.option, "NAME"))
         flag = _FLAGS.get(self.option, "--" + self.option.replace("_", "-"))
-        value = f"{shlex.quote(self.key)}=" if self.key else ""
-        return f"{self.question} Answer with {flag} {value}{shlex.quote(answer) if self.suggestion else answer}."
+        argument = f"{self.key}={answer}" if self.key else answer
+        return f"{self.question} Answer with {flag} {shlex.quote(argument)}."
 
 
 class UnsettledError(InputError):
@@ -68,7 +72,11 @@ class UnsettledError(InputError):
 
 
 def unsettled(*questions: Question) -> UnsettledError:
-    lines = [f"{question.file}: {question}" if question.file else str(question) for question in questions[:12]]
+    lines = []
+    for file, about_file in groupby(questions[:12], lambda question: question.file):
+        lines.append(f"{file}: " + "\n".join(map(str, about_file)))
+    if sum(question.option == "units" for question in questions) > 1:
+        lines.append("--unit-system us or --unit-system metric answers for every unit at once.")
     error = UnsettledError("\n".join(lines), extra={"questions": [asdict(question) for question in questions]})
     error.questions = questions
     return error
@@ -112,11 +120,12 @@ class Report:
         sites = len({series.site for series in self.series})
         lines = [f"Read {counted(self.files, 'file')}: {len(self.series):,} series at {counted(sites, 'site')}."]
         lines += _shortened([_coverage_line(series) for series in self.series], most, "series")
-        by_kind = defaultdict(list)
+        by_kind: dict[Kind, dict[Note, list[str]]] = defaultdict(lambda: defaultdict(list))
         for note in self.notes:
-            by_kind[note.kind].append(note)
+            # The same finding in several variables takes one line.
+            by_kind[note.kind][replace(note, variable=None)] += [note.variable] if note.variable else []
         for kind, notes in by_kind.items():
-            shown = [_note_line(note, name_site=sites > 1) for note in notes]
+            shown = [_note_line(note, variables, name_site=sites > 1) for note, variables in notes.items()]
             lines += _shortened(shown, most // 2, f"notes of the kind '{kind}'")
         lines += _shortened([f"Left out: {question}" for question in self.questions], most, "questions")
         return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
@@ -139,12 +148,14 @@ def _coverage_line(series: Coverage) -> str:
     return line
 
 
-def _note_line(note: Note, *, name_site: bool) -> str:
-    subject = " ".join(filter(None, [note.site if name_site or not note.variable else None, note.variable]))
-    shown = note.places[: 2 if note.kind == "conflict" else 1]
+def _note_line(note: Note, variables: list[str], *, name_site: bool) -> str:
+    named = f"{len(variables)} variables" if len(variables) > 4 else ", ".join(variables)
+    subject = " ".join(filter(None, [note.site if name_site else None, named]))
+    shown = note.places[: {"conflict": 2, "dropped": MOST_PLACES}.get(note.kind, 1)]
     more = ", ..." if len(note.places) > len(shown) else ""
     where = f" [{', '.join(map(str, shown))}{more}]" if shown else ""
-    return f"- {subject}{': ' if subject else ''}{note.message}{where}"
+    count = f"{note.count:,} × " if note.count else ""
+    return f"- {subject}{': ' if subject else ''}{count}{note.message}{where}"
 
 
 @dataclass
@@ -165,10 +176,33 @@ class Findings:
         return Place(self.files[file], row or None)
 
     def rows(self, kind: Kind, message: str, rows: Ints, site: str | None = None, variable: str | None = None) -> None:
-        """A note on these rows, if there are any. The message follows their count."""
+        """A note on these rows, if there are any."""
         if len(rows):
             places = tuple(map(self.place, rows[:MOST_PLACES]))
-            self.notes.append(Note(kind, f"{len(rows):,} × {message}", site, variable, len(rows), places))
+            self.notes.append(Note(kind, message, site, variable, len(rows), places))
 
     def file(self, kind: Kind, message: str, file: str, variable: str | None = None) -> None:
         self.notes.append(Note(kind, message, variable=variable, places=(Place(file),)))
+
+    def report(self, files: int, series: list[Coverage]) -> Report:
+        """The gravest kinds come first, and a note that several files share stands once."""
+        alike = defaultdict(list)
+        for note in self.notes:
+            alike[note.kind, note.message, note.site, note.variable].append(note)
+        notes = []
+        for first, *others in alike.values():
+            if others:
+                places = tuple(dict.fromkeys(place for note in (first, *others) for place in note.places))
+                count = sum(note.count or 0 for note in (first, *others)) or None
+                # Every file that was not read is named.
+                first = replace(first, count=count, places=places[: MOST_PLACES if count else None])
+            notes.append(first)
+        notes.sort(key=lambda note: get_args(Kind).index(note.kind))
+        return Report(files, series, notes, once_each(self.questions))
+
+
+def once_each(questions: Iterable[Question]) -> list[Question]:
+    first: dict[tuple[str, str | None], Question] = {}
+    for question in questions:
+        first.setdefault((question.option, question.key), question)
+    return list(first.values())

@@ -49,7 +49,12 @@ class Reading:
         return replace(self, left_out={})
 
     def series(self, step: Step | None = None) -> list[Series]:
-        return [aggregate(self._plausible(series), step or self.step) for series in self.own_series]
+        return [aggregate(series, step or self.step) for series in self.plausible_series]
+
+    @property
+    def plausible_series(self) -> list[Series]:
+        """Each at its own step."""
+        return list(map(self._plausible, self.own_series))
 
     def _plausible(self, series: Series) -> Series:
         if series.key not in self.left_out:

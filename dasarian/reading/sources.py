@@ -43,7 +43,8 @@ COMMON_NAMES = {plain(role): role for role in ROLES if role != "ignore"} | _name
     day="dy dd hari",
     dasarian="dekad das dasarianke",
     day_of_year="doy julianday",
-    site="station stationname sitename name location gauge stasiun namastasiun pos namapos poshujan namaposhujan lokasi",
+    site="station stationname sitename name location gauge "
+    "stasiun namastasiun pos namapos poshujan namaposhujan lokasi",
     site_id="stationid stationcode sitecode idwmo wmoid idstasiun kodestasiun idpos",
     latitude="lat lintang",
     longitude="lon long lng bujur",
@@ -191,6 +192,10 @@ SOURCES = (
         date_order="dmy",
     ),
 )
+
+
+# The first words of the headings in NOAA's index files.
+INDEX_NAMES = frozenset(("nino34", "nina34", "dmi", "oni", "anom"))
 
 
 def source_of(names: Collection[str]) -> Source:

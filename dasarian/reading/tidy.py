@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dasarian import periods
-from dasarian.arrays import Floats
+from dasarian.arrays import Floats, Times
 from dasarian.reading.result import Reading, is_log
 from dasarian.steps import Step
 
@@ -21,12 +21,15 @@ def tidy_text(reading: Reading, step: Step | None = None) -> Iterator[str]:
     members = reading.series(step) if step else reading.own_series
     for track, series in zip(reading.tracks, members, strict=True):
         if step is None and is_log(track):
-            unit = "s" if (track.times.astype(np.int64) % 60).any() else "m"
-            yield _rows(track.site, track.variable, np.datetime_as_string(track.times, unit).tolist(), track.values)
+            yield _rows(track.site, track.variable, time_labels(track.times), track.values)
         else:
             yield _rows(*series.key, periods.labels(series.step, series.start, len(series.values)), series.values)
     for name, index in reading.indices.items():
-        yield _rows("ocean", name, periods.labels(index.step, index.start, len(index.values)), index.values)
+        yield _rows(index.site, name, periods.labels(index.step, index.start, len(index.values)), index.values)
+
+
+def time_labels(times: Times) -> list[str]:
+    return np.datetime_as_string(times, "s" if (times.astype(np.int64) % 60).any() else "m").tolist()
 
 
 def _rows(site: str, variable: str, dates: Sequence[str], values: Floats) -> str:

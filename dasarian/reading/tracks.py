@@ -7,14 +7,19 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dasarian.aggregation import own_step
 from dasarian.arrays import Floats, Ints, Times
 from dasarian.errors import InputError
 from dasarian.reading.layouts import Block
+from dasarian.reading.numbers import Cell
 from dasarian.reading.report import MOST_PLACES, Findings, Note, Question, unsettled
 from dasarian.series import Key, Site
 from dasarian.steps import Step
+
+# Fewer rows than this do not show their step, but the rest of their table does.
+_FEW_ROWS = 12
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Track:
     step: Step
     times: Times
     values: Floats
+    kinds: NDArray[np.int8]
     rows: Ints
 
 
@@ -35,20 +41,30 @@ def standard_offset(zone: tzinfo) -> float:
     return ((now.utcoffset() or timedelta()) - (now.dst() or timedelta())) / timedelta(hours=1)
 
 
-def tracks_of(blocks: Iterable[Block], sites: dict[str, Site], findings: Findings) -> list[Track]:
-    """`sites` learns the offset of a site whose times carry one."""
-    pieces: dict[Key, list[Track]] = defaultdict(list)
+def tracks_of(blocks: Iterable[Block], sites: dict[str, Site], step: Step | None, findings: Findings) -> list[Track]:
+    """`step` is the user's word on the rows' own step. `sites` learns the offset of a site whose times carry one."""
+    pieces: dict[Key, list[Block]] = defaultdict(list)
+    context: dict[Key, list[Times]] = defaultdict(list)
     for block in blocks:
-        usual = None
+        table_times, last = None, block
         for name, piece in _by_site(block):
-            times = piece.times if piece.offsets is None else _local(piece, name, sites, findings)
-            if block.step is None and len(times) < 12:
-                # A few rows do not show their step, but the rest of their table does.
-                usual = usual or own_step(np.unique(block.times))
-            step = block.step or (usual if usual and len(times) < 12 else own_step(_ascending(times)))
-            pieces[Key(name, block.variable)].append(Track(name, block.variable, step, times, piece.values, piece.rows))
+            key = Key(name, block.variable)
+            if piece.offsets is not None:
+                piece = replace(piece, times=_local(piece, name, sites, findings))
+            if piece.step or step:
+                piece.step = piece.step or step
+            elif len(piece.times) >= _FEW_ROWS:
+                # Neighbouring sites often have the same dates.
+                same = last.step and np.array_equal(last.times, piece.times)
+                piece.step, last = last.step if same else own_step(_ascending(piece.times)), piece
+            else:
+                table_times = np.unique(block.times) if table_times is None else table_times
+                context[key].append(piece.times if len(block.sites) == 1 else table_times[:100])
+            pieces[key].append(piece)
     order = {name: number for number, name in enumerate(sites)}
-    return [_joined(pieces[key], findings) for key in sorted(pieces, key=lambda key: order[key.site])]
+    return [
+        _joined(key, pieces[key], context[key], findings) for key in sorted(pieces, key=lambda key: order[key.site])
+    ]
 
 
 def _ascending(times: Times) -> Times:
@@ -84,22 +100,19 @@ def _local(block: Block, name: str, sites: dict[str, Site], findings: Findings) 
     return block.times + np.rint(3600 * shift).astype("timedelta64[s]")
 
 
-def _joined(pieces: list[Track], findings: Findings) -> Track:
-    track = pieces[0]
-    if len(pieces) > 1:
-        longest = max(pieces, key=lambda piece: len(piece.times))
-        for other in pieces:
-            if other.step is not longest.step and len(other.times) > 1:
-                files = [findings.place(piece.rows[0]).file for piece in (longest, other)]
-                problem = f"{track.site} {track.variable} is by {other.step} here, but by {longest.step} in {files[0]}."
-                raise InputError(problem, files[1], "Bring them to one step with `dasarian read --step`.")
-        arrays = (np.concatenate([getattr(piece, name) for piece in pieces]) for name in ("times", "values", "rows"))
-        track = Track(track.site, track.variable, longest.step, *arrays)
-    if not (track.times[1:] > track.times[:-1]).all():
-        order = np.argsort(track.times, kind="stable")
-        track = replace(track, times=track.times[order], values=track.values[order], rows=track.rows[order])
-        track = _without_repeats(track, findings)
-    return track
+def _joined(key: Key, pieces: list[Block], context: list[Times], findings: Findings) -> Track:
+    steps = {piece.step: piece.rows[0] for piece in pieces if piece.step}
+    if len(steps) > 1:
+        (one, here), (other, there), *_ = ((step, findings.place(row).file) for step, row in steps.items())
+        problem = f"{key} is by {one} here, but by {other} in {there}."
+        raise InputError(problem, here, "Bring them to one step with `dasarian read --step`.")
+    step = next(iter(steps)) if steps else own_step(np.unique(np.concatenate(context)))
+    columns = zip(*((piece.times, piece.values, piece.kinds, piece.rows) for piece in pieces), strict=True)
+    times, values, kinds, rows = (np.concatenate(arrays) for arrays in columns)
+    if (times[1:] > times[:-1]).all():
+        return Track(*key, step, times, values, kinds, rows)
+    order = np.argsort(times, kind="stable")
+    return _without_repeats(Track(*key, step, times[order], values[order], kinds[order], rows[order]), findings)
 
 
 def _without_repeats(track: Track, findings: Findings) -> Track:
@@ -108,7 +121,8 @@ def _without_repeats(track: Track, findings: Findings) -> Track:
     if len(firsts) == len(track.times):
         return track
     sizes = np.diff(firsts, append=len(track.times))
-    low, high = np.fmin.reduceat(track.values, firsts), np.fmax.reduceat(track.values, firsts)
+    measured = np.where(track.kinds == Cell.DRY, np.nan, track.values)
+    low, high = np.fmin.reduceat(measured, firsts), np.fmax.reduceat(track.values, firsts)
     conflict = (high > low) & ~np.isclose(high, low, rtol=1e-9, atol=1e-6)
     subject = track.site, track.variable
     findings.rows(
@@ -127,6 +141,8 @@ def _without_repeats(track: Track, findings: Findings) -> Track:
             problem = f"{conflict.sum():,} dates of {track.site} {track.variable} have several values: {example}"
             cure = "If a column tells the rows apart, name it with --column NAME=site or NAME=time."
             raise InputError(f"{problem} (see also {places[1]}).", str(places[0]), cure)
-        message = f"{conflict.sum():,} × a date repeated with different values ({example}): a gap."
+        message = f"a date repeated with different values ({example}): a gap."
         findings.notes.append(Note("conflict", message, *subject, int(conflict.sum()), places))
-    return replace(track, times=track.times[firsts], values=np.where(conflict, np.nan, low), rows=track.rows[firsts])
+    values = np.where(conflict, np.nan, np.where(np.isnan(low), high, low))
+    kinds = np.where(np.isnan(low), *(either.reduceat(track.kinds, firsts) for either in (np.maximum, np.minimum)))
+    return Track(*subject, track.step, track.times[firsts], values, kinds, track.rows[firsts])

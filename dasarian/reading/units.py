@@ -133,7 +133,7 @@ def _question(block: Block, suspect: Unit | None, file: str, *, foreign: bool) -
         cause = f"No unit is stated for {block.label!r}."
     else:
         cause = f"No unit is stated for {block.label!r}, whose values are near {np.nanmedian(block.values):.4g}."
-    question = f"{cause} Is {asked.name} in {suggestion}?" if suggestion else f"{cause} Which unit is {asked.name} in?"
+    question = f"{cause} What is the unit of {asked.name}?" + (f" Probably {suggestion}." if suggestion else "")
     return Question(question, "units", asked.name, tuple(unit.name for unit in asked.units), suggestion, file)
 
 

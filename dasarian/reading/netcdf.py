@@ -1,0 +1,130 @@
+"""CF NetCDF: a site for each station or grid cell that has data."""
+
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from dasarian import periods
+from dasarian.aggregation import own_step
+from dasarian.arrays import Times
+from dasarian.errors import InputError, listing
+from dasarian.reading.containers import Budget
+from dasarian.reading.layouts import Block
+from dasarian.reading.naming import place_in_path
+from dasarian.reading.options import ReadOptions
+from dasarian.reading.report import Findings, Question, unsettled
+from dasarian.reading.sources import CF_NAMES, COMMON_NAMES, plain
+from dasarian.series import Site
+from dasarian.steps import Step
+from dasarian.variables import VARIABLES
+
+# The netCDF C library is not thread-safe.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def is_netcdf(content: bytes) -> bool:
+    return content.startswith((b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF"))
+
+
+def netcdf_blocks(name: str, content: bytes, options: ReadOptions, budget: Budget, findings: Findings) -> list[Block]:
+    try:
+        import netCDF4
+        import xarray
+    except ImportError:
+        raise InputError("Reading NetCDF needs an extra.", name, "Install dasarian[netcdf].") from None
+    try:
+        with _ONE_AT_A_TIME, netCDF4.Dataset("memory", memory=content) as opened:
+            budget.spend(name, cells=sum(int(variable.size) for variable in opened.variables.values()))
+            dataset = xarray.open_dataset(xarray.backends.NetCDF4DataStore(opened), decode_timedelta=False)
+            return list(_blocks(name, dataset, options, budget, findings))
+    except (OSError, RuntimeError, ValueError, OverflowError):
+        raise InputError("This NetCDF file is cut short, or does not follow CF.", name, "Download it again.") from None
+
+
+def _blocks(file: str, dataset: Any, options: ReadOptions, budget: Budget, findings: Findings) -> Iterator[Block]:
+    time, times = _time_axis(file, dataset)
+    arrays = {str(name): array for name, array in dataset.data_vars.items() if time in array.dims}
+    arrays = {name: array for name, array in arrays.items() if array.dtype.kind in "fiu" and array.name != time}
+    roles = {name: _role(name, array, options) for name, array in arrays.items()}
+    if len(arrays) == 1 and options.variable and not any(roles.values()):
+        roles = dict.fromkeys(roles, options.variable)
+    if not roles:
+        raise InputError("No variable changes with time.", file, "Give a file of observations.")
+    if not any(role in VARIABLES for role in roles.values()):
+        choices = (*VARIABLES, "ignore")
+        raise unsettled(*(Question(f"What does {name!r} hold?", "columns", name, choices, file=file) for name in roles))
+    if unused := [name for name, role in roles.items() if role is None]:
+        findings.file("unused", f"Variables not used: {listing(unused)}.", file)
+    step, origin = own_step(np.unique(times)), findings.origins(file, 0, 1)
+    # CF times are in UTC, which matters only within a day.
+    within_day = step is Step.HOUR or not np.diff(periods.periods_of(Step.DAY, times)).all()
+    for name, array in arrays.items():
+        if roles[name] not in VARIABLES:
+            continue
+        array = array.transpose(..., time)
+        values = array.to_numpy().reshape(-1, len(times))
+        places = np.flatnonzero(~np.isnan(values).all(axis=1))
+        budget.spend(file, rows=len(places))
+        count, sites = (
+            len(places) * len(times),
+            _sites(file, dataset, array.isel({time: 0}, drop=True), places.tolist()),
+        )
+        codes, kinds = np.repeat(np.arange(len(places), dtype=np.int32), len(times)), np.zeros(count, dtype=np.int8)
+        readings, rows = values[places].ravel().astype(float), np.broadcast_to(origin, count)
+        offsets, every_time = np.broadcast_to(0.0, count) if within_day else None, np.tile(times, len(places))
+        unit = str(array.attrs.get("units", "")) or None
+        yield Block(str(roles[name]), name, unit, sites, codes, every_time, readings, kinds, rows, step, offsets)
+
+
+def _role(name: str, array: Any, options: ReadOptions) -> str | None:
+    mapped = {key.casefold(): role for key, role in options.columns.items()}
+    own = COMMON_NAMES.get(plain(name))
+    standard = CF_NAMES.get(str(array.attrs.get("standard_name")))
+    for method, role in (("minimum", "temperature_min"), ("maximum", "temperature_max")):
+        if standard == "temperature" and f"time: {method}" in str(array.attrs.get("cell_methods")):
+            standard = role
+    return mapped.get(name.casefold()) or (own if own in VARIABLES else standard)
+
+
+def _time_axis(file: str, dataset: Any) -> tuple[str, Times]:
+    for name, axis in dataset.coords.items():
+        if axis.ndim == 1 and axis.size and (axis.dtype.kind == "M" or hasattr(axis.to_numpy()[0], "calendar")):
+            stamps = axis.to_numpy()
+            # A model's calendar keeps its dates. Those that do not exist, such as 30 February, are refused.
+            times = np.array(stamps if axis.dtype.kind == "M" else [one.isoformat() for one in stamps], dtype="M8[s]")
+            if np.isnat(times).any():
+                raise InputError(f"The axis {name} has missing times.", file, "Give every step a time.")
+            return str(axis.dims[0]), times
+    raise InputError("There is no time axis.", file, "Give it units such as 'days since 1970-01-01'.")
+
+
+def _sites(file: str, dataset: Any, plane: Any, places: list[int]) -> list[Site]:
+    """`plane` is one time's values, and `places` count through it."""
+    facts: dict[str, list[Any]] = {}
+    for name in dataset.variables:
+        array = dataset[name]
+        role = "site" if array.attrs.get("cf_role") == "timeseries_id" else None
+        role = role or COMMON_NAMES.get(plain(str(array.attrs.get("standard_name", name))))
+        if role in ("site", "latitude", "longitude", "elevation") and set(array.dims) <= set(plane.dims):
+            facts[role] = array.broadcast_like(plane).transpose(*plane.dims).to_numpy().ravel()[places].tolist()
+    sites = []
+    for at, place in enumerate(places):
+        numbers = {role: round(float(values[at]), 5) for role, values in facts.items() if role != "site"}
+        numbers = {role: value for role, value in numbers.items() if np.isfinite(value)}
+        if numbers.get("longitude", 0) > 180:
+            numbers["longitude"] = round(numbers["longitude"] - 360, 5)
+        if "site" in facts:
+            label = facts["site"][at]
+            name = (label.decode(errors="replace") if isinstance(label, bytes) else str(label)).strip()
+        elif {"latitude", "longitude"} <= numbers.keys():
+            north, east = numbers["latitude"], numbers["longitude"]
+            name = f"{abs(north):.4f}{'NS'[north < 0]}_{abs(east):.4f}{'EW'[east < 0]}"
+        else:
+            name = place_in_path(file) + (f"-{place + 1}" if plane.size > 1 else "")
+        sites.append(Site(name, **numbers))
+    if len({site.name for site in sites}) < len(sites):
+        problem = f"The dimensions {listing(plane.dims)} give several series for one place."
+        raise InputError(problem, file, "Keep one level or member.")
+    return sites
