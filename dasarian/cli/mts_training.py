@@ -1,0 +1,32 @@
+"""`dasarian train --kind mts`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from dasarian.cli.files import FileReader
+from dasarian.cli.mts_table import print_analysis
+from dasarian.cli.printing import print_warnings
+from dasarian.mts import Design
+from dasarian.store.versions import Store, check_name
+from training.mts import train_mts
+
+
+def train_analysis(
+    paths: Sequence[Path],
+    files: FileReader,
+    name: str,
+    artifacts: Path,
+    asked: Mapping[str, Any],
+    main_site: str | None,
+) -> None:
+    """`asked` comes from `design_fields`."""
+    check_name(name, "--name")
+    reading = files.read(paths)
+    stored = train_mts(
+        reading.records, Store(artifacts), name, Design(**asked), main_site=main_site, sites=reading.sites
+    )
+    answer = stored.answer()
+    print_warnings(answer["warnings"])
+    print_analysis(answer)
+    print(f"\nPublished {stored.version} in {stored.version.folder}")

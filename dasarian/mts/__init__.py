@@ -1,0 +1,7 @@
+"""Which weather parameters go with rain: the Mahalanobis-Taguchi analysis, and a significance test beside it."""
+
+from dasarian.mts.analysis import Analysis, analyse
+from dasarian.mts.design import Design
+from dasarian.mts.stored import StoredAnalysis, open_analysis
+
+__all__ = ["Analysis", "Design", "StoredAnalysis", "analyse", "open_analysis"]

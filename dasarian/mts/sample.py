@@ -1,0 +1,141 @@
+"""A site's records as a matrix of parameters and a wet or dry label, and which of its columns can be used."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dasarian import periods, screening
+from dasarian.arrays import Flags, Floats, Ints, Times
+from dasarian.errors import InputError, listing
+from dasarian.mts.design import Design
+from dasarian.series import Records
+from dasarian.steps import Step
+from dasarian.variables import VARIABLES
+
+# The first of these that a site has says which rows are wet.
+LABELS = ("rain", "rain_rate")
+# Among fewer rows, two columns can match by chance.
+_ROWS_TO_MATCH = 10
+_ROUNDING = 1e-10
+# Below this, fourth powers underflow.
+_NEGLIGIBLE = 1e-30
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Rows whose label is known. `values` has a row for each of `names`, with NaN for a gap."""
+
+    names: Sequence[str]
+    seconds: Ints
+    values: Floats
+    wet: Flags
+
+    def take(self, rows: Flags | slice) -> "Sample":
+        values = self.values[:, rows] if isinstance(rows, slice) else self.values.compress(rows, axis=1)
+        return Sample(self.names, self.seconds[rows], values, self.wet[rows])
+
+    @cached_property
+    def known(self) -> Flags:
+        return ~np.isnan(self.values)
+
+    @cached_property
+    def unusable(self) -> dict[str, str]:
+        """The columns that are empty, constant, or an earlier column again (in any unit), with the reason."""
+        counts, reasons = self.known.sum(axis=1), {}
+        low = np.fmin.reduce(self.values, axis=1, initial=np.inf)
+        high = np.fmax.reduce(self.values, axis=1, initial=-np.inf)
+        for name, count, least, most in zip(self.names, counts, low, high, strict=True):
+            if not count:
+                reasons[name] = "It is empty."
+            elif most - least <= _ROUNDING * abs(most):
+                reasons[name] = "It is constant."
+        repeats = _repeats(self.values, self.known)
+        kept = [at for at, name in enumerate(self.names) if name in LABELS and name not in reasons]
+        # Fuller columns come first, so that a copy with gaps is the one to go.
+        for at in np.argsort(-counts, kind="stable").tolist():
+            if self.names[at] in reasons or at in kept:
+                continue
+            if originals := [other for other in kept if repeats[at, other]]:
+                reasons[self.names[at]] = f"It duplicates {self.names[originals[0]]}."
+            else:
+                kept.append(at)
+        return reasons
+
+
+def _repeats(values: Floats, known: Flags) -> Flags:
+    """Whether column i, wherever it has a value, is a straight-line function of column j."""
+    given, counts = known.astype(float), known.sum(axis=1, keepdims=True)
+    filled = np.where(known, values, 0)
+    centred = (filled - filled.sum(axis=1, keepdims=True) / np.maximum(counts, 1)) * given
+    squares = given @ (centred**2).T - (given @ centred.T) ** 2 / np.maximum(counts, 1)
+    in_line = (centred @ centred.T) ** 2 > (1 - _ROUNDING) * squares.diagonal()[:, None] * squares
+    return in_line & (squares > 0) & (given @ given.T == counts) & (counts >= _ROWS_TO_MATCH)
+
+
+def seconds_of(times: Times) -> Ints:
+    return times.astype("datetime64[s]").astype(np.int64)
+
+
+def time_labels(seconds: Ints) -> list[str]:
+    return np.datetime_as_string(seconds.astype("datetime64[s]"), unit="s" if (seconds % 60).any() else "m").tolist()
+
+
+def months_of(seconds: Ints) -> Ints:
+    """Counted from January 1970."""
+    return periods.periods_of(Step.MONTH, seconds.astype("datetime64[s]"))
+
+
+def usual_interval(records: Records) -> int:
+    """In seconds."""
+    return int(np.median(np.diff(seconds_of(records.times)))) if len(records.times) > 1 else 0
+
+
+def matrix_of(records: Records, names: Sequence[str]) -> Floats:
+    """A column that the records lack is all gaps."""
+    values = np.full((len(names), len(records.times)), np.nan)
+    for row, name in zip(values, names, strict=True):
+        row[:] = records.columns.get(name, np.nan)
+        row[np.isinf(row)] = np.nan
+        row[np.abs(row) < _NEGLIGIBLE] = 0
+    return values
+
+
+def parameters_of(records: Records, design: Design) -> list[str]:
+    names = list(records.columns if design.parameters is None else design.parameters)
+    for position, name in enumerate(names):
+        if name not in records.columns:
+            cure = f"Use any of: {listing(records.columns)}."
+            raise InputError(f"{records.site} has no column {name[:80]!r}.", f"parameters[{position}]", cure)
+        if name in names[:position]:
+            raise InputError(f"{name} is given twice.", f"parameters[{position}]", "Name it once.")
+    if not set(names) - set(LABELS):
+        field = "records" if design.parameters is None else "parameters"
+        raise InputError("There is no parameter to test.", field, "Give at least one beside rain and rain_rate.")
+    return names
+
+
+def label_of(records: Records) -> str:
+    for name in LABELS:
+        if name in records.columns and not np.isnan(values := records.columns[name]).all():
+            if (wrong := screening.impossible(values, VARIABLES[name], Step.MONTH)).any():
+                problem = f"{records.site} has a {name} of {values[wrong][0]:g} at {records.times[wrong][0]}."
+                raise InputError(problem, "records", "Correct it, or send null for a missing value.")
+            return name
+    problem = f"{records.site} has no rain, so no row is known to be wet or dry."
+    raise InputError(problem, "records", "Give a column named rain or rain_rate.")
+
+
+def sample_of(records: Records, names: Sequence[str], lead: int) -> Sample:
+    """A row is wet if the row `lead` seconds later has rain. It has no label if the log has a gap there."""
+    seconds, rain = seconds_of(records.times), records.columns[label_of(records)]
+    if lead:
+        slack = usual_interval(records) / 2
+        nearest = np.searchsorted((seconds[:-1] + seconds[1:]) / 2, seconds + lead)
+        found = (np.abs(seconds[nearest] - seconds - lead) <= slack) & (seconds[nearest] > seconds)
+        rain = np.where(found, rain[nearest], np.nan)
+    sample = Sample(names, seconds, matrix_of(records, names), rain > 0)
+    if np.isnan(rain).all():
+        raise InputError(f"No row of {records.site} has a rain reading that much later.", "lead", "Shorten it.")
+    return sample.take(~np.isnan(rain)) if np.isnan(rain).any() else sample

@@ -1,0 +1,28 @@
+"""Analyses a station once and stores the result."""
+
+from collections.abc import Mapping, Sequence
+
+from dasarian.errors import CannotFitError
+from dasarian.mts import Design, StoredAnalysis, analyse
+from dasarian.mts.stored import publish
+from dasarian.series import Records, Site
+from dasarian.store.versions import Store, check_name
+
+
+def train_mts(
+    stations: Records | Sequence[Records],
+    store: Store,
+    name: str,
+    design: Design | None = None,
+    *,
+    main_site: str | None = None,
+    sites: Mapping[str, Site] | None = None,
+    synthetic: bool = False,
+) -> StoredAnalysis:
+    """Publishes the analysis of `main_site`, by default the first, as the next version of `name`."""
+    check_name(name)
+    analysis = analyse(stations, design, main_site=main_site)
+    site, pooled = analysis.summary["site"], analysis.summary["pooled"]
+    if not (pooled["testable"] or analysis.spaces):
+        raise CannotFitError(f"Nothing of {site} can be analysed. {pooled['reason']}", cure="Give a longer record.")
+    return publish(store, name, analysis, (sites or {}).get(site) or Site(site), synthetic=synthetic)
