@@ -10,7 +10,6 @@ from functools import cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.linalg import solve_triangular
 
 from dasarian.arrays import Floats
 from dasarian.paths import PATHS
@@ -40,4 +39,4 @@ def with_covariance(draws: Floats, covariance: Floats) -> Floats:
     draws = draws.astype(float)
     present = np.linalg.cholesky(draws @ draws.T / PATHS)
     wanted = np.linalg.cholesky(covariance)
-    return solve_triangular(present, wanted.T, lower=True, trans="T", check_finite=False).T @ draws
+    return np.linalg.solve(present.T, wanted.T).T @ draws

@@ -1,22 +1,29 @@
 """The default model: a smoothed climatology, shifted by recent anomalies and by the state of the oceans."""
 
+from dasarian.families import climatology
 from dasarian.families.family import Family, Fitted, NoOptions
 from dasarian.families.outlook import hourly, seasonal
 from dasarian.paths import Forecast
 from dasarian.series import Panel
 from dasarian.steps import Step
+from dasarian.variables import VARIABLES
 
 
 def fit(panel: Panel, options: NoOptions) -> Fitted:
     (series,) = panel.series
-    return hourly.fit(series) if panel.step is Step.HOUR else seasonal.fit(series, panel.indices)
+    if panel.step is not Step.HOUR:
+        return seasonal.fit(series, panel.indices)
+    # Hourly rain is mostly zeros, which a linear model would smear into drizzle.
+    return climatology.fit(panel, options) if VARIABLES[series.variable].sums else hourly.fit(series)
 
 
 def forecast(fitted: Fitted, panel: Panel, horizon: int) -> list[Forecast]:
     (series,) = panel.series
-    if panel.step is Step.HOUR:
-        return [hourly.forecast(fitted, series, horizon)]
-    return [seasonal.forecast(fitted, series, panel.indices, horizon)]
+    if panel.step is not Step.HOUR:
+        return [seasonal.forecast(fitted, series, panel.indices, horizon)]
+    if VARIABLES[series.variable].sums:
+        return climatology.forecast(fitted, panel, horizon)
+    return [hourly.forecast(fitted, series, horizon)]
 
 
 FAMILY = Family(

@@ -1,4 +1,7 @@
-"""The day-ahead model: the recent daily cycle, corrected by a ridge regression on the last two days' departures."""
+"""The day-ahead model: the recent daily cycle, corrected by a ridge regression on how the last days departed from it.
+
+One regression is shared by all hours of issue, and each hour gets a strongly shrunk correction of its own.
+"""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -6,90 +9,100 @@ from numpy.lib.stride_tricks import sliding_window_view
 from dasarian import dependence
 from dasarian.arrays import Floats, Ints
 from dasarian.errors import CannotFitError
-from dasarian.families import climatology
-from dasarian.families.family import Fitted, NoOptions
+from dasarian.families.family import Fitted
+from dasarian.families.outlook.smoothing import fading_sums, recency, ring_kernel
 from dasarian.paths import LEVELS, Forecast
-from dasarian.series import Panel, Series
-from dasarian.variables import VARIABLES
+from dasarian.series import Series
 
-S = dict(slow=12.0, quick=3.0, ridge=30.0, local=100.0, hours=3.0, scale_life=5.0, scale_mix=0.5)
-DAYS = 2 * 365
-LAGS = 48
-_RECENT = 6
-_KNOTS = (np.arange(50) + 0.5) / 50
-
-
-def _usual(days: Floats, half_life: float) -> Floats:
-    """For each hour, the fading mean of that hour on the days before it. It has one more day than `days`."""
-    from scipy.signal import lfilter
-
-    known = ~np.isnan(days)
-    both = np.concatenate([np.array([np.where(known, days, 0), known]), np.zeros((2, 1, 24))], axis=1)
-    sums, counts = lfilter([0, 1], [1, -(0.5 ** (1 / half_life))], both, axis=1)
-    return (sums / np.where(counts > 1e-200, counts, np.nan)).ravel()
+FIT_DAYS, FORECAST_DAYS, LAGS = 730, 90, 48
+USUAL_HALF_LIFE_DAYS, LATELY_HALF_LIFE_DAYS, UNREST_HALF_LIFE_DAYS = 15, 2, 5
+SHARED_RIDGE, HOURLY_RIDGE, POOLED_HOURS = 100.0, 2000.0, 1.5
+FEWEST_ORIGINS = 5 * 24
 
 
 class _Record:
-    """The last days of a series, as departures from the usual daily cycle."""
+    """The days before period `end`, as departures from the usual cycle of the days before each.
 
-    def __init__(self, series: Series, end: int, days: int) -> None:
+    `fallback` is a cycle by hour of the day, for hours that have not been seen in these days.
+    """
+
+    def __init__(self, series: Series, end: int, days: int, fallback: Floats) -> None:
         days = min(days, max(-(-(end - series.start) // 24), 3))
-        self.start, values = end - 24 * days, series.between(end - 24 * days, end)
-        self.usual = _usual(values.reshape(days, 24), S["slow"])
-        self.lately = np.nan_to_num(_usual(values.reshape(days, 24), S["quick"]) - self.usual)
-        self.departures = values - self.usual[:-24]
+        self.start = end - 24 * days
+        values = series.between(self.start - 24, end).reshape(-1, 24).T
+        known = ~np.isnan(values)
+        both = np.array([np.where(known, values, 0), known])
+
+        def cycle(half_life: float, otherwise: Floats) -> Floats:
+            sums, counts = fading_sums(both, half_life)
+            return (sums + 1e-3 * otherwise) / (counts + 1e-3)
+
+        usual = cycle(USUAL_HALF_LIFE_DAYS, np.roll(fallback, -end % 24)[:, None])
+        self.usual, self.lately = usual.T.ravel(), (cycle(LATELY_HALF_LIFE_DAYS, usual) - usual).T.ravel()
+        self.departures = values.T.ravel()[24:] - self.usual[:-24]
         self.filled = np.nan_to_num(self.departures)
 
     def inputs(self, origins: Ints) -> Floats:
-        past = sliding_window_view(self.filled, LAGS)[origins - LAGS]
-        return np.concatenate([past, sliding_window_view(self.lately, 24)[origins]], axis=1)
+        return np.hstack(
+            [self.filled[origins[:, None] + np.arange(-LAGS, 0)], self.lately[origins[:, None] + np.arange(24)]]
+        )
 
 
 def fit(series: Series) -> Fitted:
-    if VARIABLES[series.variable].sums:
-        return climatology.fit(Panel(series.step, series.end, [series]), NoOptions())
     series = series.trimmed()
-    record = _Record(series, series.end, DAYS)
-    origins = np.arange(LAGS + 24, len(record.departures) - 23)
+    record = _Record(series, series.end, FIT_DAYS, np.full(24, np.nanmean(series.values)))
+    origins = np.arange(LAGS, len(record.departures) - 23)
     targets = sliding_window_view(record.departures, 24)[origins]
     usable = (np.isnan(targets).sum(axis=1) <= 4) & ~np.isnan(record.departures[origins - 1])
-    hours = (record.start + origins[usable]) % 24
-    if len(hours) < 5 * 24:
+    if usable.sum() < FEWEST_ORIGINS:
         raise CannotFitError("outlook needs five nearly complete days in the last two years.", "series")
     inputs, targets = record.inputs(origins[usable]), np.nan_to_num(targets[usable])
-    size = float(np.mean(targets**2)) + 1e-9
-    weights = np.linalg.solve(inputs.T @ inputs + S["ridge"] * size * np.eye(inputs.shape[1]), inputs.T @ targets)
-    errors = targets - inputs @ weights
-    by_hour = np.array([np.square(errors[hours == hour]).sum(axis=0) for hour in range(24)])
-    spread = (
-        np.sqrt((by_hour + 10 * np.square(errors).mean(axis=0)) / (np.bincount(hours, minlength=24) + 10)[:, None])
-        + 1e-6
-    )
+    hours = (record.start + origins[usable]) % 24
+    by_hour = [np.flatnonzero(hours == hour) for hour in range(24)]
+    grams = np.array([inputs[rows].T @ inputs[rows] for rows in by_hour])
+    crosses = np.array([inputs[rows].T @ targets[rows] for rows in by_hour])
+    ridge = (np.mean(targets**2) + 1e-9) * np.eye(inputs.shape[1])
+    shared = np.linalg.solve(grams.sum(axis=0) + SHARED_RIDGE * ridge, crosses.sum(axis=0))
+    grams, crosses = (np.tensordot(ring_kernel(24, POOLED_HOURS), each, 1) for each in (grams, crosses))
+    weights = shared + np.linalg.solve(grams + HOURLY_RIDGE * ridge, crosses - grams @ shared)
+
+    errors = np.empty_like(targets)
+    for hour, rows in enumerate(by_hour):
+        errors[rows] = targets[rows] - inputs[rows] @ weights[hour]
+    # Ten added cases of the overall size steady the hours of a short record.
+    overall = np.square(errors).mean(axis=0) + 1e-12
+    spread = np.sqrt([(np.square(errors[rows]).sum(axis=0) + 10 * overall) / (len(rows) + 10) for rows in by_hour])
     standard = errors / spread[hours]
+    ordered = np.sort(standard.T)
     return {
-        "weights": weights,
-        "spread": spread * np.sqrt(1 + 2 * inputs.shape[1] / len(inputs)),
-        "shape": np.quantile(standard[:: max(len(standard) // 2000, 1)], LEVELS, axis=0).T.astype(np.float32),
+        "weights": weights.astype(np.float32),
+        # Errors on the training days are smaller than those to come.
+        "spread": spread * np.sqrt(1.05 + 3 * inputs.shape[1] / len(inputs)),
+        "shape": (ordered[:, (LEVELS * len(standard)).astype(np.intp)] - standard.mean(axis=0)[:, None]).astype(
+            np.float32
+        ),
         "correlation": standard.T @ standard / len(standard) + 1e-6 * np.eye(24),
-        "size": size,
+        "unrest": float(np.abs(targets).mean()) + 1e-9,
+        "usual": np.roll(record.usual[-24:], series.end % 24),
     }
 
 
 def forecast(fitted: Fitted, series: Series, horizon: int) -> Forecast:
-    if VARIABLES[series.variable].sums:
-        return climatology.forecast(fitted, Panel(series.step, series.end, [series]), horizon)[0]
-    climatology.sample(series)
-    end = (series.last_observed or 0) + 1
-    record = _Record(series, end, 90)
-    leads = np.arange(series.end - end, series.end - end + horizon)
-    near = np.minimum(leads, 23)
-    shift = (record.inputs(np.array([len(record.filled)])) @ fitted["weights"])[0]
-    fade = 0.5 ** (leads // 24)
-    mean = record.usual[-24:][leads % 24] + shift[leads % 24] * fade
-    spread = fitted["spread"][end % 24][near]
-    values = mean[:, None] + spread[:, None] * fitted["shape"][near]
+    end = series.end if (last := series.last_observed) is None else last + 1
+    record = _Record(series, end, FORECAST_DAYS, fitted["usual"])
+    days, hours = np.divmod(np.arange(series.end - end, series.end - end + horizon), 24)
+    shift = (record.inputs(np.array([len(record.filled)])) @ fitted["weights"][end % 24])[0]
+    mean = record.usual[-24:][hours] + shift[hours] * 0.5**days
+
+    # Past the first day, an hour has the spread of its 24-hour forecast, growing by up to a third.
+    lead = np.where(days, 23, hours)
+    spread = fitted["spread"][(end + hours - lead) % 24, lead] * (4 - 0.7**days) / 3
+    weights = recency(len(record.filled), 24 * UNREST_HALF_LIFE_DAYS) * ~np.isnan(record.departures)
+    unrest = (np.abs(record.filled) @ weights / fitted["unrest"] + 12) / (weights.sum() + 12)
+    values = mean[:, None] + (spread * np.sqrt(unrest))[:, None] * fitted["shape"][lead]
 
     def ranking() -> Floats:
-        return dependence.shocks(series.key, record.filled, end, horizon)
+        covariance = fitted["correlation"][np.ix_(hours, hours)] * 0.5 ** np.abs(np.subtract.outer(days, days))
+        return dependence.with_covariance(dependence.shocks(series.key, record.filled, end, horizon), covariance)
 
     return Forecast(series.key, series.step, series.end, values, ranking)

@@ -1,71 +1,69 @@
-"""The climate of a variable that averages, such as temperature: a mean, a spread and a shape around the year.
+"""The climate of a variable that averages, such as temperature: a mean, a spread and a skew around the year.
 
 An anomaly is a standardised departure, so a warming record can run past its own highest value.
 """
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from dasarian.arrays import Floats, Ints
 from dasarian.families.family import Fitted
-from dasarian.families.outlook import cycle as yearly
+from dasarian.families.outlook import yearly
+from dasarian.families.outlook.smoothing import moving_mean, recency, ring_kernel
 from dasarian.paths import NORMAL_QUANTILES
+from dasarian.series import Series
+from dasarian.variables import VARIABLES
 
-S = dict(
-    half_life=20.0,
-    level_life=10.0,
-    slope=3.0,
-    months=1.0,
-    flat=10.0,
-    spread_life=15.0,
-    widen=2.0,
-    gamma=0.7,
-    skew=0.7,
-    skew_months=2.0,
-    skew_n=60.0,
-)
+HALF_LIFE_YEARS = 20
+LEVEL_HALF_LIFE_YEARS = 5
+SPREAD_MONTHS, SKEW_MONTHS = 0.7, 2.0
+WARMING = 0.015  # °C a year; one station's record is too noisy to give its own rate
+
+# The Cornish-Fisher expansion. It keeps rising over these quantiles while the skew is within ±0.9.
+_TERMS = np.array([np.ones_like(NORMAL_QUANTILES), NORMAL_QUANTILES, (NORMAL_QUANTILES**2 - 1) / 6])
+_MOST_SKEW = 0.9
 
 
-def fit(grid: Floats) -> Fitted:
-    years, cycle = grid.shape
+def fit(series: Series) -> Fitted:
+    cycle = series.step.cycle
+    warms = VARIABLES[series.variable].unit == "°C" and np.nanmin(series.values) < np.nanmax(series.values)
+    trend = WARMING / cycle if warms else 0.0
+    grid = yearly.by_year(series.with_values(series.start, series.values - trend * np.arange(series.start, series.end)))
     known = ~np.isnan(grid)
-    values = np.where(known, grid, 0)
-    weights = known * yearly.recency(years, S["half_life"])
+    values, weights = np.where(known, grid, 0), known * recency(len(grid), HALF_LIFE_YEARS)[:, None]
     # The drifting level is set aside first, so that it bends neither the cycle nor the spread.
-    departures = (values - yearly.place_means(values, weights)) * known
-    sums, counts = uniform_filter1d(np.array([departures.ravel(), known.ravel()]), 2 * cycle + 1, mode="constant")
-    drift = (sums / np.maximum(counts, 1e-6)).reshape(grid.shape)
-    mean, error = yearly.smooth_mean(values - drift, weights, S["slope"])
-    recent = known * yearly.recency(years, S["level_life"])
+    departures = values - yearly.place_means(values, weights)
+    drift = moving_mean(departures.ravel(), known.ravel(), cycle).reshape(grid.shape)
+    mean, error = yearly.smooth_mean(values - drift, weights)
+    recent = known * recency(len(grid), LEVEL_HALF_LIFE_YEARS)[:, None]
 
-    residuals = values - drift - mean
-    weights = known * yearly.recency(years, S["spread_life"])
-    kernel, totals, squares = yearly.ring_kernel(cycle, S["months"]), weights.sum(axis=0), weights * residuals**2
+    residuals, totals = values - drift - mean, weights.sum(axis=0)
+    squares = (weights * residuals**2).sum(axis=0)
     overall = squares.sum() / totals.sum() + 1e-8
-    flat = S["flat"] * cycle / 36
-    relative = np.sqrt((kernel @ squares.sum(axis=0) / overall + flat) / (kernel @ totals + flat))
-    standard = (residuals / (relative * np.sqrt(overall))).clip(-3.5, 3.5)
-    kernel = yearly.ring_kernel(cycle, S["skew_months"])
-    skew = kernel @ (weights * standard * standard * standard).sum(axis=0) / (kernel @ totals + S["skew_n"])
+    # The added counts draw a short record towards an even spread and no skew.
+    kernel, added = ring_kernel(cycle, SPREAD_MONTHS * cycle / 12), cycle / 9
+    scale = np.sqrt((kernel @ squares + added * overall) / (kernel @ totals + added))
+    standard, kernel = (residuals / scale).clip(-3.5, 3.5), ring_kernel(cycle, SKEW_MONTHS * cycle / 12)
+    skew = 0.9 * kernel @ (weights * standard * standard * standard).sum(axis=0) / (kernel @ totals + 60)
     return {
         "mean": mean + (drift * recent).sum() / recent.sum(),
-        "scale": np.sqrt(overall) * relative ** S["gamma"],
-        "noise": relative ** (2 - 2 * S["gamma"]),
-        "skew": (S["skew"] * skew).clip(-0.9, 0.9),
-        "error": S["widen"] * error / overall,
+        "trend": trend,
+        "scale": scale,
+        "skew": skew.clip(-_MOST_SKEW, _MOST_SKEW),
+        # The cycle's error counts once, again because fitting it shrank the residuals, and more as it wanders.
+        "error": 3.5 * error / overall,
     }
 
 
-def anomalies(climate: Fitted, values: Floats, places: Ints) -> Floats:
-    return (values - climate["mean"][places]) / climate["scale"][places]
+def anomalies(climate: Fitted, values: Floats, span: Ints, places: Ints) -> Floats:
+    return (values - climate["mean"].take(places) - climate["trend"] * span) / climate["scale"].take(places)
 
 
-# The Cornish-Fisher expansion: it keeps rising over these quantiles while the skew is within ±0.9.
-_TERMS = np.array([np.ones_like(NORMAL_QUANTILES), NORMAL_QUANTILES, (NORMAL_QUANTILES**2 - 1) / 6])
+def noise(variances: Floats, from_oceans: Floats) -> Floats:
+    return np.full(len(from_oceans), variances[0])
 
 
-def quantiles(climate: Fitted, places: Ints, mean: Floats, spread: Floats) -> Floats:
+def quantiles(climate: Fitted, span: Ints, places: Ints, mean: Floats, spread: Floats) -> Floats:
     """(lead, 500) values for anomalies of this mean and standard deviation."""
-    scale = climate["scale"][places]
-    width = scale * spread
-    return np.array([climate["mean"][places] + scale * mean, width, width * climate["skew"][places]]).T @ _TERMS
+    scale = climate["scale"].take(places)
+    centre, width = climate["mean"].take(places) + climate["trend"] * span + scale * mean, scale * spread
+    return np.array([centre, width, width * climate["skew"].take(places)]).T @ _TERMS

@@ -1,0 +1,104 @@
+"""How anomalies persist: white noise plus memories that fade in a week, a month, a season, a year and a decade.
+
+Each memory is an AR(1) process. Their variances are learnt from how much neighbouring averages differ at each time
+scale (the Allan variance), which gaps do not bias.
+"""
+
+from functools import cache, lru_cache
+
+import numpy as np
+
+from dasarian.arrays import Floats, Ints
+from dasarian.families.outlook.smoothing import chances
+
+HALF_LIFE_DAYS = np.array([8, 30, 120, 500, 3000])
+# By dasarian: the median of each memory's variance over the noise's, and the standard deviation of its logarithm.
+PRIORS = {
+    "amounts": ((0.2, 0.04, 0.015, 0.004, 0.002), 1.1),
+    "levels": ((0.5, 0.25, 0.07, 0.08, 0.2), 1.6),
+}
+EVIDENCE_HALF_LIFE_YEARS = 25
+_SCALES = {36: (1, 2, 4, 9, 18, 36, 72, 144, 288), 12: (1, 2, 3, 6, 12, 24, 48, 96)}
+_DRAWS = 1024
+# Neighbouring scales see the same data, so their evidence is discounted.
+_DISCOUNT = 0.7
+
+
+@cache
+def decay(cycle: int) -> Floats:
+    """Each memory's correlation from one period to the next."""
+    return 0.5 ** (365.25 / (HALF_LIFE_DAYS * cycle))
+
+
+def mean_covariances(rho: Floats, edges: Ints) -> Floats:
+    """(process, bin, bin) covariances of the means over the bins between `edges`, for AR(1) processes of variance 1."""
+    apart, rho = np.abs(np.subtract.outer(edges, edges)), rho[:, None, None]
+    # The variance of a sum of n values. Its second differences are the covariances of sums.
+    summed = apart * (1 + rho) / (1 - rho) - 2 * rho * (1 - rho**apart) / (1 - rho) ** 2
+    return -0.5 * np.diff(np.diff(summed, axis=1), axis=2) / np.outer(np.diff(edges), np.diff(edges))
+
+
+def binned(anomalies: Floats, edges: Ints) -> Floats:
+    """The sums and the counts between `edges` (first axis), which count periods back from the end."""
+    backwards = anomalies[::-1]
+    known, running = ~np.isnan(backwards), np.zeros((2, len(anomalies) + 1))
+    np.copyto(running[0, 1:], backwards, where=known)
+    running[1, 1:] = known
+    at_edges = running.cumsum(axis=1, out=running).take(edges, axis=1, mode="clip")
+    return at_edges[:, 1:] - at_edges[:, :-1]
+
+
+@cache
+def _prior(kind: str, cycle: int) -> tuple[Floats, Floats, Floats]:
+    """Draws of the variances, with the inverse and the logarithm of each draw's Allan variance by scale."""
+    medians, width = PRIORS[kind]
+    normal = np.random.Generator(np.random.PCG64(0)).standard_normal((_DRAWS // 2, len(medians)))
+    # A month averages three dasarians' noise, which makes its memories that much larger beside it.
+    ratios = np.array(medians) * 36 / cycle * np.exp(width * np.concatenate([normal, -normal]))
+    variances = np.column_stack([np.ones(_DRAWS), ratios])
+    pairs = np.array([mean_covariances(np.append(0, decay(cycle)), n * np.arange(3)) for n in _SCALES[cycle]])
+    expected = variances @ (pairs[:, :, 0, 0] - pairs[:, :, 0, 1]).T
+    return variances, 1 / expected, np.log(expected)
+
+
+@lru_cache(maxsize=128)
+def _pairs(years: int, cycle: int) -> tuple[Ints, Ints, Floats, Floats]:
+    """Overlapping pairs of neighbouring windows: their three edges, scale's number, fewest values and weight."""
+    edges, numbers, weights = [], [], []
+    for number, scale in enumerate(_SCALES[cycle]):
+        stride = max(scale // 2, 1)
+        nearest = np.arange(0, years * cycle - 2 * scale + 1, stride)
+        edges.append(nearest + scale * np.arange(3)[:, None])
+        numbers.append(np.full(len(nearest), number))
+        weights.append(0.5 ** ((nearest + scale) / (EVIDENCE_HALF_LIFE_YEARS * cycle)) * stride / scale)
+    scale_of = np.concatenate(numbers)
+    return np.concatenate(edges, axis=1), scale_of, 0.6 * np.take(_SCALES[cycle], scale_of), np.concatenate(weights)
+
+
+def fit(anomalies: Floats, cycle: int, kind: str) -> Floats:
+    """The posterior mean of the variances: the white noise's, then each memory's."""
+    variances, inverse, logarithm = _prior(kind, cycle)
+    edges, scale_of, fewest, weights = _pairs(-(-len(anomalies) // cycle), cycle)
+    sums, counts = binned(anomalies, edges)
+    means = sums / np.maximum(counts, 1)
+    weights = weights * (np.minimum(counts[0], counts[1]) > fewest)
+    freedom = np.bincount(scale_of, weights, inverse.shape[1])
+    if not freedom.any():
+        return variances.mean(axis=0) / variances.mean(axis=0).sum()
+    squares = np.bincount(scale_of, weights * (means[0] - means[1]) ** 2, inverse.shape[1]) / 2
+    sizes = inverse @ squares / freedom.sum() + 1e-9
+    return (chances(-0.5 * _DISCOUNT * (freedom.sum() * np.log(sizes) + logarithm @ freedom)) * sizes) @ variances
+
+
+def covariance(variances: Floats, cycle: int, count: int) -> Floats:
+    """Of the memories' sum, over `count` consecutive periods."""
+    lags = np.arange(count)
+    return (variances[1:] @ decay(cycle)[:, None] ** lags)[np.abs(np.subtract.outer(lags, lags))]
+
+
+def whitened(anomalies: Floats, variances: Floats, cycle: int) -> Floats:
+    """The anomalies with their persistence filtered out, and 0 in the gaps."""
+    known, rho = ~np.isnan(anomalies), decay(cycle)[:, None]
+    cosines = np.cos(2 * np.pi * np.fft.rfftfreq(len(anomalies)))
+    spectrum = variances[0] + variances[1:] @ ((1 - rho**2) / (1 + rho**2 - 2 * rho * cosines))
+    return np.fft.irfft(np.fft.rfft(np.where(known, anomalies, 0)) / np.sqrt(spectrum), len(anomalies)) * known

@@ -1,0 +1,40 @@
+"""Weights and moving sums that the parts of outlook share."""
+
+from functools import cache
+
+import numpy as np
+
+from dasarian.arrays import Flags, Floats
+
+
+def recency(count: int, half_life: float) -> Floats:
+    """Weights that rise to 1 at the last of `count` steps."""
+    return 0.5 ** (np.arange(count - 1, -1, -1.0) / half_life)
+
+
+def fading_sums(values: Floats, half_life: float) -> Floats:
+    """At each step of the last axis, the sum so far with older values fading. It holds up to 1,000 half-lives."""
+    weights = recency(values.shape[-1], half_life)
+    return (values * weights).cumsum(axis=-1) / weights
+
+
+def moving_mean(values: Floats, weights: Floats | Flags, reach: int) -> Floats:
+    """Along the last axis, the weighted mean of the values within `reach` steps; 0 where there are none."""
+    both = np.vstack([values * weights, weights])
+    running = np.zeros((len(both), both.shape[1] + 2 * reach + 1))
+    running[:, reach + 1 : -reach] = both
+    running.cumsum(axis=1, out=running)
+    sums = running[:, 2 * reach + 1 :] - running[:, : both.shape[1]]
+    return (sums[:-1] / np.maximum(sums[-1], 1e-6)).reshape(values.shape)
+
+
+@cache
+def ring_kernel(count: int, width: float) -> Floats:
+    """(place, place) Gaussian weights around a cycle of `count` places. `width` is a standard deviation in places."""
+    apart = np.abs(np.subtract.outer(np.arange(count), np.arange(count)))
+    return np.exp(-0.5 * (np.minimum(apart, count - apart) / width) ** 2)
+
+
+def chances(log_evidence: Floats) -> Floats:
+    relative = np.exp(log_evidence - log_evidence.max())
+    return relative / relative.sum()
