@@ -1,0 +1,76 @@
+"""The years that a normal is taken from, and a record carried on by a forecast's paths."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dasarian.arrays import Floats, Ints, window
+from dasarian.paths import Forecast
+from dasarian.series import Series
+from dasarian.totals import NORMAL_YEARS
+
+YearSpan = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Normal:
+    """Whole cycles of a series, from period `first` up to `stop`."""
+
+    series: Series
+    first: int
+    stop: int
+
+    @classmethod
+    def of(cls, series: Series, span: YearSpan | None = None, *, before: int | None = None) -> "Normal":
+        """The calendar years of `span`, or else the 30 years up to the last observation before period `before`."""
+        cycle = series.step.cycle
+        if span:
+            return cls(series, (span[0] - 1970) * cycle, (span[1] + 1 - 1970) * cycle)
+        stop = (series if before is None else series.until(before)).trimmed().end
+        return cls(series, stop - NORMAL_YEARS * cycle, stop)
+
+    @cached_property
+    def grid(self) -> Floats:
+        """(year, place in the year), with NaN for a gap."""
+        rows = self.series.between(self.first, self.stop).reshape(-1, self.series.step.cycle)
+        return np.roll(rows, self.first, axis=1)
+
+    @cached_property
+    def counts(self) -> Ints:
+        return (~np.isnan(self.grid)).sum(axis=0)
+
+    @cached_property
+    def means(self) -> Floats:
+        return np.nansum(self.grid, axis=0) / np.where(self.counts, self.counts, np.nan)
+
+    @cached_property
+    def years(self) -> dict[str, int] | None:
+        """The first and last year with a value, and how many values the worst-covered period has."""
+        used = self.series.with_values(self.first, self.series.between(self.first, self.stop)).trimmed()
+        if not len(used.values):
+            return None
+        first, last = (1970 + period // used.step.cycle for period in (used.start, used.end - 1))
+        return {"first": first, "last": last, "count": int(self.counts.min())}
+
+
+def joined(history: Series, forecast: Forecast | None, first: int, stop: int) -> Floats:
+    """(path, period): observed before the forecast, and NaN in gaps and after it. Observations alone are one path."""
+    if forecast is None:
+        return history.between(first, stop)[None]
+    values = window(forecast.paths, forecast.start, first, stop)
+    if first < forecast.start:
+        values[:, : forecast.start - first] = history.between(first, min(stop, forecast.start))
+    return values
+
+
+def joined_without_gaps(history: Series, forecast: Forecast, first: int, stop: int) -> Floats:
+    """As `joined`, but each path fills the gaps before the forecast from one of the last 30 years, in turn."""
+    values = joined(history, forecast, first, stop)
+    gaps = np.flatnonzero(np.isnan(values[0, : max(forecast.start - first, 0)]))
+    if len(gaps):
+        normal, places = Normal.of(history), (first + gaps) % history.step.cycle
+        past = normal.grid[:, places]
+        if len(past := past[~np.isnan(past).all(axis=1)]):
+            values[:, gaps] = np.where(np.isnan(past), normal.means[places], past)[np.arange(len(values)) % len(past)]
+    return values

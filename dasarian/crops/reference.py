@@ -1,0 +1,97 @@
+"""Reference evapotranspiration from the variables that a site has, with what had to be assumed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from dasarian import periods
+from dasarian.arrays import Floats, Ints
+from dasarian.crops import fao56
+from dasarian.crops.conditions import Conditions
+from dasarian.errors import CannotFitError
+from dasarian.series import Site
+from dasarian.steps import Step
+
+EXTREMES = ("temperature_min", "temperature_max")
+USUAL_WIND = 2.0
+_MJ_A_DAY_PER_WATT = 0.0864
+_OWN = "or give `et0`: 12 monthly values in mm a day."
+
+
+@dataclass(frozen=True)
+class Method:
+    """`inputs` are the variables that it reads. `assumed` maps an identifier to a sentence."""
+
+    name: str
+    inputs: tuple[str, ...]
+    assumed: dict[str, str]
+
+
+def method_for(site: Site, variables: set[str], conditions: Conditions) -> Method:
+    """The best that these variables allow, in FAO-56's order. Raises CannotFitError naming all that is missing."""
+    if conditions.et0_of(site.name) is not None:
+        return Method("given", (), {})
+    extremes = variables.issuperset(EXTREMES)
+    radiation = next((name for name in ("solar_radiation", "sunshine") if name in variables), None)
+    moisture = next((name for name in ("dew_point", "humidity") if name in variables), None)
+    _require(site, conditions, extremes, temperature="temperature" in variables, sunshine=radiation, humidity=moisture)
+    if conditions.et0_method == "hargreaves":
+        return Method("hargreaves", EXTREMES, {})
+    wind = "wind_speed" if "wind_speed" in variables else None
+    place = "a coast" if conditions.coastal else "an inland site"
+    cases = (
+        (not extremes, "mean_temperature", "The mean temperature stands for the day's minimum and maximum."),
+        (not radiation, "radiation_from_range", f"Radiation follows the daily temperature range, as for {place}."),
+        (not moisture, "dew_point_at_minimum", "The dew point is the minimum temperature."),
+        (not wind, "usual_wind", f"The wind is {USUAL_WIND:g} m/s."),
+        (wind, "wind_height", f"The wind was measured at {conditions.wind_height:g} m."),
+        (site.elevation is None, "sea_level", "The site is at sea level."),
+    )
+    inputs = (*(EXTREMES if extremes else ["temperature"]), *filter(None, (radiation, moisture, wind)))
+    return Method("penman_monteith", inputs, {code: text for applies, code, text in cases if applies})
+
+
+def _require(site: Site, conditions: Conditions, extremes: bool, **without_extremes: object) -> None:
+    missing, wanted = [], []
+    if not extremes and conditions.et0_method == "hargreaves":
+        missing, wanted = list(EXTREMES), [" and ".join(EXTREMES)]
+    elif not extremes and (missing := [name for name, present in without_extremes.items() if not present]):
+        wanted = [f"{', '.join(missing)} (or else {' and '.join(EXTREMES)})"]
+    field = "et0" if missing else "sites"
+    if site.latitude is None:
+        missing, wanted = [*missing, "latitude"], [*wanted, "the site's latitude"]
+    if missing:
+        problem = f"Evapotranspiration at {site.name} needs {', and '.join(wanted)}."
+        raise CannotFitError(problem, field, f"Add what is missing, {_OWN}", {"missing": missing})
+
+
+def reference_et(
+    method: Method, site: Site, dasarians: Ints, weather: Mapping[str, Floats], conditions: Conditions
+) -> Floats:
+    """(dasarian, path) ET0 in mm a day, from the method's inputs in that shape. Given values are one path."""
+    if method.name == "given":
+        return np.array(conditions.et0_of(site.name), dtype=float)[dasarians // 3 % 12, None]
+    starts = periods.starts_of(Step.DASARIAN, dasarians)
+    day = (starts - starts.astype("datetime64[Y]")) / np.timedelta64(1, "D")
+    middle = day + (periods.days_in(Step.DASARIAN, dasarians) + 1) / 2
+    low, high = (weather[name if name in weather else "temperature"] for name in EXTREMES)
+    top, daylight = (each.astype(low.dtype)[:, None] for each in fao56.sun(site.latitude or 0, middle))
+    if method.name == "hargreaves":
+        return fao56.hargreaves(low, high, top)
+    if "solar_radiation" in weather:
+        solar = weather["solar_radiation"] * _MJ_A_DAY_PER_WATT
+    elif "sunshine" in weather:
+        solar = fao56.radiation_from_sunshine(weather["sunshine"], daylight, top)
+    else:
+        solar = fao56.radiation_from_range(low, high, top, coastal=conditions.coastal)
+    if "humidity" in weather:
+        vapour = (fao56.saturation_pressure(low) + fao56.saturation_pressure(high)) * weather["humidity"] / 200
+    else:
+        vapour = fao56.saturation_pressure(weather.get("dew_point", low))
+    wind: fao56.Amount = USUAL_WIND
+    if "wind_speed" in weather:
+        wind = fao56.wind_at_two_metres(weather["wind_speed"], conditions.wind_height)
+    elevation = site.elevation or 0
+    net = fao56.net_radiation(low, high, vapour, solar, top, elevation)
+    return fao56.penman_monteith(low, high, vapour, wind, net, elevation)

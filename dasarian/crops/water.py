@@ -1,0 +1,52 @@
+"""The formulas of a field's water, in mm, on numbers or arrays."""
+
+import numpy as np
+
+from dasarian.arrays import Floats
+from dasarian.crops.conditions import RainMethod
+from dasarian.crops.fao56 import Amount
+
+# KP-01, Indonesia's irrigation design standard, counts this share of the rain on a paddy.
+PADDY_SHARE = 0.7
+# Dependable rain is exceeded in four years of five.
+DEPENDABLE = 0.2
+
+
+def effective_rain(rain: Floats, method: RainMethod = "usda", *, periods_in_month: int = 3) -> Floats:
+    """The part of a period's rain that a crop can use, by the monthly formulas of USDA-SCS or FAO/AGLW."""
+    month = rain * periods_in_month
+    if method == "usda":
+        useful = np.where(month <= 250, month * (125 - 0.2 * month) / 125, 125 + 0.1 * month)
+    else:
+        useful = np.where(month <= 70, np.maximum(0.6 * month - 10, 0), 0.8 * month - 24)
+    return useful / periods_in_month
+
+
+def recorded_dependable_rain(years: Floats) -> Floats:
+    """R80 of each column of (year, period) totals with gaps: rank n/5 + 1 from the driest."""
+    ranks = (~np.isnan(years)).sum(axis=0) // 5
+    return np.sort(years, axis=0)[ranks, np.arange(years.shape[1])]
+
+
+def preparation_rate(loss: Amount, days: int, water: float) -> Floats:
+    """mm a day to soak and flood a paddy with `water` mm in `days`, while it loses `loss` mm a day.
+
+    Van de Goor and Zijlstra: M·eᵏ ÷ (eᵏ − 1), with k = M·T ÷ S.
+    """
+    loss = np.maximum(loss, 1e-6)
+    return loss / -np.expm1(-loss * days / water)
+
+
+def soil_step(stored: Amount, rain: Amount, demand: Amount, capacity: float, depletion: float) -> tuple[Floats, Floats]:
+    """One dasarian of the soil bucket: the water that the crop gets, and the water left.
+
+    Below (1 − depletion) of the capacity, the crop's uptake falls in proportion.
+    """
+    available = stored + rain
+    used = np.minimum(demand * np.minimum(available / ((1 - depletion) * capacity), 1), available)
+    return used, np.minimum(available - used, capacity)
+
+
+def intake(need: Floats, efficiency: float) -> Floats:
+    """Litres a second for a hectare, from a need in mm a day."""
+    return need / (8.64 * efficiency)
