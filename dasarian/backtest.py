@@ -8,7 +8,7 @@ import numpy as np
 
 from dasarian.errors import CannotFitError
 from dasarian.families import BASELINE_FAMILY, family_named
-from dasarian.families.family import Family
+from dasarian.families.family import Family, Fitter
 from dasarian.paths import Forecast
 from dasarian.series import Key, Panel, Series
 from dasarian.steps import Step
@@ -36,16 +36,24 @@ def origins(series: Series) -> list[int]:
 
 def replay(family: Family, unit: Panel, starts: Collection[int], options: object | None = None) -> Iterator[Forecast]:
     """The forecasts that would have been issued at each origin, leaving out those that the past could not support."""
+    return _issued(family.fitter(family, unit, options), starts)
+
+
+def _issued(fitter: Fitter, starts: Collection[int]) -> Iterator[Forecast]:
     for origin in sorted(starts):
-        past = unit.until(origin, index_delay=INDEX_DELAY)
         with suppress(CannotFitError):
-            yield from family.forecast(family.fit_checked(past, options), past, unit.step.cycle)
+            yield from fitter.issue(fitter.unit.until(origin, index_delay=INDEX_DELAY))
 
 
 def backtest(
     families: Sequence[Family], unit: Panel, options: Mapping[str, object] | None = None
 ) -> dict[str, dict[Key, Tally]]:
     """Each family's tally for each series of one unit of work. A series too short to test has none."""
+    return backtest_with([family.fitter(family, unit, (options or {}).get(family.name)) for family in families], unit)
+
+
+def backtest_with(fitters: Sequence[Fitter], unit: Panel) -> dict[str, dict[Key, Tally]]:
+    """As `backtest`, with fitters that may already have done part of the work."""
     baseline = family_named(BASELINE_FAMILY)
     baselines = {
         series.key: {each.start: each for each in replay(baseline, unit.with_series([series]), origins(series))}
@@ -53,12 +61,13 @@ def backtest(
     }
     starts = {start for by_origin in baselines.values() for start in by_origin}
     results = {}
-    for family in families:
+    for fitter in fitters:
+        family = fitter.family
         issued: dict[Key, list[Forecast]] = defaultdict(list)
         if family is baseline:
             issued |= {key: list(by_origin.values()) for key, by_origin in baselines.items()}
         else:
-            for forecast in replay(family, unit, starts, (options or {}).get(family.name)):
+            for forecast in _issued(fitter, starts):
                 if forecast.start in baselines[forecast.key]:
                     issued[forecast.key].append(forecast)
         results[family.name] = {

@@ -8,8 +8,9 @@ from typing import Any
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 
-from dasarian.errors import CannotFitError
+from dasarian.errors import CannotFitError, listing
 from dasarian.families import BASELINE_FAMILY, REGISTRY, family_named
+from dasarian.families.family import Family
 from dasarian.series import Panel
 from dasarian.store.model import Model, Skipped, Trained, publish
 from dasarian.store.versions import Store, check_name
@@ -17,6 +18,8 @@ from training.work import Task, run
 
 # Starting worker processes takes about as long as this many series of the fast families.
 FEW_TASKS = 20
+# Above this many sites, the slow families are fitted only when they are named.
+MANY_SITES = 20
 
 Progress = Callable[[Iterable[Trained], int], Iterable[Trained]]
 
@@ -51,21 +54,43 @@ def fit_and_backtest(
     """`jobs` is the number of processes, with -1 for one a core. Climatology is always included."""
     panel = panel.with_series(sorted(panel.series, key=lambda series: series.key))
     trained = Trained()
-    tasks = _plan(panel, families, options or {}, trained.skipped)
+    tasks = _plan(panel, families, options or {}, trained)
     results = _run_all(tasks, jobs)
     for result in progress(results, len(tasks)) if progress else results:
         trained.add(result)
-    if not trained.fits:
-        reasons = dict.fromkeys(f"{each.site} {each.variable}: {each.reason}" for each in trained.skipped)
+    # Climatology comes unasked, and a version that held nothing else would displace a good one.
+    if not any(fit.family in families or not families for fit in trained.fits):
+        skipped = [each for each in trained.skipped if each.family in families or not families]
+        reasons = dict.fromkeys(f"{each.site} {each.variable}: {each.reason}" for each in skipped)
         raise CannotFitError(" ".join(["No series can be fitted.", *list(reasons)[:5]]))
     return trained
 
 
-def _plan(panel: Panel, asked: Sequence[str], options: Mapping[str, Any], skipped: list[Skipped]) -> list[Task]:
+def _default_families(panel: Panel, notes: list[str]) -> list[Family]:
+    """The fast families, and the others that could suit data of this step, these variables and this many sites."""
+    sites = len({series.site for series in panel.series})
+    fast = [family for family in map(family_named, REGISTRY) if family.fits_in_request]
+    slow = [
+        family
+        for family in map(family_named, REGISTRY)
+        if family not in fast and any(map(family.suits, panel.series)) and (sites > 1 or family.unit != "network")
+    ]
+    if sites <= MANY_SITES or not slow:
+        return fast + slow
+    fitted = " and ".join(each.name for each in fast)
+    notes.append(
+        f"With more than {MANY_SITES} sites ({sites:,} here), only {fitted} are fitted. "
+        f"Name others with --family: {listing(each.name for each in slow)}."
+    )
+    return fast
+
+
+def _plan(panel: Panel, asked: Sequence[str], options: Mapping[str, Any], trained: Trained) -> list[Task]:
     """The fast families share a task for each series, and so share its baseline. Slow ones get a task each."""
     units: dict[object, Panel] = {}
     names: dict[object, list[str]] = defaultdict(list)
-    for family in map(family_named, dict.fromkeys([*(asked or REGISTRY), BASELINE_FAMILY])):
+    named = map(family_named, dict.fromkeys([*asked, BASELINE_FAMILY]))
+    for family in named if asked else _default_families(panel, trained.notes):
         usable = []
         for series in panel.series:
             try:
@@ -73,7 +98,7 @@ def _plan(panel: Panel, asked: Sequence[str], options: Mapping[str, Any], skippe
                 usable.append(series)
             except CannotFitError as error:
                 if asked or family.fits_in_request or family.suits(series):
-                    skipped.append(Skipped(*series.key, family.name, error.problem))
+                    trained.skipped.append(Skipped(*series.key, family.name, error.problem))
         for unit in family.units(panel.with_series(usable)):
             task = (tuple(unit.keys), family.fits_in_request or family.name)
             units[task] = replace(unit, sites={series.site: panel.sites[series.site] for series in unit.series})

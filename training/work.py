@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from dasarian.backtest import backtest
+from dasarian.backtest import backtest_with
 from dasarian.errors import CannotFitError
 from dasarian.families import family_named
 from dasarian.series import Panel
@@ -21,13 +21,21 @@ class Task:
 
 
 def run(task: Task) -> Trained:
-    trained, unit = Trained(), task.unit
-    for name in task.families:
+    trained, unit, fitters = Trained(), task.unit, []
+    for family in map(family_named, task.families):
+        fitter = family.fitter(family, unit, task.options.get(family.name))
         try:
-            trained.fits.append(Fit(name, unit.keys, family_named(name).fit_checked(unit, task.options.get(name))))
+            fitted = fitter.fit()
         except CannotFitError as error:
-            trained.skipped += [Skipped(*key, name, error.problem) for key in unit.keys]
-    for name, tallies in backtest([family_named(fit.family) for fit in trained.fits], unit, task.options).items():
-        trained.tallies[name] = tallies
-        trained.skills[name] = {key: skill_of(tally, unit.step) for key, tally in tallies.items()}
+            reasons = dict.fromkeys(unit.keys, f"{error.problem} {error.cure or ''}".strip()) | fitter.left_out
+        else:
+            reasons = fitter.left_out
+            trained.fits.append(Fit(family.name, [key for key in unit.keys if key not in reasons], fitted))
+            fitters.append(fitter)
+        trained.skipped += [Skipped(*key, family.name, reason) for key, reason in reasons.items()]
+    for fit, tallies in zip(trained.fits, backtest_with(fitters, unit).values() if fitters else (), strict=True):
+        trained.tallies[fit.family] = {key: tallies[key] for key in fit.keys if key in tallies}
+        trained.skills[fit.family] = {
+            key: skill_of(each, unit.step) for key, each in trained.tallies[fit.family].items()
+        }
     return trained

@@ -1,6 +1,6 @@
 """The store's contents as tables for people."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dasarian.cli.printing import print_scores, print_skipped, print_table, print_warnings, printable
@@ -41,5 +41,58 @@ def print_version(manifest: Mapping[str, Any]) -> None:
             print(f"{title}: {printable(fact)}")
     if "leaderboard" in manifest:
         print()
-        print_scores(manifest["leaderboard"])
-        print_skipped(manifest["skipped"])
+        print_backtest(manifest["leaderboard"], manifest)
+    if manifest.get("fits"):
+        print("\nWhat the fits found; --family F shows all of it:")
+        rows = [[fit["family"], _series_of(fit), fit["findings"]["summary"]] for fit in manifest["fits"]]
+        print_table(["family", "series", "found"], rows, text_columns=3)
+
+
+def print_backtest(rows: Sequence[Mapping[str, Any]], run: Mapping[str, Any]) -> None:
+    """Scores, then what the training `run` left out."""
+    print_scores(rows)
+    # A reason need not name its family, and several families may skip one series.
+    print_skipped([each | {"variable": f"{each['variable']} by {each['family']}"} for each in run.get("skipped", [])])
+    for note in run.get("notes", []):
+        print(f"\n{note}")
+
+
+def print_findings(manifest: Mapping[str, Any], family: str) -> None:
+    print(f"{family} in {manifest['name']} version {manifest['version']}")
+    _print_facts({"options": manifest["options"][family]})
+    if not manifest["fits"]:
+        print("It has no findings to show.")
+    for fit in manifest["fits"]:
+        print(f"\n== {printable(_series_of(fit))} ==")
+        _print_facts(fit["findings"])
+
+
+def _series_of(fit: Mapping[str, Any]) -> str:
+    sites, variables = (dict.fromkeys(each[part] for each in fit["series"]) for part in ("site", "variable"))
+    return f"{listing(variables)} at {listing(sites) if len(sites) == 1 else f'{len(sites)} sites'}"
+
+
+def _print_facts(facts: Mapping[str, Any], within: str = "") -> None:
+    for name, value in facts.items():
+        title = within + name.replace("_", " ")
+        first = value[0] if isinstance(value, list) and value else None
+        if isinstance(value, dict):
+            _print_facts(value, f"{title}: ")
+        elif isinstance(first, dict):
+            # A matrix does not fit in a cell; its marks stand for it.
+            columns = [column for column in first if column != "matrix"]
+            print(f"\n{title}:")
+            print_table(columns, [[_cell(row[column]) for column in columns] for row in value])
+            print()
+        elif isinstance(first, list):
+            print(f"{title}:", *("".join(f"{_cell(cell):>11}" for cell in row) for row in value), sep="\n")
+        else:
+            print(f"{title}: {printable(_cell(value))}")
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(map(_cell, value)) or "-"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:.4g}" if isinstance(value, float) else "-" if value is None else str(value)

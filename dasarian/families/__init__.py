@@ -16,6 +16,11 @@ BASELINE_FAMILY = "climatology"
 REGISTRY = {
     "outlook": "outlook",
     "climatology": "climatology",
+    "bp-rvm": "bp_rvm",
+    "gstar-sur": "gstar_sur",
+    "nn-gstar-sur": "nn_gstar_sur",
+    "svr": "svr",
+    "rbf": "rbf",
 }
 
 

@@ -8,17 +8,34 @@ from typing import Any, Literal
 import numpy as np
 
 from dasarian.errors import CannotFitError, listing
+from dasarian.families.options import Options
 from dasarian.paths import Forecast
-from dasarian.series import Panel, Series
+from dasarian.series import Key, Panel, Series
 from dasarian.steps import Step
 
-# Arrays and plain values only, so that an artifact outlives library upgrades.
+# Arrays and plain values only, so that an artifact outlives library upgrades. What is under "findings" is for people.
 Fitted = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class NoOptions:
+class NoOptions(Options):
     pass
+
+
+class Fitter:
+    """One family at work on one unit: its fit, and the forecasts of its backtest. This kind refits at every origin."""
+
+    def __init__(self, family: "Family", unit: Panel, options: object | None = None) -> None:
+        self.family, self.unit, self.options = family, unit, options or family.options()
+        # The series that `fit` went on without, and why.
+        self.left_out: dict[Key, str] = {}
+
+    def fit(self) -> Fitted:
+        return self.family.fit_checked(self.unit, self.options)
+
+    def issue(self, past: Panel) -> list[Forecast]:
+        """A cycle's forecasts from `past`, which is the unit as it was known at an origin."""
+        return self.family.forecast(self.family.fit_checked(past, self.options), past, past.step.cycle)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +54,9 @@ class Family:
     variables: Collection[str] | None = None  # None for all
     # One series, all of a site's variables, or one variable at all sites.
     unit: Literal["series", "site", "network"] = "series"
-    options: type = NoOptions  # a frozen dataclass with a default for every field
+    options: type[Options] = NoOptions
     fits_in_request: bool = False
+    fitter: Callable[["Family", Panel, Any], Fitter] = Fitter
 
     def suits(self, series: Series) -> bool:
         return series.step in self.minimum_history and (self.variables is None or series.variable in self.variables)

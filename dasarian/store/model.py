@@ -1,9 +1,11 @@
 """A trained forecast model, and how it lies in a version's manifest and shards.
 
-A site's history, fits and backtest share one shard with a few other sites, and are loaded when first asked for.
+A site's history, fits and backtest share one shard with a few other sites, and are loaded when first asked for. The
+slow families' fits, and what they found, lie in shards of their own, and so cost the default forecast nothing.
 """
 
 import hashlib
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -17,6 +19,7 @@ from dasarian.errors import InputError, listing
 from dasarian.families import family_named
 from dasarian.families.family import Fitted
 from dasarian.indices import OCEAN
+from dasarian.jsontext import to_json
 from dasarian.leaderboard import score_tables
 from dasarian.series import Indices, Key, Panel, Series, Site
 from dasarian.steps import Step
@@ -54,6 +57,7 @@ class Trained:
     tallies: dict[str, dict[Key, Tally]] = field(default_factory=lambda: defaultdict(dict))
     skills: dict[str, dict[Key, dict[str, Any]]] = field(default_factory=lambda: defaultdict(dict))
     skipped: list[Skipped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def add(self, other: "Trained") -> None:
         self.fits += other.fits
@@ -90,6 +94,7 @@ def publish(
         "sites": [asdict(panel.sites[site]) | {"variables": names} for site, names in variables.items()],
         "site_shards": list(shard_of.values()),
         "skipped": [asdict(skipped) for skipped in trained.skipped],
+        "notes": trained.notes,
         **tables,
     }
     return open_model(store.publish(name, KIND, details, _contents(kept, panel.indices, trained, shard_of)))
@@ -114,7 +119,9 @@ def _contents(
         contents[shard_of[series.site]]["series"][series.site][series.variable] = entries[series.key]
     for fit in trained.fits:
         site, variable = fit.keys[0]
-        shard = f"network-{variable}" if family_named(fit.family).unit == "network" else shard_of[site]
+        family = family_named(fit.family)
+        shard = f"network-{variable}" if family.unit == "network" else shard_of[site]
+        shard = shard if family.fits_in_request else f"{family.name}-{shard}"
         for key in fit.keys:
             tally = trained.tallies[fit.family].get(key)
             entries[key]["families"][fit.family] = {
@@ -122,7 +129,10 @@ def _contents(
                 "tally": tally and tally.stored(),
                 "skill": trained.skills[fit.family].get(key),
             }
-        contents[shard]["fits"].append({"keys": fit.keys, "fitted": fit.fitted})
+        fitted = dict(fit.fitted)
+        # As text, which loads far faster than thousands of small values.
+        findings = to_json(fitted.pop("findings")).decode() if "findings" in fitted else None
+        contents[shard]["fits"].append({"keys": fit.keys, "fitted": fitted, "findings": findings})
     yield from contents.items()
 
 
@@ -166,6 +176,22 @@ class Model:
         stored = self._shard(shard)["fits"][position]
         return Fit(family, [Key(*pair) for pair in stored["keys"]], stored["fitted"])
 
+    def findings(self, family: str | None = None, site: str | None = None) -> list[dict[str, Any]]:
+        """What each fit of the slow families found, or those of one family or at one site."""
+        if family is not None and family not in self.manifest["families"]:
+            cure = f"Use one of: {listing(self.manifest['families'])}."
+            raise InputError(f"{self.version} has no {family[:40]!r}.", "family", cure)
+        names = [family] if family else self.manifest["families"]
+        keys = self.keys if site is None else [Key(site, variable) for variable in self.variables(site)]
+        found = []
+        for name in (name for name in names if not family_named(name).fits_in_request):
+            records = (self._entry(key)["families"].get(name) for key in keys)
+            for shard, position in dict.fromkeys(tuple(record["fit"]) for record in records if record):
+                stored = self._shard(shard)["fits"][position]
+                series = [Key(*pair)._asdict() for pair in stored["keys"]]
+                found.append({"family": name, "series": series, "findings": json.loads(stored["findings"] or "{}")})
+        return found
+
     def skill(self, family: str, key: Key) -> dict[str, Any] | None:
         return self._entry(key)["families"][family]["skill"]
 
@@ -202,3 +228,13 @@ class Model:
 
 
 open_model = opener(KIND, Model)
+
+
+def describe(version: Version, family: str | None = None, site: str | None = None) -> dict[str, Any]:
+    """A version of any kind: its manifest and, for a forecast model, what its fits found."""
+    about = {"name": version.name, "version": version.number, **version.manifest}
+    return (
+        about | {"fits": open_model(version).findings(family, site)}
+        if version.kind == KIND or family or site
+        else about
+    )

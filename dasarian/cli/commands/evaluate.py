@@ -2,6 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
+from dasarian.cli import family_options
 from dasarian.cli import options as shared
 from dasarian.cli.files import FileReader, with_reading_options
 from dasarian.errors import InputError
@@ -14,6 +15,8 @@ def evaluate(
     version: shared.VersionNumber = None,
     artifacts: shared.Artifacts = shared.DEFAULT_STORE,
     families: shared.FamilyNames = None,
+    assignments: family_options.Assignments = None,
+    options_file: family_options.OptionsFile = None,
     step: shared.ModelStep = None,
     indices: shared.IndexFiles = None,
     jobs: shared.Jobs = None,
@@ -27,11 +30,15 @@ def evaluate(
 ) -> None:
     """Show a model's backtest, backtest station files without publishing, or score given numbers."""
     from dasarian.cli.inputs import panel_from, stored_model
-    from dasarian.cli.printing import print_json, print_scores, print_skipped, progress_bar
+    from dasarian.cli.model_table import print_backtest
+    from dasarian.cli.printing import print_json, progress_bar
+    from dasarian.families.settings import read_options
     from dasarian.leaderboard import score_tables
 
     if [bool(paths), bool(model), bool(actual or forecast)].count(True) != 1:
         raise InputError("Give station files, or --model, or --actual with --forecast.")
+    if (assignments or options_file) and not paths:
+        raise InputError("Options apply to a new backtest.", "--option", "Give station files, or leave them out.")
     if actual or forecast:
         _compare(actual, forecast, output_format)
         return
@@ -40,26 +47,23 @@ def evaluate(
     else:
         from training.run import fit_and_backtest
 
+        options = read_options(assignments or (), options_file)
         panel = panel_from(paths or [], files, step=step, artifacts=artifacts, indices=indices)
         panel = panel.with_series([series for series in panel.series if only in (None, series.site)])
         if not panel.series:
             raise InputError(f"The files have no site {only!r}.", "--only")
-        trained = fit_and_backtest(panel, families=families or (), jobs=jobs or -1, progress=progress_bar)
-        answer = {"step": panel.step, "skipped": [vars(each) for each in trained.skipped]}
+        trained = fit_and_backtest(
+            panel, families=families or (), options=options, jobs=jobs or -1, progress=progress_bar
+        )
+        answer = {"step": panel.step, "skipped": [vars(each) for each in trained.skipped], "notes": trained.notes}
         answer |= score_tables(trained.tallies, panel.step)
     if output_format is shared.Format.JSON:
         print_json(answer)
         return
     if answer.get("synthetic"):
         print("These scores are on synthetic data.")
-    print_scores(
-        [
-            row
-            for row in answer["scores" if by_lead else "leaderboard"]
-            if row["family"] in (families or [row["family"]])
-        ]
-    )
-    print_skipped(answer.get("skipped", []))
+    rows = answer["scores" if by_lead else "leaderboard"]
+    print_backtest([row for row in rows if not families or row["family"] in families], answer)
 
 
 def _compare(actual: str | None, forecast: str | None, output_format: shared.Format) -> None:

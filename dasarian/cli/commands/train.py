@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from dasarian.cli import family_options
 from dasarian.cli import options as shared
 from dasarian.cli.files import FileReader, with_reading_options
 
@@ -13,6 +14,8 @@ def train(
     name: Annotated[str, Option("--name", metavar="NAME", help="The model to make a new version of.")],
     artifacts: shared.Artifacts = shared.DEFAULT_STORE,
     families: shared.FamilyNames = None,
+    assignments: family_options.Assignments = None,
+    options_file: family_options.OptionsFile = None,
     step: shared.ModelStep = None,
     indices: shared.IndexFiles = None,
     jobs: shared.Jobs = None,
@@ -21,15 +24,19 @@ def train(
 ) -> None:
     """Fit and backtest every family that suits the data, and publish a new version."""
     from dasarian.cli.inputs import panel_from
-    from dasarian.cli.printing import print_scores, print_skipped, progress_bar
+    from dasarian.cli.model_table import print_backtest
+    from dasarian.cli.printing import progress_bar
+    from dasarian.families.settings import read_options
     from dasarian.store.versions import Store, check_name
     from training import run
 
     check_name(name, "--name")
+    options = read_options(assignments or (), options_file)
     panel = panel_from(paths, files, step=step, artifacts=artifacts, indices=indices)
-    model = run.train(panel, Store(artifacts), name, families=families or (), jobs=jobs or -1, progress=progress_bar)
-    print_scores(model.manifest["leaderboard"])
-    print_skipped(model.manifest["skipped"])
+    model = run.train(
+        panel, Store(artifacts), name, families=families or (), options=options, jobs=jobs or -1, progress=progress_bar
+    )
+    print_backtest(model.manifest["leaderboard"], model.manifest)
     if not panel.indices and panel.step != "hour":
         print(
             "\nNo ocean indices were used. `dasarian indices update` fetches them; they help most with dry-season rain."

@@ -1,0 +1,174 @@
+"""From a network's records to a GSTAR model's terms and their SUR estimate, with what was found on the way."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from dasarian.arrays import Floats
+from dasarian.errors import CannotFitError
+from dasarian.families.family import Fitted
+from dasarian.families.gstar import identification, stationarity
+from dasarian.families.gstar.space import terms, to_z, windows_before
+from dasarian.families.gstar.sur import Estimate, sur
+from dasarian.families.gstar.weights import distances, location_weights
+from dasarian.families.options import Options, option
+from dasarian.families.point.lags import filled, first_target, reach
+from dasarian.series import Key, Panel
+from dasarian.variables import VARIABLES
+
+MOST_SITES = 200
+# Sites × the longest lag: the side of the companion matrix, whose eigenvalues take cubic time.
+MOST_STATES = 2000
+SAME_PLACE = 0.001  # km
+
+
+@dataclass(frozen=True)
+class GstarOptions(Options):
+    weights: Literal["cross-covariance", "cross-correlation", "inverse-distance", "uniform"] = option(
+        "cross-covariance", "The kind of location weights."
+    )
+    lags: tuple[int, ...] = option((), "Such as 1,2,3,12,36. Default: 1 up to the order that is found.", (1, 360))
+    max_order: int = option(12, "The highest order to consider, and the last lag of the MACF and MPACF.", (1, 72))
+    criterion: Literal["aic", "bic"] = option("aic", "What chooses the order.")
+    transform: Literal["auto", "none", "sqrt", "log"] = option("auto", "Default: by Box-Cox. log is log(1 + x).")
+    difference: Literal["auto", "yes", "no"] = option("auto", "Default: if most sites fail the Dickey-Fuller test.")
+
+
+def unusable(unit: Panel, options: GstarOptions) -> dict[Key, str]:
+    """The sites that the network must go on without."""
+    reasons = _misplaced(unit) if options.weights == "inverse-distance" else {}
+    rest = [series for series in unit.series if series.key not in reasons]
+    if len(rest) > 1:
+        known = ~np.isnan(unit.with_series(rest).matrix())
+        for series, shared in zip(rest, (known & (known.sum(axis=0) > 1)).sum(axis=1), strict=True):
+            if shared < unit.step.cycle:
+                reasons[series.key] = "A network needs sites whose records overlap by a year, and this one's does not."
+    if len(rest := [series for series in rest if series.key not in reasons]) == 1:
+        reasons[rest[0].key] = "A network needs at least 2 usable sites with the same variable."
+    return reasons
+
+
+def _misplaced(unit: Panel) -> dict[Key, str]:
+    sites = {key: unit.sites[key.site] for key in unit.keys}
+    placed = [key for key, site in sites.items() if None not in (site.latitude, site.longitude)]
+    reasons = {key: "Inverse-distance weights need the site's coordinates." for key in sites if key not in placed}
+    if placed:
+        for later, earlier in np.argwhere(np.tril(distances([sites[key] for key in placed]) < SAME_PLACE, -1)):
+            reasons[placed[later]] = f"Inverse-distance weights cannot take a second site at {placed[earlier].site}."
+    return reasons
+
+
+class Estimated(NamedTuple):
+    space: Fitted  # as the module `space` takes it, with "memory"
+    design: Floats  # (period, site, term)
+    targets: Floats  # (period, site), with NaN for a gap
+    estimate: Estimate
+    findings: dict[str, Any]
+
+
+def estimate(unit: Panel, options: GstarOptions) -> Estimated:
+    names = [series.site for series in unit.series]
+    if len(names) > MOST_SITES or len(names) * max(options.lags, default=1) > MOST_STATES:
+        problem = f"A network may have {MOST_SITES} sites, and sites × the longest lag may be {MOST_STATES:,}."
+        raise CannotFitError(problem, "series", "Train it in regions, or with shorter lags.")
+    space, checks = _stationary_space(unit, options)
+    z = to_z(space, unit.matrix())
+    if (fewest := int(np.count_nonzero(~np.isnan(z), axis=1).min())) < unit.step.cycle:
+        raise CannotFitError("A site has too few consecutive values to be differenced.", "series")
+    space["weights"] = location_weights(options.weights, z, [unit.sites[name] for name in names])
+
+    # A VAR needs several observations for each coefficient of an equation.
+    orders = max(1, min(options.max_order, fewest // (4 * len(names)), MOST_STATES // len(names)))
+    windows, targets = _sample(unit, space, orders)
+    partial = identification.partial_autoregression(windows[..., ::-1].mT, targets)
+    order = int(getattr(partial, options.criterion).argmin()) + 1
+    space["lags"] = sorted(options.lags or range(1, order + 1))
+    space["memory"] = space["lags"][-1] + space["differences"]
+
+    windows, targets = _sample(unit, space, space["lags"][-1])
+    design = terms(space, windows)
+    if np.count_nonzero(~np.isnan(targets), axis=0).min() < design.shape[-1] + 2:
+        raise CannotFitError(f"A site has too few values for {len(space['lags'])} lags.", "series", "Use fewer lags.")
+    findings = {"sites": names, **checks, **_correlations(z, names, partial), "order": order, "lags": space["lags"]}
+    findings["weights"] = {"kind": options.weights, "matrix": space["weights"].tolist()}
+    return Estimated(space, design, targets, sur(design, targets), findings)
+
+
+def _stationary_space(unit: Panel, options: GstarOptions) -> tuple[Fitted, dict[str, Any]]:
+    values, variable = unit.matrix(), VARIABLES[unit.series[0].variable]
+    checks: dict[str, Any] = {"transform": "none" if options.transform == "auto" else options.transform}
+    if variable.low >= 0:
+        power, rejected = stationarity.box_cox(values)
+        checks["box_cox"] = {"lambda": power, "stationary_in_variance": not rejected}
+        if options.transform == "auto" and rejected:
+            checks["transform"] = stationarity.nearest_transform(power)
+    elif checks["transform"] != "none":
+        raise CannotFitError(f"{variable.name} can be negative, so it takes no transform.", "options")
+    levels = stationarity.TRANSFORMS[checks["transform"]].forward(values)
+    tests = [stationarity.dickey_fuller(row) for row in levels]
+    checks["dickey_fuller"] = [{"site": key.site} | test._asdict() for key, test in zip(unit.keys, tests, strict=True)]
+    wandering = 2 * sum(not test.stationary for test in tests) > len(tests)
+    checks["differences"] = int(wandering if options.difference == "auto" else options.difference == "yes")
+    changes = np.diff(levels, checks["differences"])
+    means = np.nansum(changes, axis=1) / np.maximum(np.count_nonzero(~np.isnan(changes), axis=1), 1)
+    space = {name: checks[name] for name in ("transform", "differences")}
+    return space | {"means": means, "reach": np.array([reach(series) for series in unit.series])}, checks
+
+
+def _sample(unit: Panel, space: Fitted, length: int) -> tuple[Floats, Floats]:
+    """(period, site, lag) windows of z with their gaps filled, and the (period, site) z that follows them, unfilled."""
+    memory = length + space["differences"]
+    first = min(first_target(series, memory) for series in unit.series)
+    lags = to_z(space, np.array([filled(series, first - memory, unit.end) for series in unit.series]))
+    targets = to_z(space, np.array([series.between(first - space["differences"], unit.end) for series in unit.series]))
+    rows = ~np.isnan(targets).all(axis=0)
+    return windows_before(lags, length)[rows], targets.T[rows]
+
+
+def _correlations(z: Floats, names: list[str], partial: identification.Partial) -> dict[str, Any]:
+    macf = np.array([identification.cross_correlation(z, lag) for lag in range(len(partial.aic) + 1)])
+    counts = np.count_nonzero(~np.isnan(z), axis=1)
+    noise = np.outer(counts, counts) ** -0.25
+    both_ways = np.concatenate([macf[:0:-1].mT, macf]).round(4)
+    return {
+        "macf": [
+            {"lag": lag, "marks": identification.marks(matrix, noise), "matrix": matrix.round(4).tolist()}
+            for lag, matrix in enumerate(macf)
+        ],
+        "ccf": [
+            {"site": names[i], "other": names[j], "first_lag": 1 - len(macf), "values": both_ways[:, i, j].tolist()}
+            for i, j in combinations(range(len(names)), 2)
+        ],
+        "mpacf": [
+            {"lag": lag, "marks": identification.marks(matrix, errors), "aic": aic, "bic": bic}
+            | {"matrix": matrix.round(4).tolist()}
+            for lag, (matrix, errors, aic, bic) in enumerate(zip(*partial, strict=True), 1)
+        ],
+    }
+
+
+def coefficient_rows(found: Estimated, estimate: Estimate) -> list[dict[str, Any]]:
+    significant = estimate.significant
+    return [
+        {
+            "site": found.findings["sites"][site],
+            "lag": found.space["lags"][term // 2],
+            "term": ("own", "neighbours")[term % 2],
+            "ols": estimate.ols[site, term],
+            "sur": estimate.coefficients[site, term],
+            "standard_error": estimate.standard_errors[site, term],
+            "significant": bool(significant[site, term]),
+        }
+        for site, term in np.ndindex(estimate.ols.shape)
+    ]
+
+
+def described(found: Estimated) -> str:
+    lags, significant = found.space["lags"], found.estimate.significant
+    shown = f"order {lags[-1]}" if len(lags) == lags[-1] else f"lags {','.join(map(str, lags))}"
+    return (
+        f"{shown}, {found.findings['weights']['kind']} weights, transform {found.space['transform']}"
+        f"{', differenced' * found.space['differences']}; {significant.sum()} of {significant.size} terms significant"
+    )

@@ -1,0 +1,80 @@
+"""The recent values that a method reads, with gaps filled from climatology, and the recursion that extends them."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from dasarian.arrays import Floats
+from dasarian.errors import CannotFitError
+from dasarian.families.climatology import past_cycles
+from dasarian.families.family import Fitted
+from dasarian.series import Series
+from dasarian.variables import VARIABLES
+
+
+def usual(series: Series) -> Floats:
+    """The climatological mean at each `period % cycle`. A place never observed lies between its neighbours."""
+    past, cycle = past_cycles(series), series.step.cycle
+    counts = np.count_nonzero(~np.isnan(past), axis=0)
+    if not len(seen := np.flatnonzero(counts)):
+        raise CannotFitError(f"{series.key} has no observation before the start.", "start", "Use a later start.")
+    means = np.nansum(past, axis=0)[seen] / counts[seen]
+    return np.interp(np.arange(cycle), (series.end + seen) % cycle, means, period=cycle)
+
+
+def filled(series: Series, first: int, stop: int, normal: Floats | None = None) -> Floats:
+    """Periods `first` up to `stop`, with `normal` in the gaps. That defaults to the series' own `usual`."""
+    values = series.between(first, stop)
+    if not (gaps := np.isnan(values)).any():
+        return values
+    normal = usual(series) if normal is None else normal
+    return np.where(gaps, normal[np.arange(first, stop) % len(normal)], values)
+
+
+def first_target(series: Series, lags: int) -> int:
+    """The period after the record's first `lags`, or an earlier one if that would leave under a cycle of targets."""
+    observed = series.start + np.flatnonzero(~np.isnan(series.values))
+    return int(min(observed[0] + lags, observed[-series.step.cycle :][0]))
+
+
+def training_rows(series: Series, lags: int) -> tuple[Floats, Floats]:
+    """(row, lag) inputs, oldest lag first, and their targets. An input may be a filled value; a target never is."""
+    first = first_target(series, lags)
+    inputs = sliding_window_view(filled(series, first - lags, series.end - 1), lags)
+    targets = series.between(first, series.end)
+    return inputs[~np.isnan(targets)], targets[~np.isnan(targets)]
+
+
+def reach(series: Series) -> tuple[float, float]:
+    """How far a recursion may go: half the record's range past each end of it, within the physical bounds."""
+    low, high = VARIABLES[series.variable].bounds(series.step)
+    least, most = float(np.nanmin(series.values)), float(np.nanmax(series.values))
+    return max(low, 1.5 * least - 0.5 * most), min(high, 1.5 * most - 0.5 * least)
+
+
+def z_scale(series: Series) -> Fitted:
+    return {"mean": float(np.nanmean(series.values)), "sd": float(np.nanstd(series.values)), "reach": reach(series)}
+
+
+def z_scores(scale: Fitted, values: Floats) -> Floats:
+    return (values - scale["mean"]) / scale["sd"]
+
+
+def recurse(
+    predict: Callable[[Floats, int], Floats], lags: Floats, horizon: int, low: Floats | float, high: Floats | float
+) -> Floats:
+    """Extends the last axis of `lags` with `predict(window, lead)`, held within `low` and `high`."""
+    memory = lags.shape[-1]
+    path = np.empty((*lags.shape[:-1], memory + horizon), lags.dtype)
+    path[..., :memory] = lags
+    for lead in range(horizon):
+        path[..., memory + lead] = np.minimum(np.maximum(predict(path[..., lead : lead + memory], lead), low), high)
+    return path[..., memory:]
+
+
+def recurse_in_z(predict: Callable[[Floats, int], Floats], scale: Fitted, lags: Floats, horizon: int) -> Floats:
+    """For a method that sees one series as z-scores, in (origin, lag) windows. `lags` is (origin, 1, lag)."""
+    low, high = z_scores(scale, np.array(scale["reach"]))
+    ahead = recurse(predict, z_scores(scale, lags[:, 0]), horizon, low, high)
+    return (ahead * scale["sd"] + scale["mean"])[:, None]

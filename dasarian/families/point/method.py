@@ -1,0 +1,76 @@
+"""A point method, and the forecast that is made from its fit and its past errors."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from dasarian.arrays import Floats, Ints
+from dasarian.families.family import Fitted
+from dasarian.families.point import errors
+from dasarian.families.point.lags import filled
+from dasarian.paths import Forecast
+from dasarian.series import Key, Panel, Series
+from dasarian.variables import VARIABLES
+
+
+def nothing_unusable(unit: Panel, options: Any) -> dict[Key, str]:
+    return {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    # The model holds "memory", the count of lags that it reads, and "findings".
+    learn: Callable[[Panel, Any], Fitted]
+    # From (origin, series, lag) values without gaps, and the origins, to (origin, series, lead) forecasts.
+    project: Callable[[Fitted, Floats, Ints, int], Floats]
+    # The most years (days, for hours) between the fits behind its errors and its backtest.
+    refit_every: int
+    # The series that `learn` must go on without, and why.
+    unusable: Callable[[Panel, Any], Mapping[Key, str]] = nothing_unusable
+
+
+def members_of(fitted: Fitted, panel: Panel) -> list[Series]:
+    by_key = {series.key: series for series in panel.series}
+    return [by_key[Key(*key)] for key in fitted["keys"]]
+
+
+def last_lags(unit: Panel, model: Fitted) -> Floats:
+    return np.array([filled(series, unit.end - model["memory"], unit.end) for series in unit.series])
+
+
+def forecast(method: Method, fitted: Fitted, panel: Panel, horizon: int) -> list[Forecast]:
+    """Past the first cycle, the recursion goes on from the mean forecast, and errors are those of the last lead."""
+    model, members, cycle = fitted["model"], members_of(fitted, panel), panel.step.cycle
+    summaries, ahead = fitted["errors"], np.arange(horizon)
+    places = (panel.end - fitted["end"] + ahead) % cycle
+    path = last_lags(panel.with_series(members), model)
+    centres = np.empty((len(members), horizon))
+    for done in range(0, horizon, cycle):
+        part = slice(done, min(done + cycle, horizon))
+        (points,) = method.project(
+            model, path[None, :, -model["memory"] :], np.array([panel.end + done]), part.stop - done
+        )
+        for row, summary in enumerate(summaries):
+            centres[row, part] = points[row] + (summary["shift"][places[part], ahead[part] - done] if summary else 0)
+        if part.stop < horizon:
+            bounds = np.array([VARIABLES[series.variable].bounds(panel.step) for series in members])
+            path = np.concatenate([path, centres[:, part].clip(bounds[:, :1], bounds[:, 1:])], axis=1)
+
+    forecasts = []
+    for series, summary, centre in zip(members, summaries, centres, strict=True):
+        if summary:
+            leads = np.minimum(ahead + panel.end - 1 - (series.last_observed or 0), cycle - 1)
+            values = errors.quantiles(summary, centre, places, leads)
+            ranking = partial(errors.ranking, summary, int(places[0]), leads)
+            warnings = _gap_warnings(series, model["memory"])
+            forecasts.append(Forecast(series.key, panel.step, panel.end, values, ranking, warnings))
+    return forecasts
+
+
+def _gap_warnings(series: Series, memory: int) -> list[str]:
+    if gaps := np.count_nonzero(np.isnan(series.between(series.end - memory, series.end))):
+        return [f"{series.key} lacks {gaps} of the {memory} {series.step}s before the start; climatology filled in."]
+    return []

@@ -1,0 +1,169 @@
+"""Support vector regression of the next period on the last few, in z-scores, and a year by recursion.
+
+scikit-learn solves it. The model keeps the support vectors and their coefficients, and forecasts with numpy alone.
+"""
+
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from dasarian.arrays import Floats, Ints
+from dasarian.errors import CannotFitError
+from dasarian.families.family import Fitted
+from dasarian.families.options import Options, option
+from dasarian.families.point.lags import recurse_in_z, training_rows, z_scale, z_scores
+from dasarian.families.point.method import Method
+from dasarian.families.point.rehearsal import point_family
+from dasarian.series import Panel
+from dasarian.steps import Step
+
+# The time of a fit grows with the square of its rows, so the search sees only the latest.
+SEARCH_ROWS = 720
+MOST_ITERATIONS = 1_000_000
+Kernel = Literal["rbf", "linear", "polynomial", "sigmoid"]
+
+
+@dataclass(frozen=True)
+class SvrOptions(Options):
+    """Each list holds the candidates of the search, which starts from the first."""
+
+    PRESETS: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "paper": {"kernel": "rbf", "look_back": 25, "c": 1, "gamma": 0.01, "epsilon": 0.1},
+        "paper-grid": {
+            "kernel": "rbf,linear,polynomial,sigmoid",
+            "look_back": "25,5,10,15,20",
+            "c": "1,2,3,4,5,6,7,8,9",
+            "gamma": "0.01,0.0001,0.0005,0.001,0.002,0.005,0.02,0.03,0.04,0.05,0.06,0.07,0.08,0.09,0.1,0.5,1,5,10,100",
+            "epsilon": "0.1,0.001,0.005,0.01,0.05,0.2,0.3,0.4,0.5,0.6,0.7,0.8,0.9",
+        },
+    }
+
+    kernel: tuple[Kernel, ...] = option(("rbf",), "Kernels to try.")
+    look_back: tuple[int, ...] = option((), "Periods of input. Default: a year, and two years and a period.", (1, 360))
+    c: tuple[float, ...] = option((1.0, 0.3, 3.0), "The cost C of an error.", (1e-4, 1000))
+    gamma: tuple[float, ...] = option((0.01, 0.003, 0.03), "The kernel's γ.", (1e-6, 100))
+    epsilon: tuple[float, ...] = option((0.1, 0.3), "The half-width ε of the tube, in z-scores.", (0, 2))
+    degree: int = option(3, "The polynomial kernel's d.", (1, 6))
+    offset: float = option(0.0, "The r of the polynomial and sigmoid kernels.", (-10, 10))
+
+
+class Setting(NamedTuple):
+    kernel: str
+    look_back: int
+    c: float
+    gamma: float
+    epsilon: float
+    degree: int = 3
+    offset: float = 0.0
+
+
+def solve(inputs: Floats, targets: Floats, setting: Setting) -> Fitted | None:
+    """The machine for the last `look_back` columns of `inputs`, or None if the solver does not converge."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.svm import SVR
+
+    solver = SVR(
+        kernel={"polynomial": "poly"}.get(setting.kernel, setting.kernel),
+        C=setting.c,
+        gamma=setting.gamma,
+        epsilon=setting.epsilon,
+        degree=setting.degree,
+        coef0=setting.offset,
+        max_iter=MOST_ITERATIONS,
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        solver.fit(inputs[:, -setting.look_back :], targets)
+    if solver.fit_status_:
+        return None
+    vectors = solver.support_vectors_.reshape(-1, setting.look_back)
+    return setting._asdict() | {
+        "vectors": np.ascontiguousarray(vectors.T),
+        "squared_norms": np.square(vectors).sum(axis=1),
+        "coefficients": solver.dual_coef_.ravel(),
+        "intercept": float(solver.intercept_[0]),
+    }
+
+
+def predictor(machine: Fitted) -> Callable[..., Floats]:
+    """From (row, lag) inputs to Σ aᵢ·K(xᵢ, x) + b for each row."""
+    vectors, coefficients, intercept = machine["vectors"], machine["coefficients"], machine["intercept"]
+    gamma, offset, norms = machine["gamma"], machine["offset"], machine["squared_norms"]
+    kernels: dict[str, Callable[[Floats], Floats]] = {
+        "linear": lambda x: x @ vectors,
+        "polynomial": lambda x: (gamma * (x @ vectors) + offset) ** machine["degree"],
+        "sigmoid": lambda x: np.tanh(gamma * (x @ vectors) + offset),
+        "rbf": lambda x: np.exp(gamma * (2 * (x @ vectors) - norms - np.vecdot(x, x)[:, None])),
+    }
+    kernel = kernels[machine["kernel"]]
+    return lambda inputs, lead=0: kernel(inputs) @ coefficients + intercept
+
+
+def search(inputs: Floats, targets: Floats, options: SvrOptions, look_backs: tuple[int, ...]) -> dict[Setting, float]:
+    """The RMSE on the last fifth of the rows of each setting tried. As in the paper, one thing varies at a time."""
+    split = len(targets) * 4 // 5
+    tried: dict[Setting, float] = {}
+
+    @cache
+    def rmse(setting: Setting) -> float:
+        if (machine := solve(inputs[:split], targets[:split], setting)) is None:
+            return np.inf
+        errors = predictor(machine)(inputs[split:, -setting.look_back :]) - targets[split:]
+        return tried.setdefault(setting, float(np.sqrt(np.mean(errors**2))))
+
+    lists: dict[str, tuple[Any, ...]] = {
+        "look_back": look_backs,
+        "c": options.c,
+        "gamma": options.gamma,
+        "epsilon": options.epsilon,
+    }
+    for kernel in options.kernel:
+        best = Setting(
+            kernel, look_backs[0], options.c[0], options.gamma[0], options.epsilon[0], options.degree, options.offset
+        )
+        for name, candidates in lists.items():
+            if (kernel, name) != ("linear", "gamma"):
+                best = min((best._replace(**{name: value}) for value in candidates), key=rmse)
+    return tried
+
+
+def learn(unit: Panel, options: SvrOptions) -> Fitted:
+    (series,), cycle = unit.series, unit.step.cycle
+    scale, look_backs = z_scale(series), options.look_back or (cycle, 2 * cycle + 1)
+
+    def rows(lags: int) -> list[Floats]:
+        return [z_scores(scale, each) for each in training_rows(series, lags)]
+
+    inputs, targets = rows(max(look_backs))
+    tried = search(inputs[-SEARCH_ROWS:], targets[-SEARCH_ROWS:], options, look_backs)
+    for best in sorted(tried, key=tried.__getitem__):
+        inputs, targets = rows(best.look_back)
+        if machine := solve(inputs, targets, best):
+            break
+    else:
+        raise CannotFitError("svr did not converge with any setting.", "options", "Use a smaller svr.c or svr.gamma.")
+    findings = {
+        "summary": "{kernel}, look-back {look_back}, C {c:g}, γ {gamma:g}, ε {epsilon:g}".format_map(best._asdict()),
+        "chosen": best._asdict(),
+        "rows": len(targets),
+        "support_vectors": len(machine["coefficients"]),
+        "search": [each._asdict() | {"validation_rmse": rmse * scale["sd"]} for each, rmse in tried.items()],
+    }
+    return {"memory": best.look_back, "scale": scale, "machine": machine, "findings": findings}
+
+
+def project(model: Fitted, lags: Floats, origins: Ints, horizon: int) -> Floats:
+    return recurse_in_z(predictor(model["machine"]), model["scale"], lags, horizon)
+
+
+METHOD = Method(learn=learn, project=project, refit_every=4)
+FAMILY = point_family(
+    METHOD,
+    name="svr",
+    summary="Support vector regression on the last year or two, with its settings searched on the past.",
+    steps=(Step.DASARIAN, Step.MONTH),
+    options=SvrOptions,
+)
