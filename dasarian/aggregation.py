@@ -100,6 +100,10 @@ def _intervals(times: Times, step: Step) -> Floats:
     """Seconds that each reading stands for: the usual spacing near it, since loggers get reconfigured."""
     from scipy.ndimage import median_filter
 
+    if step is Step.DAY:
+        # Observers read at uneven hours, such as 07:00, 13:00 and 18:00, and those readings stand for the whole day.
+        _, day_of, counts = np.unique(periods.periods_of(step, times), return_inverse=True, return_counts=True)
+        return _SECONDS[step] / median_filter(counts, size=25, mode="reflect")[day_of]
     spacing = np.diff(times).astype("timedelta64[s]").astype(float)
     usual = median_filter(np.append(spacing, spacing[-1]), size=25, mode="reflect")
     return np.minimum(usual, _SECONDS[step])

@@ -16,7 +16,7 @@ _STUCK_READINGS = 10
 _STUCK_TIME = np.timedelta64(1, "D")
 _CHANCE_OF_FALSE_ALARM = 1e-6
 _RESTS_AT_ZERO = ("rain", "rain_rate", "sunshine", "solar_radiation", "evaporation")
-_CELL_NOTES: dict[Cell, tuple[Kind, str]] = {
+_CELL_NOTES: dict[int, tuple[Kind, str]] = {
     Cell.MISSING: ("missing_code", "a missing-value code: a gap."),
     Cell.TRACE: ("trace", "a trace, too little to measure: read as 0."),
     Cell.UNREADABLE: ("unreadable", "text where a number belongs: a gap."),

@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from dasarian import periods
@@ -20,6 +21,7 @@ from dasarian.steps import Step
 
 DAY_SECONDS = 86400
 _CLOCK = re.compile(r"(\d\d?)(?:[:.h-]?(\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?)? ?(?:([ap])\.?(?:m\.?)?)? ?([a-z+-].*)?")
+_ISO_STAMP = re.compile(r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d(:\d\d)?")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _FILLERS = re.compile(r"t|st|nd|rd|th|of|(mon|tue|wed|thu|fri|sat|sun)\w*|senin|selasa|rabu|kamis|jumat|sabtu|minggu")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
@@ -66,6 +68,9 @@ def full_year(year: Floats) -> Floats:
 
 def clocks_in(cells: NDArray[Any]) -> Clocks:
     codes, uniques = distinct(cells)
+    if any(len(text := text_of(cell)) > 2 and text.isdecimal() for cell in uniques):
+        # In a column of 0, 30, 100, 130, the number 30 is 00:30.
+        uniques = [text.zfill(4) if (text := text_of(cell)).isdecimal() else cell for cell in uniques]
     seconds, offsets = np.array([_clock(cell) for cell in uniques]).T
     return Clocks(seconds[codes], offsets[codes])
 
@@ -77,8 +82,8 @@ def _clock(cell: Any) -> tuple[float, float]:
         cell = cell.strftime("%H:%M:%S")
     text = text_of(cell).casefold()
     if re.fullmatch(r"0[.,]\d{3,}|0[.,](5|25|75)", text):
-        return round(float(text.replace(",", ".")) * DAY_SECONDS), np.nan
-    if not (match := _CLOCK.fullmatch(text.zfill(4) if len(text) == 3 and text.isdigit() else text)):
+        return 60 * round(float(text.replace(",", ".")) * 1440), np.nan
+    if not (match := _CLOCK.fullmatch(text)):
         return np.nan, np.nan
     hour, minute, second = (int(part or 0) for part in match.groups()[:3])
     offset = offset_hours(match[5]) if match[5] else np.nan
@@ -90,16 +95,21 @@ def _clock(cell: Any) -> tuple[float, float]:
 
 def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str | None, *, timed: bool) -> Dates:
     """`order` is the user's word, and `usual_order` the source's habit, which decides only where the dates do not."""
+    if (stamped := _iso_stamps(cells)) is not None:
+        return stamped
     codes, uniques = distinct(cells)
-    texts = [cell if type(cell) is str else _as_text(cell) for cell in uniques]
+    texts = [cell if type(cell) is str and not cell[:5].isdecimal() else _as_text(cell) for cell in uniques]
     clocks, unreadable = None, None
     if ":" in "".join(texts):
         cuts = [text.find(":") - 2 for text in texts]
-        pairs = list(zip(texts, cuts, strict=True))
-        found = clocks_in(np.array([text[cut:] if cut > 0 else "0" for text, cut in pairs], dtype=object))
+        found = clocks_in(
+            np.array([text[cut:] if cut > 0 else "0" for text, cut in zip(texts, cuts, strict=True)], dtype=object)
+        )
         if (found.seconds > 0).any():
             clocks, unreadable = Clocks(found.seconds[codes], found.offsets[codes]), np.isnan(found.seconds)[codes]
-        day_codes, texts = distinct(np.array([text[:cut] if cut > 0 else text for text, cut in pairs], dtype=object))
+        day_codes, texts = distinct(
+            np.array([text[:cut] if cut > 0 else text for text, cut in zip(texts, cuts, strict=True)], dtype=object)
+        )
         codes = day_codes[codes]
     fields = np.array([_fields(text) for text in texts])
     days, assumption = _settle(fields, texts, file, order, usual_order, timed=timed or clocks is not None)
@@ -109,10 +119,27 @@ def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str
     return Dates(days, blank[codes], clocks, months_only, assumption)
 
 
+def _iso_stamps(cells: NDArray[Any]) -> Dates | None:
+    """A long log of local ISO times has no two cells alike, so pandas parses it whole."""
+    if len(cells) < 1000 or not (match := _ISO_STAMP.fullmatch(str(cells[0]))):
+        return None
+    try:
+        stamps = pd.to_datetime(cells, format=f"%Y-%m-%d{match[1]}%H:%M{':%S' if match[2] else ''}", cache=False)
+    except ValueError:
+        return None
+    if stamps.hasnans or stamps.min().year < periods.FIRST_YEAR or stamps.max().year > periods.LAST_YEAR:
+        return None
+    days, seconds = np.divmod(stamps.as_unit("s").asi8, DAY_SECONDS)
+    clocks = Clocks(seconds.astype(float), np.full(len(cells), np.nan)) if seconds.any() else None
+    return Dates(days.astype("datetime64[D]"), np.zeros(len(cells), dtype=bool), clocks, False, None)
+
+
 def _as_text(cell: Any) -> str:
-    if isinstance(cell, float) and 10_000 < cell < 80_000:
-        cell = _SPREADSHEET_EPOCH + timedelta(seconds=round(cell * DAY_SECONDS))
-    return text_of(cell)
+    """A spreadsheet's count of days becomes a date. Its few decimals give the time to the minute at best."""
+    text = text_of(cell)
+    if re.fullmatch(r"[1-7]\d{4}([.,]\d+)?", text):
+        return str(_SPREADSHEET_EPOCH + timedelta(minutes=round(float(text.replace(",", ".")) * 1440)))
+    return text
 
 
 def _fields(text: str) -> tuple[float, float, float, int]:
@@ -147,9 +174,6 @@ def _from_numbers(numbers: list[str]) -> tuple[float, float, float, int]:
             return values[0] // 10_000, values[0] // 100 % 100, values[0] % 100, _SURE
         case [6]:
             return values[0] // 100, values[0] % 100, 1, _MONTH_ONLY
-        case [5] if values[0] < 80_000:
-            day = _SPREADSHEET_EPOCH + timedelta(values[0])
-            return day.year, day.month, day.day, _SURE
         case [4, 1 | 2] | [1 | 2, 4]:
             return max(values), min(values), 1, _MONTH_ONLY
         case [4, 1 | 2, 1 | 2]:

@@ -16,7 +16,7 @@ def as_tab_separated(text: str) -> str:
 
     Where the numbers line up, their columns decide, so that blank cells and names of two words keep their place.
     """
-    lines = _BEFORE_AM_PM.sub("\xa0", text).expandtabs().split("\n")
+    lines = _BEFORE_AM_PM.sub("\xa0", text.replace("\xa0", " ")).expandtabs().split("\n")
     holds_data = [0 < len(line.split()) <= 2 * len(_NUMERIC.findall(line)) and len(line) < _WIDEST for line in lines]
     data = [line for line, holds in zip(lines, holds_data, strict=True) if holds]
     if not data:

@@ -96,7 +96,7 @@ def find_header(rows: Sequence[Sequence[Any]], mapped: Mapping[str, str]) -> Hea
             candidates.append((_joined(texts[-2], names), number - 1))
         for candidate, start in candidates:
             header = Header(*_columns(candidate, mapping), number + 1, tuple(texts[:start]))
-            rank = (header.score, sum(bool(column.unit and _is_unit(column)) for column in header.columns))
+            rank = (header.score, sum(map(_has_unit, header.columns)))
             if rank > best_rank:
                 best, best_rank, data_rows = header, rank, 0
         data_rows += any(name[:1].isdigit() for name in names)
@@ -117,7 +117,7 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=256)
 def _columns(names: tuple[str, ...], mapping: tuple[tuple[str, str], ...]) -> tuple[tuple[Column, ...], Source]:
-    source = source_of({plain(stem) for name in names for stem in (name, _without_unit(name))})
+    source = source_of({plain(stem) for name in names for stem in (name, without_unit(name))})
     mapped = {key.strip().casefold(): role for key, role in mapping}
     repeats, seen = Counter(map(str.casefold, names)), Counter[str]()
     columns = []
@@ -126,15 +126,15 @@ def _columns(names: tuple[str, ...], mapping: tuple[tuple[str, str], ...]) -> tu
         numbered = f"{name}#{seen[name.casefold()]}" if name else f"#{index + 1}"
         key = name if name and repeats[name.casefold()] == 1 else numbered
         role, unit = role_of(name, source)
-        spellings = (numbered, f"#{index + 1}", name, _without_unit(name))
+        spellings = (numbered, f"#{index + 1}", name, without_unit(name))
         chosen = next((mapped[spelling.casefold()] for spelling in spellings if spelling.casefold() in mapped), None)
         if chosen and chosen != role:
-            unit = _unit_in(name, chosen)
+            unit = unit_in(name, chosen)
         columns.append(Column(index, name, key, chosen or role, unit, mapped=bool(chosen)))
     return _with_periods(columns), source
 
 
-def _without_unit(name: str) -> str:
+def without_unit(name: str) -> str:
     return _UNIT_AT_END.sub("", name).strip()
 
 
@@ -144,7 +144,7 @@ def role_of(name: str, source: Source) -> tuple[str | None, str | None]:
         return role, "%" if role in VARIABLES and "%" in name else None
     for gap in reversed(list(_BREAK.finditer(name))):
         role, rest = source.role(plain(name[: gap.start()])), name[gap.end() :].strip(" )]")
-        if role in VARIABLES and VARIABLES[role].find_unit(rest):
+        if role and role in VARIABLES and VARIABLES[role].find_unit(rest):
             return role, rest
         if role in ("date", "time") and rest[:1].isalpha() and offset_hours(rest) is not None:
             return role, rest
@@ -153,8 +153,8 @@ def role_of(name: str, source: Source) -> tuple[str | None, str | None]:
     return None, None
 
 
-def _unit_in(name: str, role: str) -> str | None:
-    """The unit or zone at the end of a name that the user has mapped."""
+def unit_in(name: str, role: str) -> str | None:
+    """The unit or zone at the end of a name whose role is known."""
     for gap in _BREAK.finditer(name):
         rest = name[gap.end() :].strip(" )]")
         if VARIABLES[role].find_unit(rest) if role in VARIABLES else rest.isalpha() and offset_hours(rest) is not None:
@@ -162,8 +162,9 @@ def _unit_in(name: str, role: str) -> str | None:
     return None
 
 
-def _is_unit(column: Column) -> bool:
-    return column.role in VARIABLES and VARIABLES[column.role].find_unit(column.unit or "") is not None
+def _has_unit(column: Column) -> bool:
+    variable = VARIABLES.get(column.role or "")
+    return bool(variable and column.unit and variable.find_unit(column.unit))
 
 
 def dasarian_number(text: str) -> int | None:

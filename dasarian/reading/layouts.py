@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from dasarian.arrays import Flags, Floats, Ints, Times
 from dasarian.errors import InputError, listing
-from dasarian.reading.containers import Table, too_many_cells
-from dasarian.reading.header import Column, role_of, text_of
-from dasarian.reading.naming import facts_in
+from dasarian.reading.containers import Table
+from dasarian.reading.delimited import too_many_cells
+from dasarian.reading.header import Column, role_of, text_of, unit_in, without_unit
+from dasarian.reading.naming import facts_in, title_facts
 from dasarian.reading.numbers import Cell, distinct, numbers_in
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled
@@ -59,7 +60,7 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
     if not len(table.rows):
         raise InputError("There are no rows under the header.", table.file, "Export the data again.")
     timing = timing_of(table, options, findings)
-    dated = ~np.isnat(timing.times).all(axis=0)
+    dated = np.asarray(~np.isnat(timing.times).all(axis=0))
     if not dated.any():
         raise _undated(table, 0, findings)
     used = slice(None) if dated.all() else dated
@@ -70,15 +71,18 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
     legend = _legend(table, _set_aside(table, dated, columns, findings))
     found = sites_of(table, dated, findings)
     offsets = None if timing.offsets is None else timing.offsets[used]
-    blocks = []
+    blocks: list[Block] = []
     # Columns of periods are parts of one series, so they are read as one.
     for group in [columns] if table.header.periods else [[column] for column in columns]:
         column = group[0]
         cells = np.concatenate([table.cells[one.index][used] for one in group])
         values, kinds = numbers_in(cells, table.file, options.decimal, options.missing)
-        codes, rows = (np.tile(array, len(group)) for array in (found.codes, table.rows[used]))
-        sites = [Site(column.name)] if of_sites else found.sites
-        unit = column.unit or legend.get(plain(column.name))
+        codes, rows = (np.tile(one, len(group)) if len(group) > 1 else one for one in (found.codes, table.rows[used]))
+        sites, unit = found.sites, column.unit or legend.get(plain(column.name))
+        if of_sites and (variable := _unnamed_variable(table, options)):
+            unit = unit_in(column.name, variable[0])
+            if len(columns) > 1 or "site" not in title_facts(table.header):
+                sites = [Site((without_unit(column.name) if unit else "") or column.name)]
         times = timing.times[:, used].ravel()
         block = Block(
             column.role or "", column.key, unit, sites, codes, times, values, kinds, rows, timing.step, offsets
@@ -218,7 +222,7 @@ def _named(
         found = role_of(name, table.header.source) if name else _unnamed_variable(table, options)
         if found is None:
             raise unsettled(_variable_question(table, "Which variable does the table hold?"))
-        variable = mapped.get(name.casefold(), found[0])
+        variable = mapped.get(name.casefold(), found[0] or "")
         if variable in VARIABLES:
             stated = unit or found[1] or block.unit or legend.get(plain(name))
             known += 1

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 from dasarian.reading.containers import Table
@@ -26,13 +27,14 @@ def facts_in(lines: Iterable[Iterable[str]], source: Source) -> dict[str, str]:
     for cells in lines:
         filled = [cell for cell in cells if cell]
         line = " ".join(filled)
-        label, colon, value = line.partition(":")
+        label, colon, value = "\t".join(filled).partition(":")
         if not colon and len(filled) == 2:
             label, value = filled
+        label, value = label.strip(), value.strip().partition("\t")[0]
         in_prose = {role: match[1] for role, pattern in _IN_PROSE.items() if (match := pattern.search(line))}
         role = role_of(label.strip(" #"), source)[0]
-        if not in_prose and role in ("site", "site_id", *PLACE_ROLES) and value.strip():
-            facts.setdefault(role, value.strip())
+        if not in_prose and role in ("site", "site_id", *PLACE_ROLES) and value:
+            facts.setdefault(role, value)
         facts = in_prose | facts
     return facts
 
@@ -40,8 +42,10 @@ def facts_in(lines: Iterable[Iterable[str]], source: Source) -> dict[str, str]:
 @lru_cache(maxsize=64)
 def title_facts(header: Header) -> dict[str, str]:
     facts = facts_in(header.title, header.source)
-    heading = [cell for row in header.title[:1] for cell in row if cell]
-    return {"site": heading[0]} | facts if header.source.titled_by_site and len(heading) == 1 else facts
+    # weatherlink.com writes the station's name, and under it the span as "1/11/19 12:00 AM : 1 Year".
+    lines = [" ".join(row).strip() for row in header.title] if header.source.titled_by_site else []
+    names = [name for name, span in pairwise(lines) if re.match(r"\d.* : \d+ \w+$", span)]
+    return {"site": names[0]} | facts if names else facts
 
 
 def name_tables(tables: Sequence[Table]) -> None:

@@ -37,7 +37,8 @@ def netcdf_blocks(name: str, content: bytes, options: ReadOptions, budget: Budge
     try:
         with _ONE_AT_A_TIME, netCDF4.Dataset("memory", memory=content) as opened:
             budget.spend(name, cells=sum(int(variable.size) for variable in opened.variables.values()))
-            dataset = xarray.open_dataset(xarray.backends.NetCDF4DataStore(opened), decode_timedelta=False)
+            store = xarray.backends.NetCDF4DataStore(opened)  # type: ignore[no-untyped-call]
+            dataset = xarray.open_dataset(store, decode_timedelta=False)
             return list(_blocks(name, dataset, options, budget, findings))
     except (OSError, RuntimeError, ValueError, OverflowError):
         raise InputError("This NetCDF file is cut short, or does not follow CF.", name, "Download it again.") from None

@@ -1,8 +1,8 @@
 """From cells to numbers. Each distinct cell is parsed once."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
-from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,9 @@ _SPELLING = {
 }
 
 
-class Cell(IntEnum):
+class Cell:
+    """What a cell held. Plain integers, which numpy compares with int8 far faster than it does an enum."""
+
     NUMBER = 0
     BLANK = 1
     MISSING = 2
@@ -74,10 +76,11 @@ def number_in(text: str, mark: str = ".") -> float | None:
 
 
 def _cleaned(cell: Any) -> str:
-    return " ".join(str(cell).split()).lstrip("'").casefold().replace("−", "-").replace("–", "-").replace("—", "-")
+    text = " ".join(unicodedata.normalize("NFKC", str(cell)).split())
+    return text.lstrip("'").casefold().replace("−", "-").replace("–", "-").replace("—", "-")
 
 
-def _kind(text: str) -> Cell:
+def _kind(text: str) -> int:
     if text in ("", "-"):
         return Cell.BLANK
     word = plain(text)

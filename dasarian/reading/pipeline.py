@@ -13,7 +13,9 @@ from dasarian.errors import InputError, listing
 from dasarian.indices import merged, parse_indices
 from dasarian.reading.checks import check
 from dasarian.reading.codes import decoded
-from dasarian.reading.containers import Budget, File, Opener, Table, is_workbook, text_in
+from dasarian.reading.containers import Budget, File, Table
+from dasarian.reading.delimited import text_table
+from dasarian.reading.gazetteer import settled_sites
 from dasarian.reading.history import review
 from dasarian.reading.layouts import Block, blocks_of, column_question
 from dasarian.reading.naming import name_tables
@@ -23,11 +25,12 @@ from dasarian.reading.report import Findings, Note, Question, UnsettledError, on
 from dasarian.reading.result import Reading, coverage_of, series_in
 from dasarian.reading.sites import listed_sites
 from dasarian.reading.sources import PLAIN_TABLE, ROLES, Source
-from dasarian.reading.tracks import Track, standard_offset, tracks_of
+from dasarian.reading.tracks import Track, tracks_of
 from dasarian.reading.units import in_our_units
+from dasarian.reading.workbooks import Workbooks, is_workbook
 from dasarian.series import Series, Site
 from dasarian.steps import Step
-from dasarian.variables import variable_named
+from dasarian.variables import VARIABLES, variable_named
 
 _NOT_DATA = (".md", ".pdf", ".doc", ".docx", ".png", ".jpg", ".jpeg", ".toml", ".ini", ".db")
 
@@ -95,11 +98,12 @@ class _Reader:
         self._check_options()
         for file in files:
             self.budget.spend(file.name, files=1, size=file.size)
-        opener = Opener(self.options.columns, self.budget, self.findings)
-        self._take_all([table for file in files for table in self._tables(file, opener)])
-        for table in self._tables(site_list, Opener({}, self.budget, self.findings)) if site_list else ():
+        workbooks = Workbooks(self.options.columns, self.budget, self.findings)
+        self._take_all([table for file in files for table in self._tables(file, workbooks)])
+        for table in self._tables(site_list, Workbooks({}, self.budget, self.findings)) if site_list else ():
             self.listed += listed_sites(table, self.findings)
-        sites = self._sites()
+        self._check_keys()
+        sites = settled_sites(self.blocks, self.listed, self.options, self.findings)
         tracks = tracks_of(self.blocks, sites, self.options.data_step, self.findings)
         check(tracks, self.findings)
         tracks = self._with_readings(tracks)
@@ -133,7 +137,15 @@ class _Reader:
         if self.options.variable:
             variable_named(self.options.variable)
 
-    def _tables(self, file: File, opener: Opener) -> list[Table]:
+    def _check_keys(self) -> None:
+        """A misspelt name would leave a unit unconverted."""
+        known = {*VARIABLES, *(block.label.casefold() for block in self.blocks)}
+        for key in self.options.units:
+            if key.strip().casefold() not in known:
+                cure = f"Name a column that is read, or one of: {listing(VARIABLES)}."
+                raise InputError(f"{key[:40]!r} is neither a variable nor a column.", "units", cure)
+
+    def _tables(self, file: File, workbooks: Workbooks) -> list[Table]:
         content = file.load()
         if is_netcdf(content):
             self._add(
@@ -141,7 +153,7 @@ class _Reader:
             )
             return []
         if not is_workbook(content):
-            table = opener.text(file.name, text_in(file.name, content))
+            table = text_table(file.name, content, workbooks.mapped, self.budget, self.findings)
             if not table.header.holds_indices or self.options.variable:
                 return [table]
             found = parse_indices(content, file.name)
@@ -150,7 +162,7 @@ class _Reader:
                 first, last = (periods.label(Step.MONTH, month)[:7] for month in (index.start, index.end - 1))
                 self.findings.file("index", f"An ocean index from {first} to {last}.", file.name, name)
             return []
-        tables = opener.sheets(file.name, content)
+        tables = workbooks.tables(file.name, content)
         usable = [table for table in tables if table.header.dated or table.header.lists_sites] or tables[:1]
         for table in tables:
             if not any(table is one for one in usable):
@@ -172,33 +184,6 @@ class _Reader:
     def _add(self, blocks: list[Block], file: str, source: Source) -> None:
         blocks = decoded(blocks, source, self.options, self.findings)
         self.blocks += in_our_units(blocks, file, source, self.options, self.findings)
-
-    def _sites(self) -> dict[str, Site]:
-        sites: dict[str, Site] = {}
-        for members in {id(block.sites): block.sites for block in self.blocks}.values():
-            for site in members:
-                sites[site.name] = sites[site.name].updated(site) if site.name in sites else site
-        if name := self.options.site:
-            sites = {name: self._as_one(name, sites)}
-        by_name = {site.name.casefold(): site for site in self.listed}
-        for name, site in sites.items():
-            if listed := by_name.get(name.casefold()):
-                sites[name] = site.updated(replace(listed, name=name))
-        if self.listed and (absent := [name for name in sites if name.casefold() not in by_name]):
-            self.findings.notes.append(Note("coordinates", f"Not in the list of sites: {listing(absent)}."))
-        if zone := self.options.zone:
-            sites = {name: replace(site, utc_offset=standard_offset(zone)) for name, site in sites.items()}
-        return sites
-
-    def _as_one(self, name: str, sites: dict[str, Site]) -> Site:
-        if crowded := next((block for block in self.blocks if len(block.sites) > 1), None):
-            problem = f"The table has several sites: {listing((site.name for site in crowded.sites), 5)}."
-            raise InputError(problem, "site", "Leave out --site, which names a single site.")
-        site = Site(name)
-        for other in sites.values():
-            site = site.updated(replace(other, name=name))
-        self.blocks = [replace(block, sites=[site]) for block in self.blocks]
-        return site
 
     def _with_readings(self, tracks: list[Track]) -> list[Track]:
         kept = []

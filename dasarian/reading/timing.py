@@ -1,7 +1,9 @@
 """When each row of a table was observed, from whichever of its columns say so."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -87,7 +89,10 @@ def _time_columns(table: Table) -> dict[str, Column]:
 
 
 def _whole(cell: Any) -> int | None:
-    match = re.fullmatch(r"(\d{1,4})(?:[.,]0*)?", text_of(cell))
+    text = text_of(cell)
+    if re.fullmatch(r"1[ ,.][89]\d\d|2[ ,.]0\d\d", text):  # a year with a thousands mark
+        return int(text[0] + text[2:])
+    match = re.fullmatch(r"(\d{1,4})(?:[.,]0*)?", text)
     return int(match[1]) if match else None
 
 
@@ -109,17 +114,29 @@ def _parts(table: Table, columns: dict[str, Column]) -> dict[str, Floats]:
         if role != present[-1] or "time" in columns:
             # A year or month is often written once, beside the first of its rows.
             parts[role] = parts[role][filled_down(each(cells, lambda cell: not text_of(cell)) > 0)]
-    if "year" not in parts and not any(column.period and column.period[0] == "year" for column in table.header.columns):
-        parts["year"] = np.full(len(table.rows), _year_in_title(table))
+    given = {*parts, *(column.period[0] for column in table.header.columns if column.period)}
+    if "year" not in given:
+        parts["year"] = np.full(len(table.rows), _in_title(table, "year", _years_in))
+    if "day" in given and "month" not in given:
+        parts["month"] = np.full(len(table.rows), _in_title(table, "month", _months_in))
     return parts
 
 
-def _year_in_title(table: Table) -> float:
-    for text in (table.sheet or "", " ".join(" ".join(row) for row in table.header.title)):
-        if len(years := set(re.findall(r"(?<![\d.,])(?:18|19|20)\d\d(?![\d.,]\d|\d)", text))) == 1:
-            return float(years.pop())
-    cure = "Add a year column, or say which column holds it with --column NAME=year or NAME=date."
-    raise InputError("The table has no dates, and no column or title gives the year.", table.file, cure)
+def _years_in(text: str) -> set[int]:
+    return set(map(int, re.findall(r"(?<![\d.,])(?:18|19|20)\d\d(?![.,]?\d)", text)))
+
+
+def _months_in(text: str) -> set[int]:
+    return {MONTHS[word] for word in re.findall(r"[a-z]+", text.casefold()) if word in MONTHS}
+
+
+def _in_title(table: Table, part: str, find: Callable[[str], set[int]]) -> float:
+    title = " ".join(cell for row in table.header.title for cell in row)
+    for text in (table.sheet or "", title, PurePath(table.path).stem):
+        if len(found := find(text)) == 1:
+            return found.pop()
+    cure = f"Add a {part} column, or say which column holds it with --column NAME={part} or NAME=date."
+    raise InputError(f"The table has no dates, and no column or title gives the {part}.", table.file, cure)
 
 
 def _from_parts(table: Table, row_parts: dict[str, Floats]) -> tuple[Times, Step]:

@@ -17,9 +17,11 @@ from dasarian.reading.numbers import Cell
 from dasarian.reading.report import MOST_PLACES, Findings, Note, Question, unsettled
 from dasarian.series import Key, Site
 from dasarian.steps import Step
+from dasarian.variables import VARIABLES
 
 # Fewer rows than this do not show their step, but the rest of their table does.
 _FEW_ROWS = 12
+_STRAY_DISTANCE = np.timedelta64(8 * 365, "D")
 
 
 @dataclass(frozen=True)
@@ -55,20 +57,35 @@ def tracks_of(blocks: Iterable[Block], sites: dict[str, Site], step: Step | None
                 piece.step = piece.step or step
             elif len(piece.times) >= _FEW_ROWS:
                 # Neighbouring sites often have the same dates.
-                same = last.step and np.array_equal(last.times, piece.times)
+                same = last.step and last.times.tobytes() == piece.times.tobytes()
                 piece.step, last = last.step if same else own_step(_ascending(piece.times)), piece
             else:
                 table_times = np.unique(block.times) if table_times is None else table_times
                 context[key].append(piece.times if len(block.sites) == 1 else table_times[:100])
             pieces[key].append(piece)
-    order = {name: number for number, name in enumerate(sites)}
-    return [
-        _joined(key, pieces[key], context[key], findings) for key in sorted(pieces, key=lambda key: order[key.site])
-    ]
+    order, variables = {name: number for number, name in enumerate(sites)}, list(VARIABLES)
+    keys = sorted(pieces, key=lambda key: (order[key.site], variables.index(key.variable)))
+    return [_without_strays(_joined(key, pieces[key], context[key], findings), findings) for key in keys]
+
+
+def _without_strays(track: Track, findings: Findings) -> Track:
+    """A row or two, years away from a long record, have a mistyped year. Kept, they would set the forecast's start."""
+    times = track.times
+    if len(times) < 30 or max(times[2] - times[0], times[-1] - times[-3]) < _STRAY_DISTANCE:
+        return track
+    near = (times > times[2] - _STRAY_DISTANCE) & (times < times[-3] + _STRAY_DISTANCE)
+    message = "a row dated years apart from all others: dropped."
+    findings.rows("dropped", message, track.rows[~near], track.site, track.variable)
+    return replace(track, times=times[near], values=track.values[near], kinds=track.kinds[near], rows=track.rows[near])
+
+
+def _rises(times: Times) -> bool:
+    seconds = times.view(np.int64)
+    return bool((seconds[1:] > seconds[:-1]).all())
 
 
 def _ascending(times: Times) -> Times:
-    return times if (times[1:] > times[:-1]).all() else np.unique(times)
+    return times if _rises(times) else np.unique(times)
 
 
 def _by_site(block: Block) -> Iterator[tuple[str, Block]]:
@@ -109,7 +126,7 @@ def _joined(key: Key, pieces: list[Block], context: list[Times], findings: Findi
     step = next(iter(steps)) if steps else own_step(np.unique(np.concatenate(context)))
     columns = zip(*((piece.times, piece.values, piece.kinds, piece.rows) for piece in pieces), strict=True)
     times, values, kinds, rows = (np.concatenate(arrays) for arrays in columns)
-    if (times[1:] > times[:-1]).all():
+    if _rises(times):
         return Track(*key, step, times, values, kinds, rows)
     order = np.argsort(times, kind="stable")
     return _without_repeats(Track(*key, step, times[order], values[order], kinds[order], rows[order]), findings)

@@ -17,8 +17,8 @@ from dasarian.variables import VARIABLES, Unit, Variable
 
 # One answer serves every variable that an instrument gives in the same unit.
 _LEADERS = {"°C": "temperature", "m/s": "wind_speed", "mm/h": "rain"}
-# Few inhabited places have a median wind above this many m/s, and a wind in km/h is often above it.
-_USUAL_WIND = 6.5
+# Outside these, wind is probably in km/h and radiation in MJ/m².
+_USUAL_MEDIANS = {"wind_speed": (0, 6.5), "wind_gust": (0, 18), "solar_radiation": (40, 1000)}
 
 
 def in_our_units(
@@ -41,7 +41,7 @@ def in_our_units(
             unit = _by_system(variable, options) or variable.units[0]
         if unit is None and not block.unit:
             unit = (None if foreign else _shown_by_values(block, blocks, source)) or _by_system(variable, options)
-            if unit is None and not (suspect or varies or _too_windy(block, source)):
+            if unit is None and not (suspect or varies or _unusual(block, source)):
                 unit = variable.units[0]
                 if source.unstated == "usual" and plain(block.label) != plain(variable.name):
                     assumed.append(f"{block.label} as {variable.name} in {unit.name}")
@@ -63,8 +63,11 @@ def _declared(block: Block, source: Source, options: ReadOptions) -> Unit | None
     variable = VARIABLES[block.variable]
     given = {key.strip().casefold(): unit for key, unit in options.units.items()}
     stated = variable.find_unit(block.unit) if block.unit else None
+    if stated is variable.units[0] and variable.name in given and likely_unit(block.values, variable):
+        stated = None  # the values contradict the file's word
     label = block.label.casefold()
-    for key in [label] if stated and label not in VARIABLES else [] if stated else [label, variable.name]:
+    keys = [label, variable.name] if not stated else [label] if label not in VARIABLES else []
+    for key in keys:
         if key in given:
             return variable.unit_named(given[key], f"units.{key}")
     leader = _LEADERS.get(variable.unit)
@@ -78,10 +81,12 @@ def _by_system(variable: Variable, options: ReadOptions) -> Unit | None:
     return variable.find_unit(UNIT_SYSTEMS[options.unit_system].get(variable.unit, "")) if options.unit_system else None
 
 
-def _too_windy(block: Block, source: Source) -> bool:
-    if block.variable != "wind_speed" or block.label == block.variable or source.unstated == "fixed":
+def _unusual(block: Block, source: Source) -> bool:
+    """Possible in our unit, but likelier in another. Our own name for a variable implies our unit."""
+    if block.variable not in _USUAL_MEDIANS or block.label == block.variable or source.unstated == "fixed":
         return False
-    return bool(np.nanmedian(block.values) > _USUAL_WIND)
+    low, high = _USUAL_MEDIANS[block.variable]
+    return not low <= np.median(block.values[abs(block.values) > 0]) <= high
 
 
 def _shown_by_values(block: Block, blocks: list[Block], source: Source) -> Unit | None:

@@ -1,0 +1,74 @@
+"""One list of sites from all the files, the user's list and the options."""
+
+import unicodedata
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from dasarian.errors import InputError, listing
+from dasarian.reading.layouts import Block
+from dasarian.reading.options import ReadOptions
+from dasarian.reading.report import Findings, Note
+from dasarian.reading.tracks import standard_offset
+from dasarian.series import Site
+
+LONGEST_NAME = 200
+
+
+def settled_sites(blocks: list[Block], listed: list[Site], options: ReadOptions, findings: Findings) -> dict[str, Site]:
+    """Renames the blocks' sites where several names stand for one."""
+    names = _one_name(blocks, options.site) if options.site else _usual_spellings(blocks, findings)
+    sites: dict[str, Site] = {}
+    renamed: dict[int, list[Site]] = {}
+    originals = [block.sites for block in blocks]
+    for block, members in zip(blocks, originals, strict=True):
+        if id(members) not in renamed:
+            renamed[id(members)] = [replace(one, name=names[one.name]) if one.name in names else one for one in members]
+            for site in renamed[id(members)]:
+                sites[site.name] = sites[site.name].updated(site) if site.name in sites else site
+        block.sites = renamed[id(members)]
+    if too_long := next((name for name in sites if len(name) > LONGEST_NAME), None):
+        problem = f"The name {too_long[:40]!r}... has more than {LONGEST_NAME} characters."
+        raise InputError(problem, "site", "Shorten it, or check which column names the site.")
+    by_name = {_folded(site.name): site for site in listed}
+    for name, site in sites.items():
+        if entry := by_name.get(_folded(name)):
+            sites[name] = site.updated(replace(entry, name=name))
+    if listed and (absent := [name for name in sites if _folded(name) not in by_name]):
+        findings.notes.append(Note("coordinates", f"Not in the list of sites: {listing(absent)}."))
+    if zone := options.zone:
+        sites = {name: replace(site, utc_offset=standard_offset(zone)) for name, site in sites.items()}
+    return sites
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+
+
+def _one_name(blocks: list[Block], name: str) -> dict[str, str]:
+    by_table: dict[int, set[str]] = {}
+    for block in blocks:
+        present = by_table.setdefault(int(block.rows[0]), set())
+        present |= {_folded(site.name) for site in block.sites}
+        if len(present) > 1:
+            problem = f"The table has several sites: {listing(sorted(present), 5)}."
+            raise InputError(problem, "site", "Leave out --site, which names a single site.")
+    return {site.name: name for block in blocks for site in block.sites}
+
+
+def _usual_spellings(blocks: list[Block], findings: Findings) -> dict[str, str]:
+    """Names that differ only in case or a final point take the spelling that most rows have."""
+    names = {site.name for members in {id(block.sites): block.sites for block in blocks}.values() for site in members}
+    if len(set(map(_folded, names))) == len(names):
+        return {}
+    rows = Counter[str]()
+    for block in blocks:
+        for site, count in zip(block.sites, np.bincount(block.site_codes, minlength=len(block.sites)), strict=True):
+            rows[site.name] += int(count)
+    usual: dict[str, str] = {}
+    spellings = {name: usual.setdefault(_folded(name), name) for name, _ in rows.most_common()}
+    for name, spelling in spellings.items():
+        if name != spelling:
+            findings.notes.append(Note("assumed", f"The name {name!r} is taken for {spelling!r}.", spelling))
+    return spellings

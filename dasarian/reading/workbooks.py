@@ -1,0 +1,98 @@
+"""Excel and OpenDocument workbooks: a table for each sheet."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from python_calamine import CalamineError, CalamineWorkbook
+
+from dasarian.errors import InputError
+from dasarian.reading.containers import SAVE_AGAIN, Budget, Table, sheet_label
+from dasarian.reading.header import Header, find_header
+from dasarian.reading.report import Findings
+
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,7})"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>')
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(_WORKBOOK_MARKS)
+
+
+@dataclass
+class Workbooks:
+    mapped: Mapping[str, str]
+    budget: Budget
+    findings: Findings
+    _recent: list[tuple[list[list[Any]], Header]] = field(default_factory=list)
+
+    def tables(self, name: str, content: bytes) -> list[Table]:
+        tables = []
+        grids = list(self._grids(name, content))
+        for sheet, grid in grids:
+            title = sheet if len(grids) > 1 else None
+            label = sheet_label(name, title)
+            if header := self._header(grid):
+                cells = np.empty((len(grid) - header.end, len(grid[0])), dtype=object)
+                if len(cells):
+                    cells[:] = grid[header.end :]
+                rows = self.findings.origins(label, header.end + 1, len(cells))
+                tables.append(Table(name, title, header, cells.T, rows))
+            elif len(grids) > 1:
+                self.findings.file("dropped", "The sheet has no table, and was not read.", label)
+        if not tables:
+            raise InputError("The workbook has no table.", name, "Give a row of column names above the data.")
+        return tables
+
+    def _header(self, grid: list[list[Any]]) -> Header | None:
+        # Monthly exports begin alike, so the headers of the last few sheets are tried first.
+        for head, known in self._recent:
+            if grid[: known.end] == head:
+                return known
+        header = find_header(grid, self.mapped)
+        if header and header.source.unstated == "fixed":
+            self._recent = [(grid[: header.end], header), *self._recent[:3]]
+        return header
+
+    def _grids(self, name: str, content: bytes) -> Iterator[tuple[str, list[list[Any]]]]:
+        try:
+            if content.startswith(b"PK"):
+                with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                    self.budget.spend(name, unpacked_size=sum(member.file_size for member in archive.infolist()))
+                    self._check_extents(name, archive)
+            workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+            for title in workbook.sheet_names:
+                sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
+                if sheet.end:
+                    height, width = (last + 1 for last in sheet.end)
+                    self.budget.spend(name, rows=height, cells=height * width)
+                    yield title, sheet.to_python(skip_empty_area=False)
+        except (CalamineError, zipfile.BadZipFile, zlib.error, ValueError, RuntimeError, EOFError):
+            problem = "This is not a whole workbook: it is cut short, locked, too vast, or an archive of another kind."
+            raise InputError(problem, name, f"{SAVE_AGAIN} Unpack a zip archive first.") from None
+
+    def _check_extents(self, name: str, archive: zipfile.ZipFile) -> None:
+        """calamine allocates a sheet's whole rectangle, so one stray cell far away would take gigabytes."""
+        for member in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
+                with archive.open(member) as sheet:
+                    start = sheet.read(2000)
+                    # The stated extent also counts cells that are only formatted.
+                    if not 0 < _extent(_DIMENSION, start) <= self.budget.limits.cells:
+                        Budget(self.budget.limits).spend(name, cells=_extent(_FILLED_CELL, start + sheet.read()))
+
+
+def _extent(reference: re.Pattern[bytes], xml: bytes) -> int:
+    """The cells in the rectangle from A1 that holds every reference."""
+    letters, rows = set(), 0
+    for match in reference.finditer(xml):
+        letters.add(match[1])
+        rows = max(rows, int(match[2]))
+    columns = (sum((letter - 64) * 26**place for place, letter in enumerate(reversed(one))) for one in letters)
+    return rows * max(columns, default=0)
