@@ -39,7 +39,7 @@ class Classed(Answer):
     start: str | None = Field(description="null for a calendar month's long-term mean.")
     month: int
     value: float | None = Field(description="For a forecast, the median.")
-    label: str | None = Field(description="For a forecast, the likeliest.")
+    label: str | None = Field(description="The class of `value`.")
     probabilities: Chances
     undefined: str | None = Field(description="Why the label is null.")
 
@@ -64,7 +64,7 @@ class NormalZone(Answer):
 
 
 class Oldeman(Months):
-    zone: str = Field(examples=["D3"])
+    zone: str = Field(examples=["D3"], description="For a forecast, the likeliest.")
     basis: Basis
     probabilities: Chances
     wet_run: int
@@ -74,7 +74,7 @@ class Oldeman(Months):
 
 
 class SchmidtFerguson(Answer):
-    type: str = Field(examples=["B"])
+    type: str = Field(examples=["B"], description="Of `q`, which for a forecast is the median.")
     label: str
     basis: Basis
     probabilities: Chances

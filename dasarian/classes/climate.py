@@ -6,7 +6,7 @@ import numpy as np
 
 from dasarian.classes import oldeman
 from dasarian.classes.scales import MOHR_MONTH, OLDEMAN_MONTH, SCHMIDT_FERGUSON, Scale
-from dasarian.classes.year import Year, likeliest
+from dasarian.classes.year import Year, shares
 from dasarian.errors import CannotFitError
 from dasarian.variables import VARIABLES
 
@@ -19,9 +19,10 @@ def describe_oldeman(rain: Year) -> dict[str, Any]:
     values, months = rain.typical(OLDEMAN_MONTH)
     wet_run, dry_run = oldeman.runs(values)
     ranks = oldeman.zone_ranks(wet_run, dry_run)
-    zone, probabilities = likeliest(oldeman.ZONES, ranks)
+    likeliest = int(np.bincount(ranks).argmax())
+    zone, probabilities = oldeman.ZONES[likeliest], shares(oldeman.ZONES, ranks)
     # The commonest pair of runs within that zone, so that the three agree.
-    pairs = (13 * wet_run.astype(int) + dry_run)[ranks == oldeman.ZONES.index(zone)]
+    pairs = (13 * wet_run.astype(int) + dry_run)[ranks == likeliest]
     wet, dry = divmod(int(np.bincount(pairs).argmax()), 13)
     normal = None
     if rain.forecast and rain.climate.counts.all():
@@ -50,8 +51,9 @@ def describe_schmidt_ferguson(rain: Year) -> dict[str, Any]:
     if not (defined := dry + wet > 0).any():
         raise CannotFitError("No month is under 60 mm or over 100 mm, so Q is 0 ÷ 0.")
     ratio = np.divide(dry, wet, out=np.full(len(dry), np.inf), where=wet > 0)[defined]
-    kind, probabilities = likeliest(SCHMIDT_FERGUSON.labels, SCHMIDT_FERGUSON.ranks(ratio))
+    probabilities = shares(SCHMIDT_FERGUSON.labels, SCHMIDT_FERGUSON.ranks(ratio))
     median = float(np.sort(ratio)[len(ratio) // 2])
+    kind = SCHMIDT_FERGUSON.label(median)
     return {
         "type": kind,
         "label": _WETNESS[SCHMIDT_FERGUSON.labels.index(kind)],
@@ -68,9 +70,9 @@ def describe_level(scale: Scale, year: Year) -> dict[str, Any]:
     """The class of each month, and of the mean of the twelve."""
     values, months = year.typical(scale)
     means = values.mean(axis=1)
-    label, probabilities = likeliest(scale.labels, scale.ranks(means))
-    unit, mean = VARIABLES[year.history.variable].unit, round(float(means.mean()), 3)
-    return {"unit": unit, "mean": mean, "label": label, "probabilities": probabilities, **months}
+    probabilities = shares(scale.labels, scale.ranks(means))
+    unit, mean = VARIABLES[year.history.variable].unit, float(means.mean())
+    return {"unit": unit, "mean": round(mean, 3), "label": scale.label(mean), "probabilities": probabilities, **months}
 
 
 def _basis(rain: Year) -> str:

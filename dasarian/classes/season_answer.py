@@ -33,7 +33,7 @@ def describe_seasons(
     return {
         "regime": regime,
         "years": normal.years,
-        "dry_spell": {rule: float(begins_dry(year, rule).mean()) for rule in RULES},
+        "dry_spell": {rule: _dry_spell(year, rule) for rule in RULES},
         "seasons": [
             described
             for first, season in occurrences(usual, since)
@@ -42,9 +42,9 @@ def describe_seasons(
     }
 
 
-def begins_dry(rain: Floats, rule: Rule) -> Floats:
-    """Whether each row surely holds the onset of a dry season."""
-    return begins(np.where(np.isnan(rain), np.inf, rain), rule, rainy=False).any(axis=-1)
+def _dry_spell(rain: Floats, rule: Rule) -> float:
+    """The share of rows that surely hold the onset of a dry season."""
+    return float(np.mean(begins(np.where(np.isnan(rain), np.inf, rain), rule, rainy=False).any(axis=-1)))
 
 
 def occurrences(usual: Sequence[Season], since: int) -> list[tuple[int, Season]]:
@@ -92,7 +92,7 @@ class _Occurrence:
         for rule, (onset, end) in timings.items():
             past_onset, past_end = season.timing(past, rule)
             described[rule] = {
-                "status": _status(*map(int, season.timing(observed, rule)), gaps),
+                "status": _status(*season.timing(observed, rule), gaps),
                 "onset": self._event(onset, past_onset),
                 "end": self._event(end, past_end),
                 "length": self._spread(_length(onset, end), _length(past_onset, past_end)),
@@ -141,7 +141,7 @@ def _length(onset: Ints, end: Ints) -> Ints:
     return np.where((onset >= 0) & (end >= 0), end - onset, NONE)
 
 
-def _status(onset: int, end: int, gaps: int) -> str:
+def _status(onset: Ints, end: Ints, gaps: int) -> str:
     """What the observations alone say."""
     if end >= 0:
         return "finished"

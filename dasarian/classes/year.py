@@ -92,30 +92,30 @@ def chances(labels: Sequence[str], counts: Sequence[int]) -> dict[str, float] | 
     return {label: count / total for label, count in zip(labels, counts, strict=True) if count} if total > 1 else None
 
 
-def likeliest(labels: Sequence[str], ranks: Ints) -> tuple[str, dict[str, float] | None]:
-    counts = np.bincount(ranks, minlength=len(labels))
-    return labels[counts.argmax()], chances(labels, counts.tolist())
+def shares(labels: Sequence[str], ranks: Ints) -> dict[str, float] | None:
+    return chances(labels, np.bincount(ranks, minlength=len(labels)).tolist())
 
 
 def classed(
     scale: Scale, values: Floats, step: Step, first: int, reasons: Sequence[str | None] = ()
 ) -> list[dict[str, Any]]:
-    """A row for each column of (path, period) `values`: its median, its likeliest class and the chance of each."""
+    """A row for each column of (path, period) `values`: its median, that value's class and the chance of each."""
     ordered, classes = np.sort(values.T), len(scale.labels)
     count, paths = ordered.shape
     cells = scale.ranks(ordered) + classes * np.arange(count)[:, None]
     counts = np.bincount(cells.ravel(), minlength=count * classes).reshape(count, classes).tolist()
-    medians = ((ordered[:, paths // 2] + ordered[:, (paths - 1) // 2]) / 2).round(2).tolist()
+    middle = (ordered[:, paths // 2] + ordered[:, (paths - 1) // 2]) / 2
+    medians, ranks = middle.round(2).tolist(), scale.ranks(middle).tolist()
     rows = []
     for place, unknown in enumerate(np.isnan(ordered[:, -1]).tolist()):
-        start, tally = periods.label(step, first + place), counts[place]
+        start = periods.label(step, first + place)
         rows.append(
             {
                 "start": start,
                 "month": int(start[5:7]),
                 "value": None if unknown else medians[place],
-                "label": None if unknown else scale.labels[tally.index(max(tally))],
-                "probabilities": None if unknown else chances(scale.labels, tally),
+                "label": None if unknown else scale.labels[ranks[place]],
+                "probabilities": None if unknown else chances(scale.labels, counts[place]),
                 "undefined": ((reasons and reasons[place]) or GAP) if unknown else None,
             }
         )

@@ -1,7 +1,1 @@
-"""Crop water and planting dates, read from a forecast's paths."""
-
-from dasarian.crops.answer import plan
-from dasarian.crops.catalog import CROPS, Crop
-from dasarian.crops.conditions import Conditions
-
-__all__ = ["CROPS", "Conditions", "Crop", "plan"]
+"""Crop water and planting dates, read from a forecast's paths. `dasarian.crops.answer.plan` does the whole job."""

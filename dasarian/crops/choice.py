@@ -144,7 +144,7 @@ def _best_dates(order: Sequence[Option], to_beat: float, conditions: Conditions)
 
 def _fitting_dates(order: Sequence[Option]) -> list[Ints]:
     """For each crop, its date in every set of safe dates at which each is harvested before the next is planted."""
-    dates = [np.flatnonzero(order[0].safe)]
+    dates: list[Ints] = [np.flatnonzero(order[0].safe)]
     for before, option in pairwise(order):
         free, safe = dates[-1] + before.calendar.lengths[dates[-1]], np.flatnonzero(option.safe)
         ends = safe + option.calendar.lengths[safe]

@@ -37,7 +37,7 @@ def describe_crop(
     demands, satisfaction = _rounded(totals.demand.mean(axis=1)), _spreads(totals.satisfaction, levels)
     failures = [each.failure.tolist() for each in options]
     flooded = calendar.crop.flooded
-    plantings = [
+    plantings: list[dict[str, Any]] = [
         _dates(calendar, date)
         | {
             "demand": demands[date],

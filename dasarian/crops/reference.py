@@ -79,6 +79,7 @@ def reference_et(
     top, daylight = (each.astype(low.dtype)[:, None] for each in fao56.sun(site.latitude or 0, middle))
     if method.name == "hargreaves":
         return fao56.hargreaves(low, high, top)
+    solar: Floats
     if "solar_radiation" in weather:
         solar = weather["solar_radiation"] * _MJ_A_DAY_PER_WATT
     elif "sunshine" in weather:

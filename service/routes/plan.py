@@ -8,10 +8,9 @@ from fastapi import Request, Response
 from pydantic import Discriminator, Field, Tag
 
 from dasarian.answer import QUANTILES
-from dasarian.crops import CROPS, Conditions
-from dasarian.crops import plan as plan_sites
-from dasarian.crops.catalog import DEFAULT_CROPS, MAX_CROPS
-from dasarian.crops.conditions import MEANINGS, RANGES, Et0Method, RainMethod
+from dasarian.crops.answer import plan as plan_sites
+from dasarian.crops.catalog import CROPS, DEFAULT_CROPS, MAX_CROPS
+from dasarian.crops.conditions import MEANINGS, RANGES, Conditions, Et0Method, RainMethod
 from service.plan_answers import PlanOut
 from service.routes.forecast import ForecastIn
 from service.routing import json_response, new_router, respond, state_of
@@ -48,8 +47,8 @@ MonthlyEt0 = Annotated[
 
 def _condition(name: str) -> Any:
     """The library checks the range, so that its message gives the unit."""
-    limits = dict(zip(("minimum", "maximum"), RANGES.get(name, ()), strict=False))
-    return Field(getattr(Conditions, name), description=MEANINGS[name], json_schema_extra={**limits})
+    limits: dict[str, Any] = dict(zip(("minimum", "maximum"), RANGES.get(name, ()), strict=False))
+    return Field(getattr(Conditions, name), description=MEANINGS[name], json_schema_extra=limits)
 
 
 class PlanIn(ForecastIn):
