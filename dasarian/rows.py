@@ -15,6 +15,8 @@ from dasarian.series import Records, Site
 MAX_COLUMNS = 200
 MAX_CELLS = 30_000_000
 _EPOCH, _SECOND = datetime(1970, 1, 1), timedelta(seconds=1)
+_DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
+_PLAIN_SHAPES = {"0000-00-00" + clock for clock in ("", "T00:00", " 00:00", "T00:00:00", " 00:00:00")}
 
 
 def records_of(
@@ -69,6 +71,8 @@ def _once(values: Floats, firsts: Ints, positions: Ints, title: str, field: str,
 
 def _local_times(texts: Sequence[str], site: Site, positions: Sequence[int], field: str) -> Times:
     """A time with a zone moves to the site's `utc_offset`. Without one, an offset other than UTC is taken as local."""
+    if (plain := _plain_times(texts)) is not None:
+        return plain
     seconds = []
     for text, position in zip(texts, positions, strict=True):
         try:
@@ -87,3 +91,16 @@ def _local_times(texts: Sequence[str], site: Site, positions: Sequence[int], fie
             moment = moment.replace(tzinfo=None) + shift
         seconds.append((moment - _EPOCH) // _SECOND)
     return np.array(seconds, dtype="datetime64[s]")
+
+
+def _plain_times(texts: Sequence[str]) -> Times | None:
+    """Valid local times in the usual spelling, all at once. numpy alone would also take "now", or a bare year."""
+    shapes = "|".join(texts).translate(_DIGITS_AS_ZERO).split("|")
+    if len(shapes) != len(texts) or not _PLAIN_SHAPES.issuperset(shapes):
+        return None
+    try:
+        times = np.array(texts, dtype="datetime64[s]")
+    except ValueError:
+        return None
+    first, last = (moment.astype("datetime64[Y]").astype(int) + 1970 for moment in (times.min(), times.max()))
+    return times if first >= periods.FIRST_YEAR and last <= periods.LAST_YEAR else None

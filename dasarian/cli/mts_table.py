@@ -151,15 +151,17 @@ def _print_details(group: Part) -> None:
     decibels = dict.fromkeys(("level_1", "level_2", "contribution", "drop_one"), figure)
     _table(paper["t_method"]["factors"], {"name": str, "beta": "{:.3g}".format, "eta": "{:.3g}".format, **decibels})
     print(f"Integrated SNR {paper['t_method']['snr']:.2f} dB; array {paper['t_method']['array']}.")
-    _table(paper["classic"]["gains"], {"method": _METHODS.get, "parameters": _few, "snr": figure, "gain": figure}, 2)
+    _say(f"The paper's rule selects: {_names(group['paper_selection'])}.")
+    gains = dict.fromkeys(("snr", "gain"), lambda value: figure(value).rjust(6))
+    _table(paper["classic"]["gains"], {"method": _METHODS.get, **gains, "parameters": _names}, 4)
     for name, reason in (paper["left_out"] | paper["classic"]["left_out"]).items():
         _say(f"Without {name}. {reason}")
     _table(paper["errors"], {"method": str, "split": str, "rows": str, "mae": figure, "rmse": figure}, 2)
     print(TMBE_NOTE)
 
 
-def _few(names: Sequence[str]) -> str:
-    return ", ".join(names) or "none" if len(names) <= 6 else f"{len(names)} parameters"
+def _names(names: Sequence[str]) -> str:
+    return ", ".join(names) or "none"
 
 
 def _print_scores(scores: Part) -> None:

@@ -46,7 +46,7 @@ class Design:
         if not (match := re.fullmatch(LEAD_PATTERN, str(self.lead))):
             cure = "Give a number of intervals, or a time such as 30min, 3h or 1d."
             raise InputError(f"{str(self.lead)[:40]!r} is not a lead.", "lead", cure)
-        seconds = int(match[1]) * _SECONDS.get(match[2], interval)
+        seconds = int(match[1]) * _SECONDS.get(match[2], interval or 1)
         if 0 < 2 * seconds <= interval:
             problem = f"The rows are {interval / 60:g} minutes apart, so none lies {self.lead} after another."
             raise InputError(problem, "lead", "Use a longer lead; 1 is the next row.")

@@ -16,6 +16,9 @@ from dasarian.variables import VARIABLES
 
 # The first of these that a site has says which rows are wet.
 LABELS = ("rain", "rain_rate")
+# The paper's parameters A to H, and then the other known variables.
+_LETTERED = ("temperature", "temperature_max", "temperature_min", "humidity", "dew_point", "heat_index", *LABELS)
+_ORDER = tuple(dict.fromkeys([*_LETTERED, *VARIABLES]))
 # Among fewer rows, two columns can match by chance.
 _ROWS_TO_MATCH = 10
 _ROUNDING = 1e-10
@@ -103,7 +106,10 @@ def matrix_of(records: Records, names: Sequence[str]) -> Floats:
 
 
 def parameters_of(records: Records, design: Design) -> list[str]:
-    names = list(records.columns if design.parameters is None else design.parameters)
+    """By default, known variables take the paper's order, so a file and its posted rows meet the same array."""
+    known = (name for name in _ORDER if name in records.columns)
+    every = [next(known) if name in VARIABLES else name for name in records.columns]
+    names = every if design.parameters is None else list(design.parameters)
     for position, name in enumerate(names):
         if name not in records.columns:
             cure = f"Use any of: {listing(records.columns)}."

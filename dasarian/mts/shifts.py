@@ -9,13 +9,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import ndtri, stdtr
 
 from dasarian.arrays import Flags, Floats, Ints
 
 DAY = 86_400
 FEWEST_SHIFTS = 3
-MOST_SLOTS = 288
+# Rows a day at the intervals that loggers use, down to five minutes.
+_SLOTS = np.array([1, 2, 3, 4, 6, 8, 12, 24, 48, 72, 96, 144, 288])
 # Rows that come in bursts must not make a grid that is nearly all empty.
 _CELLS_PER_ROW = 8
 _ROUNDING = 1e-12
@@ -23,11 +24,12 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class Evidence:
-    """Sums for each parameter, of anomalies from the time-of-day means."""
+    """Sums for each parameter. Three are for the test, and four for the size of the effect."""
 
-    product: Floats  # with the unshifted label
-    variance: Floats  # of that product where there is no link
+    statistic: Floats  # the normal scores times the unshifted label
+    variance: Floats  # of the statistic where there is no link
     uncertainty: Floats  # variance² ÷ its degrees of freedom, which adds up by Satterthwaite's rule
+    product: Floats  # the anomalies times the unshifted label
     label_squares: Floats
     squares: Floats
     free_cells: Floats
@@ -39,11 +41,12 @@ class Evidence:
 
     def test(self, chosen: Flags) -> tuple[Floats, Floats, Floats]:
         """Wet minus dry, the same in standard deviations within either, and the two-sided p-value."""
-        product, variance, uncertainty, label_squares, squares, cells = (each[chosen] for each in vars(self).values())
-        difference = product / label_squares
-        within = np.maximum(squares - difference * product, _ROUNDING * squares) / cells
-        p_value = 2 * stdtr(variance**2 / uncertainty, -np.abs(product) / np.sqrt(variance))
-        return difference, difference / np.sqrt(within), p_value
+        own = Evidence(*(sums[chosen] for sums in vars(self).values()))
+        difference = own.product / own.label_squares
+        within = np.maximum(own.squares - difference * own.product, _ROUNDING * own.squares) / own.free_cells
+        # Where outliers turn the means against the ranks, there is no direction to report as a finding.
+        t = np.maximum(own.statistic * np.sign(difference), 0) / np.sqrt(own.variance)
+        return difference, difference / np.sqrt(within), 2 * stdtr(own.variance**2 / own.uncertainty, -t)
 
 
 def month_evidence(seconds: Ints, values: Floats, wet: Flags) -> Evidence:
@@ -51,37 +54,55 @@ def month_evidence(seconds: Ints, values: Floats, wet: Flags) -> Evidence:
     cells, days, slots = _cells(seconds)
     if days < FEWEST_SHIFTS:
         return Evidence.total([], len(values))
-    anomalies, known = _anomalies(np.vstack([values, wet]), cells, days, slots)
-    inputs, label, known = anomalies[:-1].reshape(len(values), -1), anomalies[-1], known[:-1]
+    means, known = _cell_means(np.vstack([values, wet]), cells, days, slots)
+    anomalies = _anomalies(means, known)
+    anomalies, label, known = anomalies[:-1], anomalies[-1], known[:-1]
     shifted = label[(np.arange(days) - np.arange(days)[:, None]) % days].reshape(days, -1)
-    products = inputs @ shifted.T
+    scores = _anomalies(_normal_scores(anomalies, known), known)
+    products = scores.reshape(len(values), -1) @ shifted.T
     # With gaps, each shift meets a different share of the label, and its product is that much larger or smaller.
     met = known.reshape(len(values), -1).astype(float) @ (shifted**2).T
     variance = (products[:, 1:] ** 2).sum(axis=1) * met[:, 0] / np.maximum(met[:, 1:].sum(axis=1), _ROUNDING)
     freedom = np.minimum(np.maximum(_freedom(products), 2), np.maximum(known.any(axis=2).sum(axis=1) - 2, 1))
     free_cells = known.sum(axis=(1, 2)) - known.any(axis=1).sum(axis=1)
-    squares = np.einsum("kn,kn->k", inputs, inputs)
-    return Evidence(products[:, 0], variance, variance**2 / freedom, met[:, 0], squares, free_cells)
+    product, squares = np.einsum("kds,ds->k", anomalies, label), np.einsum("kds,kds->k", anomalies, anomalies)
+    return Evidence(products[:, 0], variance, variance**2 / freedom, product, met[:, 0], squares, free_cells)
 
 
 def _cells(seconds: Ints) -> tuple[Ints, int, int]:
     """Each row's place in a grid of the days that have rows by the times of day, and the grid's shape."""
     day = np.cumsum(np.diff(seconds // DAY, prepend=seconds[0] // DAY) > 0)
     days, spacing = int(day[-1]) + 1, np.median(np.diff(seconds)) if len(seconds) > 1 else DAY
-    slots = max(min(round(DAY / spacing), MOST_SLOTS, _CELLS_PER_ROW * len(seconds) // days), 1)
+    wanted = min(DAY / spacing, _CELLS_PER_ROW * len(seconds) / days)
+    slots = int(_SLOTS[np.abs(np.log(_SLOTS / wanted)).argmin()])
     return day * slots + (seconds % DAY * slots + DAY // 2) // DAY % slots, days, slots
 
 
-def _anomalies(values: Floats, cells: Ints, days: int, slots: int) -> tuple[Floats, Flags]:
-    """Each cell's mean less that of its time of day, with 0 in empty cells, and which cells are not empty."""
+def _cell_means(values: Floats, cells: Ints, days: int, slots: int) -> tuple[Floats, Flags]:
+    """With 0 in empty cells, and flags for those that are not empty."""
     given, shape = ~np.isnan(values), (len(values), days, slots)
     places = (cells + days * slots * np.arange(len(values))[:, None])[given]
     counts = np.bincount(places, minlength=np.prod(shape)).reshape(shape)
     means = np.bincount(places, values[given], np.prod(shape)).reshape(shape) / np.maximum(counts, 1)
-    known = counts > 0
+    return means, counts > 0
+
+
+def _anomalies(means: Floats, known: Flags) -> Floats:
+    """Each cell less the mean of its time of day. Empty cells stay 0."""
     usual = means.sum(axis=1, keepdims=True) / np.maximum(known.sum(axis=1, keepdims=True), 1)
     anomalies = means - usual
-    return anomalies * (known & (np.abs(anomalies) > _ROUNDING * np.abs(usual))), known
+    return anomalies * (known & (np.abs(anomalies) > _ROUNDING * np.abs(usual)))
+
+
+def _normal_scores(anomalies: Floats, known: Flags) -> Floats:
+    """The normal quantile of each cell's rank. Without this, a skewed parameter's rare peaks make false calls."""
+    scores = np.zeros_like(anomalies)
+    for own, values, given in zip(scores, anomalies, known, strict=True):
+        if largest := np.abs(values).max():
+            # Rounded, so that ties stay ties in any unit.
+            _, places, ties = np.unique((values[given] / largest).round(10), return_inverse=True, return_counts=True)
+            own[given] = ndtri((np.cumsum(ties) - (ties - 1) / 2) / (len(places) + 1))[places]
+    return scores
 
 
 def _freedom(products: Floats) -> Floats:

@@ -81,7 +81,7 @@ def tb(values: Floats, output: Floats) -> TModel:
     product = (inputs @ signal)[:, None] + count * signal * inputs
     total = (inputs**2).sum(axis=1, keepdims=True) + count * inputs**2
     beta = _ratio(product, divider)
-    eta = snr(divider, beta * product, total - beta * product, count - 1)
+    eta = snr(divider, beta * product, total - beta * product, count)
     best = np.arange(len(values)), eta.argmax(axis=1)
     offset = np.average(output[best[1]], weights=eta[best]) if eta[best].any() else output.mean()
     return TModel(values[best], float(offset), beta[best], eta[best])
