@@ -67,7 +67,9 @@ def _check_size(prediction: Prediction, per_series: int) -> None:
 
 def _entry(predicted: Predicted, family: str, levels: Sequence[float], samples: int) -> dict[str, Any]:
     forecast, skill, last = predicted.forecast, predicted.skill, predicted.history.last_observed
-    rows = np.vstack([forecast.mean(), forecast.quantiles(levels)]).round(DECIMALS).copy(order="C")
+    rows = np.empty((1 + len(levels), forecast.horizon))
+    rows[0], rows[1:] = forecast.mean(), forecast.quantiles(levels)
+    mean, *quantiles = rows.round(DECIMALS, out=rows)
     return {
         "site": forecast.key.site,
         "variable": forecast.key.variable,
@@ -76,8 +78,8 @@ def _entry(predicted: Predicted, family: str, levels: Sequence[float], samples: 
         "last_observation": None if last is None else periods.label(forecast.step, last),
         "skill": skill and skill | {"summary": in_words(skill, family, forecast.step)},
         "dates": _dates(forecast.step, forecast.start, forecast.horizon),
-        "mean": rows[0],
-        "quantiles": dict(zip(map(str, levels), rows[1:], strict=True)),
+        "mean": mean,
+        "quantiles": dict(zip(map(str, levels), quantiles, strict=True)),
         "samples": np.ascontiguousarray(forecast.paths[:samples].round(DECIMALS)) if samples else [],
     }
 

@@ -39,6 +39,7 @@ class Prediction:
         self.warnings, self._backtest = list(history.warnings), backtest
         self.skipped: list[Skipped] = []
         self._ready: dict[Key, Predicted] = {}
+        self._oldest: tuple[int, Key] | None = None  # of the series whose observations stop well before the start
         self.family.check_step(history.step)
         self.horizon = history.step.cycle if horizon is None else horizon
         if not 1 <= self.horizon <= MAX_HORIZON:
@@ -65,6 +66,12 @@ class Prediction:
                 yield self.history.observations.site(site), by_variable
         if first_failure and not answered:
             raise first_failure
+        if self._oldest:
+            (last, key), step = self._oldest, self.history.step
+            self.warnings.append(
+                f"{key} was last observed on {periods.label(step, last)}, so its first period is "
+                f"{self.history.start - last} {step}s ahead. Skill counts leads from the last observation."
+            )
         if first_failure:
             self.warnings.append(f"{len(self.skipped)} series could not be forecast. {first_failure.problem}")
 
@@ -103,6 +110,9 @@ class Prediction:
             self._predict_unit(key)
         predicted = self._ready.pop(key)
         self.warnings += predicted.forecast.warnings
+        history = predicted.history
+        if (last := history.last_observed) is not None and history.end - 1 - last > history.step.cycle // 12:
+            self._oldest = min(self._oldest, (last, key)) if self._oldest else (last, key)
         return predicted
 
     def _predict_unit(self, key: Key) -> None:

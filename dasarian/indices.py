@@ -1,6 +1,7 @@
 """The ocean indices: reading their files, and keeping a downloaded copy in the store."""
 
 import csv
+import os
 import re
 import uuid
 from collections.abc import Iterable, Mapping
@@ -100,6 +101,8 @@ def _from_rows(rows: list[list[str]], columns: Mapping[str, int], first: int, so
         where = f"{source}, line {number}"
         if not (date := re.fullmatch(r"(\d{4})[-/.](\d\d?)(?:[-/.]\d\d?(?:[ T][\d:]+)?)?", cells[0])):
             raise InputError(f"{cells[0][:40]!r} is not a month.", where, "Write it as 2026-01 or 2026-01-01.")
+        if any(cells[len(rows[first - 1]) :]):
+            raise InputError("The row has more cells than the heading.", where, "Write decimals with a point.")
         month = periods.parse_period(Step.MONTH, f"{date[1]}-{date[2]:0>2}-01", where)
         for name, column in columns.items():
             value = _number(cells[column] if column < len(cells) else "", where)
@@ -131,7 +134,7 @@ class SavedIndices:
 
     def current(self) -> Indices:
         # Files arrive by renaming, which changes the folder's time.
-        changed = self.folder.stat().st_mtime_ns if self.folder.is_dir() else 0
+        changed = self.folder.stat().st_mtime_ns if os.access(self.folder, os.F_OK) else 0
         if changed != self._loaded[0]:
             self._loaded = (changed, read_indices(sorted(self.folder.glob("*.csv"))))
         return self._loaded[1]

@@ -18,6 +18,7 @@ from dasarian.variables import VARIABLES
 PATHS = 500
 LEVELS = (np.arange(PATHS) + 0.5) / PATHS
 NORMAL_QUANTILES = ndtri(LEVELS)
+_EQUAL_SHARES = np.full(PATHS, 1 / PATHS)
 
 
 class Forecast:
@@ -38,8 +39,10 @@ class Forecast:
     ) -> None:
         self.key, self.step, self.start, self.warnings = key, step, start, warnings
         self.variable = VARIABLES[key.variable]
-        self.values = values.clip(*self.variable.bounds(step), out=values)
-        self._ranking = ranking
+        self.values, self._ranking = values, ranking
+        low, high = self.variable.bounds(step)
+        if min(values[:, 0].tolist()) < low or max(values[:, -1].tolist()) > high:
+            values.clip(low, high, out=values)
 
     @classmethod
     def from_paths(cls, key: Key, step: Step, start: int, paths: Floats, warnings: Sequence[str] = ()) -> "Forecast":
@@ -62,7 +65,7 @@ class Forecast:
         return ordered.T
 
     def mean(self) -> Floats:
-        return self.values.sum(axis=1) / PATHS
+        return self.values @ _EQUAL_SHARES
 
     def quantiles(self, levels: Sequence[float]) -> Floats:
         """(level, lead)."""

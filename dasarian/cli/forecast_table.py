@@ -34,7 +34,7 @@ def print_forecast(answer: Mapping[str, Any]) -> None:
         print_table(["period", "mean", *levels], ([date, *(figure(n, 1) for n in row)] for date, *row in columns))
         if totals := entry["totals"]:
             amounts: list[Any] = next((total["exceedance"] for total in totals if total["exceedance"]), [])
-            header = [totals[0]["statistic"], "mean", *levels, "below", "normal", "above"]
+            header = [f"{totals[0]['statistic']} over", "mean", *levels, "below", "normal", "above"]
             header += [f"> {each['amount']:g}" for each in amounts]
             print()
             print_table(header, (_total_row(total, len(header)) for total in totals))

@@ -30,8 +30,7 @@ def panel_from(
     """The files as a panel to train on, with the saved ocean indices under any that are given."""
     known = merged(SavedIndices(artifacts).current(), read_indices(indices or ()))
     reading = files.read(paths)
-    panel = Panel.of(reading.series(step or _default_step(reading.step)), reading.sites.values(), known)
-    return panel.until(panel.end)
+    return Panel.of(reading.series(step or _default_step(reading.step)), reading.sites.values(), known)
 
 
 def history_from(

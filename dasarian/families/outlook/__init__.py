@@ -12,7 +12,7 @@ from dasarian.variables import VARIABLES
 def fit(panel: Panel, options: NoOptions) -> Fitted:
     (series,) = panel.series
     if panel.step is not Step.HOUR:
-        return seasonal.fit(series, panel.indices)
+        return seasonal.fit(series, panel.until(panel.end).indices)
     # Hourly rain is mostly zeros, which a linear model would smear into drizzle.
     return climatology.fit(panel, options) if VARIABLES[series.variable].sums else hourly.fit(series)
 

@@ -25,7 +25,7 @@ _BIN_EDGES = np.append(0, np.arange(_BINS) / _BINS_PER_UNIT)
 _REACH, _KNOTS = 3.5, 57
 _KNOT_LEVELS = ndtr(np.linspace(-_REACH, _REACH, _KNOTS))
 _KNOTS_PER_UNIT = (_KNOTS - 1) / (2 * _REACH)
-_LINE = np.array([np.ones_like(NORMAL_QUANTILES), NORMAL_QUANTILES])
+_LINE = _KNOTS_PER_UNIT * np.array([np.ones_like(NORMAL_QUANTILES), NORMAL_QUANTILES])
 
 
 def fit(series: Series) -> Fitted:
@@ -82,13 +82,15 @@ def noise(variances: Floats, from_oceans: Floats) -> Floats:
 
 def quantiles(climate: Fitted, span: Ints, places: Ints, mean: Floats, spread: Floats) -> Floats:
     """(lead, 500) values for anomalies of this mean and standard deviation."""
-    table = climate["table"].astype(float)
-    position = (np.array([mean + _REACH, spread]).T * _KNOTS_PER_UNIT) @ _LINE
-    position.clip(0, _KNOTS - 1.001, out=position)
-    position += (places * _KNOTS)[:, None]
+    table = climate["table"].take(places, axis=0).astype(float)
+    # Between knots the table is a line, a + b·position. Past the outer knots it is flat.
+    slope = np.zeros_like(table)
+    slope[:, :-1] = table[:, 1:] - table[:, :-1]
+    table -= slope * np.arange(_KNOTS)
+    position = np.array([mean + _REACH, spread]).T @ _LINE
+    position.clip(0, _KNOTS - 1, out=position)
     knot = position.astype(np.intp)
-    slope = np.diff(table.ravel(), append=0)
-    position -= knot
+    knot += np.arange(0, table.size, _KNOTS)[:, None]
     position *= slope.take(knot)
     position += table.take(knot)
     return position

@@ -27,7 +27,7 @@ class Drivers:
     start: int
     values: Floats  # (month, driver)
     first_unknown: int
-    errors: Floats  # (month from `first_unknown`, driver, factor): the forecast's error on independent factors
+    errors: Floats  # (month from `first_unknown`, factor, driver): the forecast's error on independent factors
 
     def at(self, months: Ints) -> Floats:
         return self.values.take(months - self.start, axis=0, mode="clip")
@@ -63,7 +63,7 @@ def _drivers(records: tuple[tuple[int, bytes], ...]) -> Drivers | None:
     ahead, errors = _project(past, known, ages, np.arange(-oldest, MONTHS_AHEAD))
     values = _with_lagged(np.concatenate([past[:, : max(past.shape[1] - oldest, 0)], ahead], axis=1)).T
     values = np.pad(values, ((1, 1), (0, 0)))
-    errors = _with_lagged(errors.transpose(0, 2, 1)).transpose(2, 0, 1)
+    errors = _with_lagged(errors.transpose(0, 2, 1)).T
     return Drivers(end + MONTHS_AHEAD + 1 - len(values), values.copy(), end - oldest, errors.copy())
 
 

@@ -1,9 +1,11 @@
 """The year-ahead model: anomaly = the oceans' part + fading memories + noise, mapped back through the climate."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from dasarian import dependence
-from dasarian.arrays import Floats
+from dasarian.arrays import Floats, Ints
 from dasarian.families.family import Fitted
 from dasarian.families.outlook import amounts, levels, memories, response, state
 from dasarian.families.outlook.drivers import drivers_of
@@ -14,61 +16,74 @@ from dasarian.variables import VARIABLES
 YEARS = 100
 FADE_HALF_LIFE_YEARS = 0.5  # past a year, towards climatology
 _CLIMATES = {"amounts": amounts, "levels": levels}
+_EACH_DRIVER = np.ones(3)
 
 
 def fit(series: Series, indices: Indices) -> Fitted:
     series, cycle = series.trimmed(), series.step.cycle
     series = series.with_values(max(series.start, series.end - YEARS * cycle), series.values[-YEARS * cycle :])
     kind = "amounts" if VARIABLES[series.variable].sums else "levels"
-    climate, span = _CLIMATES[kind].fit(series), np.arange(series.start, series.end)
-    places = span % cycle
+    climate = _CLIMATES[kind].fit(series)
+    span, places, months = _calendar(series.start, series.end, cycle)
     anomalies = _CLIMATES[kind].anomalies(climate, series.values, span, places)
     fitted, from_oceans = {"kind": kind, "climate": climate, "indices": sorted(indices)}, np.zeros(cycle)
     if drivers := drivers_of(indices, sorted(indices)):
-        observed = drivers.at(span // (cycle // 12))
+        observed = drivers.at(months)
         fitted["response"] = response.fit(observed, anomalies, places, cycle, kind)
-        effect = np.einsum("pd,pd->p", observed, fitted["response"].take(places, axis=0))
+        effect = (observed * fitted["response"].take(places, axis=0)) @ _EACH_DRIVER
         from_oceans = np.bincount(places, effect**2, cycle) * cycle / len(span)
         anomalies = anomalies - effect
     variances = memories.fit(anomalies, cycle, kind)
     return fitted | {"variances": variances, "noise": _CLIMATES[kind].noise(variances, from_oceans) + climate["error"]}
 
 
+@lru_cache(maxsize=256)
+def _calendar(first: int, stop: int, cycle: int) -> tuple[Ints, Ints, Ints]:
+    """These periods, their places in the year and their months."""
+    span = np.arange(first, stop)
+    return span, span % cycle, span // (cycle // 12)
+
+
+@lru_cache(maxsize=256)
+def _reach(first_lead: int, horizon: int, cycle: int) -> tuple[Floats, Floats]:
+    """(lead, memory): how much of each memory is left, and how much of that the forecast uses."""
+    leads = np.arange(first_lead, first_lead + horizon)[:, None]
+    carried = memories.decay(cycle) ** leads
+    return carried, carried * 0.5 ** (np.maximum(leads - cycle, 0) / (FADE_HALF_LIFE_YEARS * cycle))
+
+
 def forecast(fitted: Fitted, series: Series, indices: Indices, horizon: int) -> Forecast:
     cycle, variances, marginal = series.step.cycle, fitted["variances"], _CLIMATES[fitted["kind"]]
     end = series.end if (last := series.last_observed) is None else last + 1
-    first = min(max(series.start, end - state.YEARS * cycle), end - 1)
-    past, ahead = np.arange(first, end), np.arange(series.end, series.end + horizon)
-    past_places, places = past % cycle, ahead % cycle
-    anomalies = marginal.anomalies(fitted["climate"], series.between(first, end), past, past_places)
 
-    own, mean, variance = anomalies, np.zeros(horizon), fitted["noise"].take(places)
-    ocean_errors = np.zeros((horizon, 0))
+    def anomalies(count: int) -> Floats:
+        span, places, _ = _calendar(end - count, end, cycle)
+        return marginal.anomalies(fitted["climate"], series.between(end - count, end), span, places)
+
+    ahead, places, months = _calendar(series.end, series.end + horizon, cycle)
+    own, noise = anomalies(state.YEARS * cycle), fitted["noise"].take(places)
+    from_oceans, ocean_errors = np.zeros(horizon), np.zeros((horizon, 0))
     if "response" in fitted:
-        before, coming = (fitted["response"].take(each, axis=0) for each in (past_places, places))
+        # Without the indices, each driver is unknown and has its usual size.
+        ocean_errors = effects = fitted["response"].take(places, axis=0)
         if drivers := drivers_of(indices, fitted["indices"]):
-            months = ahead // (cycle // 12)
-            own = anomalies - np.einsum("pd,pd->p", drivers.at(past // (cycle // 12)), before)
-            mean = np.einsum("pd,pd->p", drivers.at(months), coming)
-            ocean_errors = np.einsum("pdf,pd->pf", drivers.errors_at(months), coming)
-        else:
-            ocean_errors = coming
+            _, past_places, past_months = _calendar(end - len(own), end, cycle)
+            own -= (drivers.at(past_months) * fitted["response"].take(past_places, axis=0)) @ _EACH_DRIVER
+            from_oceans = (drivers.at(months) * effects) @ _EACH_DRIVER
+            ocean_errors = np.vecdot(drivers.errors_at(months), effects[:, None])
 
     now = state.state_of(own, variances, cycle, may_jump=marginal is levels)
-    leads = (ahead - end + 1)[:, None]
-    carried = memories.decay(cycle) ** leads
-    kept = 0.5 ** (np.maximum(leads - cycle, 0) / (FADE_HALF_LIFE_YEARS * cycle))
-    faded = kept * carried
-    # Against the memories' prior covariance, the error's changes by `change` @ `basis`ᵀ.
-    explained = carried @ now.explained
-    basis = np.hstack([carried, faded, ocean_errors])
-    change = np.hstack([-kept * explained, (kept - 1) * explained + faded @ now.from_jumps, ocean_errors])
-    spread = np.sqrt(variance + variances[1:].sum() + np.einsum("pk,pk->p", change, basis))
-    values = marginal.quantiles(fitted["climate"], ahead, places, mean + faded @ now.mean, spread)
+    carried, used = _reach(series.end - end + 1, horizon, cycle)
+    # The error's covariance is the memories' prior one, plus the noise, plus `left` @ `right`ᵀ.
+    learnt = used @ now.explained
+    left = np.concatenate([-learnt, learnt - carried @ now.explained + used @ now.from_jumps, ocean_errors], axis=1)
+    right = np.concatenate([carried, used, ocean_errors], axis=1)
+    spread = np.sqrt(noise + variances[1:].sum() + np.vecdot(left, right))
+    values = marginal.quantiles(fitted["climate"], ahead, places, from_oceans + used @ now.mean, spread)
 
     def ranking() -> Floats:
-        draws = dependence.shocks(series.key, memories.whitened(anomalies, variances, cycle), end, horizon)
-        covariance = memories.covariance(variances, cycle, horizon) + change @ basis.T + np.diag(variance)
-        return dependence.with_covariance(draws, covariance)
+        innovations = memories.whitened(anomalies(dependence.MEMORY), variances, cycle)
+        covariance = memories.covariance(variances, cycle, horizon) + np.diag(noise) + left @ right.T
+        return dependence.with_covariance(dependence.shocks(series.key, innovations, end, horizon), covariance)
 
     return Forecast(series.key, series.step, series.end, values, ranking)

@@ -12,7 +12,7 @@ from dasarian.arrays import Floats, Ints
 from dasarian.families.outlook import memories
 from dasarian.families.outlook.smoothing import chances
 
-YEARS = 40
+YEARS = 12  # older anomalies are in the climatology
 JUMPS_A_YEAR = 0.02  # a new instrument, site or definition
 JUMP_VARIANCE = 4.0  # over that of the fast anomalies
 # With these two, one wild value is never taken for a jump.
@@ -37,7 +37,7 @@ class _Bins:
 
 @cache
 def _bins(cycle: int) -> _Bins:
-    edges = np.unique(np.append(0, np.geomspace(1, YEARS * cycle, 22).round().astype(np.intp)))
+    edges = np.unique(np.append(0, np.geomspace(1, YEARS * cycle, 17).round().astype(np.intp)))
     between = memories.mean_covariances(memories.decay(cycle), edges)
     old_enough = edges[1:] >= YOUNGEST_JUMP_YEARS * cycle
     log_odds = np.log(JUMPS_A_YEAR * np.diff(edges) / cycle)[old_enough]
@@ -48,19 +48,19 @@ def _bins(cycle: int) -> _Bins:
 
 def state_of(anomalies: Floats, variances: Floats, cycle: int, *, may_jump: bool) -> State:
     bins, limit = _bins(cycle), WILDEST * np.sqrt(variances.sum())
-    sums, counts = memories.binned(anomalies.clip(-limit, limit), bins.edges)
+    sums, counts = memories.binned(np.minimum(np.maximum(anomalies, -limit), limit), bins.edges)
     counts += 1e-9
     covariance = variances[1:] @ bins.between
     covariance[:: len(counts) + 1] += variances[0] / counts
-    precision = np.linalg.inv(covariance.reshape(len(counts), -1))
     means, cross = sums / counts, variances[1:, None] * bins.with_newest
-    gain = precision @ cross.T
+    sides = np.concatenate([cross, bins.steps]) if may_jump else cross
+    solved = np.linalg.solve(covariance.reshape(len(counts), -1), sides.T)
+    gain, seen = solved[:, : len(cross)], solved[:, len(cross) :].T
     mean, explained = means @ gain, cross @ gain
     if not may_jump:
-        return State(mean, explained, np.zeros_like(explained))
+        return State(mean, explained, np.zeros(explained.shape))
 
     # Each possible jump is one more regressor, weighed by its Bayes factor against there being none.
-    seen = bins.steps @ precision
     pull, weight = seen @ means, (seen * bins.steps).sum(axis=1)
     prior = JUMP_VARIANCE * variances[:3].sum()
     variance = prior / (1 + prior * weight)
