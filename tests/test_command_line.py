@@ -1,0 +1,105 @@
+"""From files to a forecast, as a user would."""
+
+import json
+import subprocess
+import sys
+from datetime import date
+
+import pytest
+from fastapi.testclient import TestClient
+
+from dasarian import periods, synthetic
+from dasarian.steps import Step
+from service.app import create_app
+from service.settings import Settings
+
+
+@pytest.fixture(scope="module")
+def rows():
+    """A tidy table of eight years of rain, a dry station and a station with five rows."""
+    rain = synthetic.station(date(2024, 1, 1), years=8).series[0]
+    pairs = list(zip(periods.labels(rain.step, rain.start, len(rain.values)), rain.values, strict=True))
+    good = [f"good,rain,{day},{value}" for day, value in pairs]
+    return good + [f"dry,rain,{day},0" for day, _ in pairs] + [f"new,rain,{day},{value}" for day, value in pairs[-5:]]
+
+
+@pytest.fixture
+def train(cli, tmp_path):
+    def train(rows, *more):
+        path = tmp_path / "stations.csv"
+        path.write_text("\n".join(["site,variable,date,value", *rows]))
+        return cli("train", path, "--name", "farm", "--artifacts", tmp_path / "store", "--family", "outlook", *more)
+
+    return train
+
+
+def test_a_short_station_is_listed_and_the_rest_train(cli, train, rows, tmp_path):
+    code, output, _ = train(rows)
+    assert code == 0
+    assert "climatology" in output
+    assert "new rain by outlook: outlook needs at least 72 observed dasarians, and this series has 5" in output
+    assert "farm" in cli("models", "--artifacts", tmp_path / "store")[1]
+
+    _, output, _ = cli(
+        "evaluate", "--model", "farm", "--artifacts", tmp_path / "store", "--only", "dry", "--format", "json"
+    )
+    for row in json.loads(output)["leaderboard"]:
+        assert (row["rmse"], row["mape"], row["skill"]) == (0, None, None)
+        assert {"mape", "skill"} <= set(row["undefined"])
+
+
+def test_the_same_input_gives_the_same_model(train, rows, tmp_path):
+    train(rows)
+    train(rows[::-1])
+    first, second = (json.loads((tmp_path / "store/farm" / v / "manifest.json").read_text()) for v in ("v1", "v2"))
+    assert (first["fingerprint"], first["checksums"]) == (second["fingerprint"], second["checksums"])
+
+
+def test_nothing_is_published_when_nothing_fits(train, rows, tmp_path):
+    code, _, error = train(rows[-5:])
+    assert code == 1
+    assert "at least 72" in error
+    assert not (tmp_path / "store").exists()
+
+
+def test_the_command_gives_the_apis_answer(cli, client, store):
+    flags = ("--total", "season", "--total", "wet=2026-01-01..2026-03-31", "--exceed", "rain=500", "--samples", 2)
+    _, output, _ = cli("forecast", "--model", "demo", "--artifacts", store, "--format", "json", *flags)
+    totals = ["season", {"name": "wet", "start": "2026-01-01", "end": "2026-03-31"}]
+    body = {"model": "demo", "totals": totals, "thresholds": {"rain": [500]}, "samples": 2}
+    assert json.loads(output) == client.post("/forecast", json=body).json()
+
+
+def test_the_table_starts_today_and_gives_the_age_of_the_data(cli, train, rows, tmp_path):
+    train(rows)
+    _, output, _ = cli("forecast", "--model", "farm", "--artifacts", tmp_path / "store", "--total", "year")
+    assert f"starting {periods.label(Step.DASARIAN, periods.period_of(Step.DASARIAN, date.today()))}" in output
+    assert "began on 2023-12-21" in output
+    assert "years ago" in output
+
+
+def test_given_numbers_are_scored(cli):
+    assert (
+        json.loads(cli("evaluate", "--actual", "10,,20", "--forecast", "13,5,16", "--format", "json")[1])["mae"] == 3.5
+    )
+
+
+def test_forecasting_from_an_artifact_loads_no_file_or_fitting_library(store):
+    script = f"""
+import sys
+from dasarian.cli import main
+try:
+    main(["forecast", "--model", "demo", "--artifacts", {str(store)!r}, "--samples", "1"])
+finally:
+    print(sorted({{"pandas", "sklearn", "fastapi", "python_calamine"}} & set(sys.modules)))
+"""
+    finished = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert finished.stdout.splitlines()[-1] == "[]"
+
+
+def test_a_folder_of_bmkg_exports_trains_as_it_is(cli, shared, tmp_path):
+    folder = shared / "data" / "bmkg" / "batam-monthly-exports"
+    assert cli("train", folder, "--name", "batam", "--artifacts", tmp_path, "--family", "outlook")[0] == 0
+    answer = TestClient(create_app(Settings(artifacts=tmp_path))).post("/forecast", json={"model": "batam"}).json()
+    lengths = {entry["variable"]: len(entry["mean"]) for entry in answer["forecasts"]}
+    assert lengths.items() >= dict.fromkeys(["rain", "temperature", "humidity", "wind_speed", "sunshine"], 36).items()
