@@ -83,7 +83,7 @@ class _Occurrence:
         rain = joined_without_gaps(self.history, self.forecast, first, stop) if self.forecast else observed[None]
         timings = {rule: season.timing(rain, rule) for rule in RULES}
         end = timings["strict"][1]
-        if ((end >= 0) & (first + end + RUN <= since)).mean() > 0.5 or np.isnan(rain).all():
+        if ((end >= 0) & (first + end + RUN <= since)).mean() > 0.5 or np.isnan(rain[0, : season.next_driest]).all():
             return None
         past = earlier_years(self.normal, season, first)
         start = since if self.forecast else self.history.end

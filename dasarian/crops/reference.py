@@ -86,6 +86,7 @@ def reference_et(
         solar = fao56.radiation_from_sunshine(weather["sunshine"], daylight, top)
     else:
         solar = fao56.radiation_from_range(low, high, top, coastal=conditions.coastal)
+    vapour: Floats
     if "humidity" in weather:
         vapour = (fao56.saturation_pressure(low) + fao56.saturation_pressure(high)) * weather["humidity"] / 200
     else:

@@ -1,0 +1,205 @@
+"""Do the chances of onset, of Oldeman's zones and of crop failure hold, and do they beat climatology?
+
+    python benchmarks/decisions_backtest.py ../shared/benchmark
+
+Each forecast is fitted to what was known at its start, with the ocean indices two months late, and is read from the
+answers of `classify` and `plan`. Climatology is how often the same thing happened in the 30 years before.
+"""
+
+import argparse
+import csv
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from dasarian import periods
+from dasarian.aggregation import aggregate
+from dasarian.backtest import INDEX_DELAY
+from dasarian.classes import classify, oldeman
+from dasarian.classes.normals import Normal
+from dasarian.classes.season_answer import earlier_years
+from dasarian.classes.seasons import NONE, RULES, UNCONFIRMED, usual_seasons
+from dasarian.crops.answer import plan
+from dasarian.crops.balance import SPIN_UP, Calendar, Field, balance
+from dasarian.crops.catalog import CROPS
+from dasarian.crops.conditions import Conditions
+from dasarian.crops.reference import method_for, reference_et
+from dasarian.history import History
+from dasarian.indices import read_indices
+from dasarian.observations import Observations
+from dasarian.series import Indices, Panel, Series, Site
+from dasarian.steps import Step
+
+STEP = Step.DASARIAN
+GROUPS = {
+    "Serang": [Site("serang")],
+    "Zambia": [Site(name) for name in ("chipata", "lundazi", "mfuwe", "msekera", "petauke")],
+    "Patancheru": [Site("patancheru", 17.51, 78.27, 545)],
+}
+FEWEST_YEARS = 10
+# A gauge has no weather to compute ET0 from, so it gets this, in the forecast and the outcome alike.
+GAUGE_ET0 = [4.0] * 12
+EDGES = (0.05, 0.2, 0.4, 0.6, 0.8, 0.95)
+
+
+@dataclass
+class Case:
+    """Yes-or-no events of one forecast."""
+
+    year: int
+    forecast: np.ndarray
+    climatology: np.ndarray
+    happened: np.ndarray
+
+
+@dataclass
+class Station:
+    site: Site
+    indices: Indices
+    series: dict[str, Series] = field(default_factory=dict)
+
+    def history(self, start: int) -> History:
+        known = Panel.of(self.series.values(), indices=self.indices).until(start, index_delay=INDEX_DELAY)
+        observations = Observations.at(STEP)
+        observations.add_read(known.series, [self.site])
+        return History(observations, published=known.indices)
+
+    def starts(self, place: int) -> range:
+        rain = self.series["rain"]
+        first = rain.start + int(np.flatnonzero(~np.isnan(rain.values))[36 * FEWEST_YEARS - 1]) + 1
+        return range(first + (place - first) % 36, rain.end, 36)
+
+
+def read_stations(folder: Path) -> dict[str, Station]:
+    indices = read_indices([folder / "indices.csv"])
+    stations = {site.name: Station(site, indices) for sites in GROUPS.values() for site in sites}
+    found: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
+    for path in sorted((folder / "panels").glob("*.csv")):
+        with path.open() as lines:
+            for row in csv.DictReader(lines):
+                if row["site"] in stations and row["value"]:
+                    found[row["site"], row["variable"]][periods.parse_period(STEP, row["date"])] = float(row["value"])
+    for (site, variable), values in found.items():
+        span = range(min(values), max(values) + 1)
+        column = np.array([values.get(period, np.nan) for period in span])
+        stations[site].series[variable] = Series(site, variable, STEP, span.start, column)
+    return stations
+
+
+def onset_cases(station: Station, rule: str) -> Iterator[Case]:
+    """Issued once a year at the driest dasarian. The events are "it has begun by then", for each of the next 36."""
+    rain = station.series["rain"]
+    for january in station.starts(0):
+        _, usual = usual_seasons(Normal.of(rain.until(january)).means)
+        start = january + usual[0].driest
+        normal = Normal.of(rain.until(start))
+        season = min(usual_seasons(normal.means)[1], key=lambda each: abs((each.driest - start + 18) % 36 - 18))
+        first = start + (season.driest - start + 18) % 36 - 18
+        onset = season.timing(rain.between(first, first + season.reach), rule)[0]
+        past = season.timing(earlier_years(normal, season, first), rule)[0]
+        if onset == UNCONFIRMED or len(past := past[past != UNCONFIRMED]) < FEWEST_YEARS - 2:
+            continue
+        seasons = classify(station.history(start), of="forecast")["sites"][0]["season"]["seasons"]
+        answer = next(each for each in seasons if each["search_from"] == periods.label(STEP, first))
+        chances = np.zeros(36)
+        for each in answer[rule]["onset"]["distribution"]:
+            chances[periods.parse_period(STEP, each["date"]) - first] = each["probability"]
+        begun = (np.append(past, onset)[:, None] <= np.arange(36)) & (np.append(past, onset)[:, None] != NONE)
+        yield Case(start // 36, chances.cumsum(), begun[:-1].mean(axis=0), begun[-1])
+
+
+def zone_cases(station: Station) -> Iterator[Case]:
+    """Issued on 1 January and 1 July. The events are the 18 possible zones."""
+    monthly = aggregate(station.series["rain"], Step.MONTH)
+    zones = [zone for zone in oldeman.ZONES if zone in oldeman.ADVICE]
+    for start in (*station.starts(0), *station.starts(18)):
+        years = monthly.between(start // 3 - 360, start // 3 + 12).reshape(31, 12)
+        whole = years[~np.isnan(years).any(axis=1)]
+        if np.isnan(years[-1]).any() or len(whole) < FEWEST_YEARS:
+            continue
+        seen = np.array([oldeman.zone(year) for year in whole])[:, None] == zones
+        chances = classify(station.history(start), of="forecast")["sites"][0]["oldeman"]["probabilities"]
+        yield Case(start // 36, np.array([chances.get(zone, 0) for zone in zones]), seen[:-1].mean(axis=0), seen[-1])
+
+
+def failure_cases(station: Station, crop: str) -> Iterator[Case]:
+    """Issued on 1 January and 1 July. The events are the failure of a rain-fed crop at each of the 36 dates."""
+    conditions = Conditions(et0=GAUGE_ET0 if len(station.series) == 1 else None)
+    method = method_for(station.site, set(station.series), conditions)
+    for start in (*station.starts(0), *station.starts(18)):
+        calendar = Calendar(CROPS[crop], conditions, start)
+        firsts, dasarians = range(start - 30 * 36, start + 1, 36), start + np.arange(calendar.horizon)
+        # The last year is the outcome. The others end where the forecast starts.
+        years = {
+            name: np.array(
+                [
+                    (series if first == start else series.until(start)).between(first - SPIN_UP, first + len(dasarians))
+                    for first in firsts
+                ]
+            ).T
+            for name, series in station.series.items()
+        }
+        weather = {name: years[name][SPIN_UP:] for name in method.inputs}
+        et0 = reference_et(method, station.site, dasarians, weather, conditions)
+        rain = years["rain"]
+        met = balance(Field(start, rain[SPIN_UP:], et0, rain[:SPIN_UP], conditions), calendar).satisfaction
+        known, failed = ~np.isnan(met), met < conditions.failure_below
+        counts = known[:, :-1].sum(axis=1)
+        if (usable := known[:, -1] & (counts >= FEWEST_YEARS - 2)).any():
+            plantings = plan(station.history(start), [crop], conditions)["sites"][0]["crops"][0]["plantings"]
+            chances = np.array([each["failure"] for each in plantings])
+            usual = failed[:, :-1].sum(axis=1)[usable] / counts[usable]
+            yield Case(start // 36, chances[usable], usual, failed[usable, -1])
+
+
+def skill(cases: list[Case]) -> str:
+    """1 − Brier score ÷ climatology's, with a 95 % interval from resampling whole years."""
+    by_year: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(2))
+    for case in cases:
+        by_year[case.year] += [((chances - case.happened) ** 2).sum() for chances in (case.forecast, case.climatology)]
+    losses = np.array(list(by_year.values()))
+    draws = losses[np.random.default_rng(0).integers(len(losses), size=(2000, len(losses)))].sum(axis=1)
+    low, high = np.quantile(1 - draws[:, 0] / draws[:, 1], [0.025, 0.975])
+    return f"{1 - losses[:, 0].sum() / losses[:, 1].sum():+.3f} ({low:+.2f} to {high:+.2f}), {len(cases)}"
+
+
+def reliability(cases: list[Case]) -> list[str]:
+    """For each band of chances: the mean chance given, how often the event came, and the count."""
+    chances, happened = (np.concatenate([getattr(case, name) for case in cases]) for name in ("forecast", "happened"))
+    bands = [np.digitize(chances, EDGES) == band for band in range(len(EDGES) + 1)]
+    return [
+        f"{100 * chances[band].mean():.0f} → {100 * happened[band].mean():.0f} ({band.sum()})" if band.any() else "-"
+        for band in bands
+    ]
+
+
+def print_table(header: list[str], rows: list[list[str]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(row)} |")
+    print()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path, help="holds indices.csv and tidy tables in panels/")
+    stations = read_stations(parser.parse_args().folder)
+    jobs = {f"onset, {rule}": (onset_cases, rule) for rule in RULES} | {"Oldeman zone": (zone_cases,)}
+    jobs |= {f"{crop} fails": (failure_cases, crop) for crop in ("maize", "paddy")}
+    skills, bands = [], []
+    for name, (cases_of, *arguments) in jobs.items():
+        groups = [
+            [case for site in sites for case in cases_of(stations[site.name], *arguments)] for sites in GROUPS.values()
+        ]
+        skills.append([name, *map(skill, groups)])
+        bands += [[f"{name}: {group}", *reliability(cases)] for group, cases in zip(GROUPS, groups, strict=True)]
+        bands.append([f"{name}: all", *reliability([case for cases in groups for case in cases])])
+    print_table(["skill (95 % interval), forecasts", *GROUPS], skills)
+    names = [f"{100 * low:.0f}-{100 * high:.0f} %" for low, high in zip((0, *EDGES), (*EDGES, 1), strict=True)]
+    print_table(["given → happened, % (events)", *names], bands)
+
+
+if __name__ == "__main__":
+    main()

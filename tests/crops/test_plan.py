@@ -1,0 +1,189 @@
+import json
+import subprocess
+import sys
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dasarian import periods
+from dasarian.crops.catalog import CROPS
+from dasarian.crops.conditions import Conditions
+from dasarian.crops.reference import method_for, reference_et
+from dasarian.series import Site
+from dasarian.steps import Step
+from service.plan_answers import PlanOut
+from service.routes.plan import EXAMPLES
+
+RAIN = {"site": "farm", "variable": "rain", "start": "2010-01-01", "values": [0] * 360}
+DESERT = {"series": [RAIN], "et0": [5] * 12}
+
+
+@pytest.fixture
+def site(client):
+    def plan(**body):
+        response = client.post("/plan", json=body)
+        assert response.status_code == 200, response.text
+        PlanOut.model_validate_json(response.text)
+        return response.json()["sites"][0]
+
+    return plan
+
+
+@pytest.mark.parametrize("body", EXAMPLES.values(), ids=EXAMPLES)
+def test_examples(site, body):
+    found = site(**body)
+    assert [len(crop["plantings"]) for crop in found["crops"]] == [36] * len(body["crops"])
+    assert found["sequence"]["failure"] <= body.get("risk", 0.2)
+
+
+def test_every_crop_is_followed_to_its_harvest(site):
+    found = site(model="demo", crops=list(CROPS), horizon=3, samples=2, quantiles=[0.8], start="2026-03-11")
+    last = {crop["name"]: crop["plantings"][-1] for crop in found["crops"]}
+    assert (last["cotton"]["date"], last["cotton"]["harvest"]) == ("2027-03-01", "2027-09-11")
+    assert (last["paddy"]["planted"], last["paddy"]["wrsi"]) == ("2027-03-31", None)
+    assert all(list(each["irrigation"]["quantiles"]) == ["0.8"] and each["demand"] > 200 for each in last.values())
+
+
+def test_without_rain_no_date_is_safe_and_irrigation_is_the_whole_need(site):
+    found = site(**DESERT, crops=[{"name": "turf", "kc": [1, 1, 1], "stages": [10, 10, 10, 10]}, "paddy"])
+    turf, paddy = found["crops"]
+    assert {(each["irrigation"]["mean"], each["wrsi"]["mean"], each["failure"]) for each in turf["plantings"]} == {
+        (200, 0, 1)
+    }
+    # Preparation at M = 7.5, then the crop's use, percolation and two layers.
+    expected = 30 * 12.6384 + 5 * CROPS["paddy"].daily_kc().sum() + 90 * 2 + 100
+    assert paddy["plantings"][0]["irrigation"]["mean"] == pytest.approx(expected, abs=0.1)
+    assert paddy["schedule"]["dasarians"][0]["intake"] == round(12.6384 / 8.64 / 0.65, 2)
+    assert (turf["best"], turf["window"], turf["advice"]["code"]) == (None, None, "no_safe_date")
+    assert (found["sequence"]["crops"], found["sequence"]["advice"]["code"]) == ([], "no_safe_sequence")
+
+
+@pytest.mark.parametrize(("supply", "count"), [(199, 0), (201, 1), (599, 2), (601, 3), (5000, 3)])
+def test_the_supply_sets_how_many_crops_are_grown(site, supply, count):
+    turf = {"name": "turf", "kc": [1, 1, 1], "stages": [10, 10, 10, 10]}
+    chosen = site(**DESERT, crops=[turf], water_supply=supply)["sequence"]["crops"]
+    assert [each["irrigated"] for each in chosen] == [True] * count
+    assert all(one["harvest"] < other["date"] for one, other in pairwise(chosen))
+
+
+def test_the_schedule_adds_up_to_its_planting(site):
+    crops = [{"name": name, "schedule_from": "2026-07-21"} for name in ("paddy", "groundnut")]
+    for crop in site(model="demo", crops=crops)["crops"]:
+        rows, planting = crop["schedule"]["dasarians"], crop["plantings"][20]
+        assert (rows[0]["start"], planting["date"]) == ("2026-07-21", "2026-07-21")
+        assert sum(row["irrigation"] for row in rows) == pytest.approx(planting["irrigation"]["mean"], abs=0.7)
+        terms = ("crop_use", "preparation", "percolation", "layer_replacement")
+        assert sum(row[term] for row in rows for term in terms) == pytest.approx(planting["demand"], abs=1.5)
+
+
+def test_a_lower_risk_and_a_thinner_soil_leave_fewer_safe_dates(site):
+    def safe(**conditions):
+        plantings = site(model="demo", crops=["soybean"], failure_below=80, **conditions)["crops"][0]["plantings"]
+        return {each["date"] for each in plantings if each["safe"]}
+
+    assert safe(risk=0.02, soil_capacity=30) < safe(risk=0.3, soil_capacity=30) < safe(risk=0.3, soil_capacity=250)
+
+
+def test_dependable_rain_is_the_forecasts_fifth_part(client, site):
+    forecasts = client.post("/forecast", json={"model": "demo", "quantiles": [0.2]}).json()["forecasts"]
+    (low,) = (each["quantiles"]["0.2"] for each in forecasts if each["variable"] == "rain")
+    rain = site(model="demo")["rain"]
+    assert rain["dependable"] == pytest.approx(low, abs=0.06)
+    assert sum(low) < rain["dependable_total"] < rain["total"]
+    assert rain["record"]["years"] == {"first": 2006, "last": 2025, "count": 20}
+
+
+def test_posting_rain_alone_keeps_the_models_weather(site):
+    rain = {"site": "synthetic-station", "variable": "rain", "start": "2026-01-01", "values": [100]}
+    assert site(model="demo", series=[rain])["et0"]["inputs"] == ["temperature", "sunshine", "humidity", "wind_speed"]
+
+
+def test_a_site_without_et0_is_listed_and_the_rest_are_planned(client):
+    body = {"model": "demo-network", "et0": {"synthetic-east": list(range(1, 13))}}
+    answer = client.post("/plan", json=body).json()
+    assert [(each["site"], each["et0"]["mean"][::3]) for each in answer["sites"]] == [
+        ("synthetic-east", list(range(1, 13)))
+    ]
+    assert (len(answer["skipped"]), "3 site(s) have no plan" in answer["warnings"][-1]) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("body", "field", "allowed"),
+    [
+        ({"crops": ["teff"]}, "crops[0]", "paddy, paddy-long, maize"),
+        ({"crops": []}, "crops", "maize"),
+        ({"crops": ["maize", {"name": "maize"}]}, "crops[1]", "base"),
+        ({"crops": [{"name": "own", "base": "teff"}]}, "crops[0].base", "maize"),
+        ({"crops": [{"name": "own", "kc": [1, 1, 1]}]}, "crops[0]", "stages"),
+        ({"crops": [{"name": "maize", "stages": [30, 30]}]}, "crops[0].stages", "four"),
+        ({"crops": [{"name": "maize", "stages": [100] * 4}]}, "crops[0].stages", "20 to 365"),
+        ({"crops": [{"name": "maize", "kc": [1, 12, 1]}]}, "crops[0].kc", "0 to 2"),
+        ({"crops": [{"name": "maize", "schedule_from": "2030-01-01"}]}, "crops[0].schedule_from", "to 2026-12-21"),
+        ({"risk": 20}, "risk", "0 to 0.9"),
+        ({"soil_capacity": 0}, "soil_capacity", "10 to 400 mm per metre"),
+        ({"et0": [120] * 12}, "et0", "mm a day"),
+        ({"et0": [4] * 11}, "et0", "12 values"),
+        ({"et0": {"elsewhere": [4] * 12}}, "et0", "synthetic-station"),
+        ({"effective_rain": "all"}, "effective_rain", "'usda' or 'fao'"),
+        ({"model": "demo-network"}, "et0", "temperature, sunshine, humidity"),
+        ({"model": "demo-hourly"}, "step", "dasarian"),
+        ({"model": None, "series": [RAIN | {"variable": "humidity", "values": [70] * 72}]}, "series", "rain"),
+    ],
+)
+def test_bad_input_names_the_field_and_what_is_allowed(client, body, field, allowed):
+    response = client.post("/plan", json={"model": "demo"} | body)
+    assert (response.status_code, response.json()["field"]) == (422, field)
+    assert allowed in response.json()["detail"]
+
+
+def test_too_much_work_is_refused(client):
+    network = {"start": "2000-01-01", "sites": [str(name) for name in range(201)], "values": [[1] * 201]}
+    assert client.post("/plan", json={"network": network}).status_code == 413
+    assert client.post("/plan", json={"model": "demo", "crops": ["maize"] * 9}).status_code == 413
+
+
+def test_the_command_gives_the_apis_answer_or_a_table(cli, client, store):
+    command = ("plan", "--model", "demo", "--artifacts", store, "--water-supply", 700, "--crop", "paddy")
+    command += ("--crop", "early:base=maize:stages=15,30,35,20:root_depth=1:flooded=false")
+    crops = ["paddy", {"name": "early", "base": "maize", "stages": [15, 30, 35, 20], "root_depth": 1}]
+    answer = client.post("/plan", json={"model": "demo", "crops": crops, "water_supply": 700}).json()
+    assert json.loads(cli(*command, "--format", "json")[1]) == answer
+    code, table, _ = cli(*command, "--start", "2026-01-01", "--details")
+    assert code == 0
+    assert answer["sites"][0]["sequence"]["advice"]["text"] in table
+    assert "The last observed period began on 2025-12-21" in table
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        (("--crop", "maize:stages=a,b"), "not a whole number"),
+        (("--crop", "maize:height=2"), "A crop has no height"),
+        (("--et0", "4,4"), "12 values"),
+        (("--risk", "nan"), "0 to 0.9"),
+        (("--et0-method", "guess"), "penman_monteith, hargreaves"),
+    ],
+)
+def test_the_command_explains_bad_options(cli, store, option, message):
+    code, _, error = cli("plan", "--model", "demo", "--artifacts", store, *option)
+    assert (code, message in error) == (1, True)
+
+
+def test_the_commands_options_need_no_numpy():
+    script = "import sys, dasarian.cli.commands.plan, dasarian.cli.commands.classify; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+def test_et0_by_dasarian_agrees_with_the_daily_figures_of_icrisat(shared):
+    table = pd.read_csv(shared / "data/stations/patancheru.csv", nrows=3652)
+    table["humidity"], table["wind_speed"] = (table.RH1 + table.RH2) / 2, table.Wind / 3.6
+    names = {"MinT": "temperature_min", "MaxT": "temperature_max", "SSH": "sunshine"}
+    dasarians = periods.periods_of(Step.DASARIAN, np.datetime64("1978-01-01") + np.arange(len(table)))
+    means = table.rename(columns=names).groupby(dasarians).mean(numeric_only=True)
+    site, conditions = Site("Patancheru", 17.51, elevation=545), Conditions(wind_height=3)
+    method = method_for(site, set(means.columns), conditions)
+    weather = {name: means[[name]].to_numpy() for name in method.inputs}
+    ours = reference_et(method, site, means.index.to_numpy(), weather, conditions)[:, 0]
+    assert np.abs(ours / means.FAO56_ET - 1).mean() < 0.06
