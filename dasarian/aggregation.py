@@ -74,7 +74,7 @@ def series_of(records: Records, step: Step | None = None, *, own: Step | None = 
     `own` is the rows' own step, where the caller knows it; `step` defaults to that.
     """
     own = own or own_step(records.times)
-    places = periods.periods_of(own, records.times)
+    places = _places(own, records.times)
     first = int(places[0])
     if places[-1] - first > MAX_RECORD_PERIODS:
         problem = f"The rows of {records.site} run from {records.times[0]} to {records.times[-1]}."
@@ -96,6 +96,13 @@ def series_of(records: Records, step: Step | None = None, *, own: Step | None = 
     return result
 
 
+def _places(step: Step, times: Times) -> Ints:
+    """The periods of these times. For hours and days, division is several times quicker than numpy's calendar."""
+    if step in _SECONDS:
+        return times.astype("datetime64[s]", copy=False).view(np.int64) // _SECONDS[step]
+    return periods.periods_of(step, times)
+
+
 def _intervals(times: Times, step: Step) -> Floats:
     """Seconds that each reading stands for: the usual spacing near it, since loggers get reconfigured."""
     from scipy.ndimage import median_filter
@@ -110,7 +117,7 @@ def _intervals(times: Times, step: Step) -> Floats:
 
 
 def _from_readings(column: Floats, times: Times, intervals: Floats, step: Step, variable: Variable) -> Floats:
-    places = periods.periods_of(step, times)
+    places = _places(step, times)
     filled, firsts = np.unique(places, return_index=True)
     rule = _rule(variable, step)
     combined, covered = _combine(column, intervals, firsts, rule)

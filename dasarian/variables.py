@@ -71,6 +71,7 @@ _DEPTH = (
     Unit("mm/day", spellings=("mm/d", "mm day-1", "mm d-1", "mm/hari"), per_day=True),
     Unit("mm/h", 24, spellings=("mm/hr", "mm/hour"), per_day=True),
     Unit("kg m-2 s-1", 86400, spellings=("kg/m2/s", "mm/s"), per_day=True),
+    Unit("in/day", 25.4, spellings=("inch/day", "inches/day"), per_day=True),
     Unit("0.1 mm", 0.1),
 )
 _DEGREES = (
@@ -85,7 +86,7 @@ _PERCENT = (
 )
 _SPEED = (
     Unit("m/s", spellings=("m s-1", "mps", "ms", "m/sec", "m/detik")),
-    Unit("km/h", 1 / 3.6, spellings=("kph", "kmh", "km/hr", "km/jam", "kmph", "km h-1")),
+    Unit("km/h", 1 / 3.6, spellings=("kph", "kmh", "km/hr", "km/hour", "km/jam", "kmph", "km h-1")),
     Unit("knots", 1852 / 3600, spellings=("knot", "kt", "kn", "kts")),
     Unit("mph", 0.44704),
     Unit("0.1 m/s", 0.1),

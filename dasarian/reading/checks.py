@@ -75,10 +75,12 @@ def _report_sparse(track: Track, findings: Findings) -> None:
 def _report_stuck(track: Track, findings: Findings) -> None:
     """Runs of one value far longer than the series' own habit of repeating itself explains."""
     values = track.values
+    if len(values) < _STUCK_READINGS:
+        return
     same = values[1:] == values[:-1]
     if track.variable in _RESTS_AT_ZERO or track.variable == "humidity":
         same &= values[1:] != (100 if track.variable == "humidity" else 0)
-    if np.count_nonzero(same) < _STUCK_READINGS - 1:
+    if not (same[:-8] & same[3:-5] & same[5:-3] & same[8:]).any():  # a quick sign of ten equal readings
         return
     firsts, lasts = np.flatnonzero(np.diff(same, prepend=False, append=False)).reshape(-1, 2).T
     repeats = lasts - firsts

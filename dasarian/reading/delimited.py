@@ -20,8 +20,9 @@ from dasarian.reading.report import Findings
 
 MAX_COLUMNS = 20_000
 _HEAD_CHARACTERS = 1 << 20
-_CHUNK_CELLS = 500_000
-_TEXT_ROLES = ("site", "site_id", "variable", "unit", "date", "time")
+_CHUNK_CELLS = 1_000_000
+# These stay text, so that a site named 007 keeps its zeros. Names repeat, and are quicker as categories.
+_TEXT_TYPES = dict.fromkeys(("site", "site_id", "variable", "unit"), "category") | {"date": "object", "time": "object"}
 
 
 def _decoded(name: str, content: bytes) -> str:
@@ -84,7 +85,7 @@ def _parse(name: str, text: str, header: Header, separator: str, skipped: int, w
             body,
             sep=separator,
             names=range(width),
-            dtype={column.index: object for column in header.columns if column.role in _TEXT_ROLES},
+            dtype={column.index: _TEXT_TYPES[column.role] for column in header.columns if column.role in _TEXT_TYPES},
             keep_default_na=False,
             na_values=[""],
             skip_blank_lines=False,
@@ -92,12 +93,19 @@ def _parse(name: str, text: str, header: Header, separator: str, skipped: int, w
             low_memory=False,
             chunksize=max(_CHUNK_CELLS // width, 100),
         )
-        parts = [[np.asarray(column.array) for _, column in chunk.items()] for chunk in chunks]
+        parts = [[column.array for _, column in chunk.items()] for chunk in chunks]
     except pd.errors.ParserError as error:
         if line := re.search(r"fields in line (\d+)", str(error)):
             raise too_many_cells(f"{name} row {int(line[1]) + skipped}") from None
         raise InputError("A quotation mark is never closed, so the file may be cut short.", name, SAVE_AGAIN) from None
-    return [np.concatenate(column) for column in zip(*parts, strict=True)]
+    return [_joined(column) for column in zip(*parts, strict=True)]
+
+
+def _joined(parts: tuple[Any, ...]) -> NDArray[Any]:
+    if not isinstance(parts[0], pd.Categorical):
+        return np.concatenate([np.asarray(part) for part in parts])
+    # A chunk of blanks has categories of another type.
+    return pd.api.types.union_categoricals([part.rename_categories(part.categories.astype(object)) for part in parts])
 
 
 def too_many_cells(place: str) -> InputError:

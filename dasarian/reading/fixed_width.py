@@ -41,7 +41,9 @@ def _spans(lines: list[str]) -> list[tuple[int, int]]:
 
 def _cells(line: str, spans: list[tuple[int, int]]) -> list[str]:
     cells = [line[start:stop].strip() for start, stop in spans]
-    if sum(map(len, cells)) == len(line) - line.count(" "):
+    if " ".join(cells).split() == line.split():
+        return cells
+    if len(cells := _WORD.findall(line)) == len(spans):
         return cells
     # Names are wider than their numbers, so each word goes to the column that it overlaps most, or is nearest to.
     words: list[list[str]] = [[] for _ in spans]

@@ -47,8 +47,12 @@ class Header:
 
     def first(self, role: str) -> Column | None:
         """The column with this role: one that the user mapped, else one of the role's own name, else the first."""
-        matching = (column for column in self.columns if column.role == role)
-        return max(matching, key=lambda column: (column.mapped, plain(column.name) == role), default=None)
+        return self._by_role.get(role)
+
+    @cached_property
+    def _by_role(self) -> dict[str | None, Column]:
+        ranked = sorted(self.columns, key=lambda one: (one.mapped, plain(one.name) == one.role, -one.index))
+        return {column.role: column for column in ranked}
 
     @cached_property
     def periods(self) -> list[Column]:
@@ -89,6 +93,8 @@ def find_header(rows: Sequence[Sequence[Any]], mapped: Mapping[str, str]) -> Hea
     for number, row in enumerate(rows[:HEAD_ROWS]):
         names = tuple(text_of(cell)[:LONGEST_NAME] for cell in row)
         texts.append(names)
+        if names and not names[0] and not (best and best.dated) and _dates_follow(rows[number + 1 : number + 2]):
+            names = ("date", *names[1:])  # as pandas writes an unnamed index
         if sum(map(bool, names)) < 2 and not (number and any(texts[-2])):
             continue
         candidates = [(names, number)] if sum(map(bool, names)) > 1 else []
@@ -100,9 +106,13 @@ def find_header(rows: Sequence[Sequence[Any]], mapped: Mapping[str, str]) -> Hea
             if rank > best_rank:
                 best, best_rank, data_rows = header, rank, 0
         data_rows += any(name[:1].isdigit() for name in names)
-        if best and best.dated and data_rows > 3 and best.score > 1001:
+        if best and best.dated and data_rows > (3 if best.score > 1001 else 10):
             break
     return best
+
+
+def _dates_follow(rows: Sequence[Sequence[Any]]) -> bool:
+    return any(re.match(r"\d{4}-\d\d-\d\d", text_of(cell)) for row in rows for cell in row[:1])
 
 
 def _joined(upper: Sequence[str], lower: Sequence[str]) -> tuple[str, ...]:
@@ -192,7 +202,7 @@ def _with_periods(columns: list[Column]) -> tuple[Column, ...]:
         ("month", months, len(months) > 2 and "month" not in roles),
         ("month", days, by_year and sorted(days.values()) == list(range(1, 13)) and _bare(names, days)),
         ("day", days, 28 <= len(days) <= 31 and not by_year and max(days.values(), default=0) <= 31),
-        ("dasarian", dasarians, by_year and len(dasarians) > 12),
+        ("dasarian", dasarians, by_year and len(dasarians) > (12 if _bare(names, dasarians) else 3)),
         ("dasarian", dasarians, "month" in roles and sorted(dasarians.values()) == [1, 2, 3]),
         ("year", years, len(years) > 1 and "year" not in roles and bool(roles & {"month", "dasarian"})),
     ):

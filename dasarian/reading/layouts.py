@@ -1,16 +1,14 @@
 """From a table in any layout to blocks: the readings of one variable, each with its site, time and origin."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dasarian.arrays import Flags, Floats, Ints, Times
 from dasarian.errors import InputError, listing
+from dasarian.reading.columns import unnamed_variable, value_columns, variable_question
 from dasarian.reading.containers import Table
 from dasarian.reading.delimited import too_many_cells
 from dasarian.reading.header import Column, role_of, text_of, unit_in, without_unit
@@ -19,13 +17,12 @@ from dasarian.reading.numbers import Cell, distinct, numbers_in
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sites import sites_of
-from dasarian.reading.sources import ROLES, TIME_ROLES, plain
+from dasarian.reading.sources import TIME_ROLES
 from dasarian.reading.timing import filled_down, timing_of
+from dasarian.reading.titles import units_in_legend
 from dasarian.series import Site
 from dasarian.steps import Step
 from dasarian.variables import VARIABLES
-
-_LEGEND = re.compile(r"([\w-]+)[:\s].*\(([^()]+)\)")
 
 
 @dataclass(slots=True)
@@ -67,8 +64,8 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
     for extra in table.cells[len(table.header.columns) :]:
         if (filled := ~np.isnan(numbers_in(extra[used], table.file, ".")[0])).any():
             raise too_many_cells(str(findings.place(table.rows[used][np.argmax(filled)])))
-    columns, of_sites = _value_columns(table, dated, options, findings)
-    legend = _legend(table, _set_aside(table, dated, columns, findings))
+    columns, of_sites = value_columns(table, dated, options, findings)
+    legend = units_in_legend(table, _set_aside(table, dated, columns, findings))
     found = sites_of(table, dated, findings)
     offsets = None if timing.offsets is None else timing.offsets[used]
     blocks: list[Block] = []
@@ -78,8 +75,8 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
         cells = np.concatenate([table.cells[one.index][used] for one in group])
         values, kinds = numbers_in(cells, table.file, options.decimal, options.missing)
         codes, rows = (np.tile(one, len(group)) if len(group) > 1 else one for one in (found.codes, table.rows[used]))
-        sites, unit = found.sites, column.unit or legend.get(plain(column.name))
-        if of_sites and (variable := _unnamed_variable(table, options)):
+        sites, unit = found.sites, column.unit or legend.get(column.role or "")
+        if of_sites and (variable := unnamed_variable(table, options)):
             unit = unit_in(column.name, variable[0])
             if len(columns) > 1 or "site" not in title_facts(table.header):
                 sites = [Site((without_unit(column.name) if unit else "") or column.name)]
@@ -131,76 +128,6 @@ def _set_aside(table: Table, dated: Flags, columns: list[Column], findings: Find
     return lines
 
 
-def _legend(table: Table, remarks: list[tuple[str, ...]]) -> dict[str, str]:
-    """Units from lines such as `RR: Curah hujan (mm)`, by the name that they explain."""
-    lines = (" ".join(cells).strip() for cells in (*table.header.title, *remarks))
-    units: dict[str, str] = {}
-    for match in filter(None, map(_LEGEND.fullmatch, lines)):
-        name = plain(match[1])
-        if table.header.source.role(name) in VARIABLES and units.setdefault(name, match[2]) != match[2]:
-            problem = f"The legends give {match[1]} both in {units[name]} and in {match[2]}."
-            raise InputError(problem, table.file, "Read the files of each unit separately.")
-    return units
-
-
-def _value_columns(table: Table, dated: Flags, options: ReadOptions, findings: Findings) -> tuple[list[Column], bool]:
-    """The columns to read, and whether each is a site."""
-    header = table.header
-    unknown = [column for column in header.columns if column.name and not column.role and not column.period]
-    by_variable = defaultdict(list)
-    for column in header.columns:
-        if column.role in VARIABLES or column.role == "value":
-            by_variable[column.role].append(column)
-    chosen, doubts, of_sites = list(header.periods), [], False
-    for role, rivals in ({} if chosen else by_variable).items():
-        preferred = [one for one in rivals if one.mapped] or [one for one in rivals if plain(one.name) == plain(role)]
-        if len(preferred or rivals) == 1:
-            chosen += preferred or rivals
-            unknown += [one for one in rivals if one not in chosen]
-        else:
-            names = listing(one.key for one in rivals)
-            doubts += [column_question(f"Several columns could be {role} ({names}).", one, table) for one in rivals]
-    if not chosen and not doubts:
-        chosen = [one for one in unknown if plain(one.name) and _holds_numbers(table.cells[one.index][dated])]
-        unknown = [one for one in unknown if one not in chosen]
-        of_sites = not (header.first("site") or header.first("site_id") or header.first("variable"))
-        if len(chosen) > 1 and not of_sites:
-            chosen, doubts = [], [column_question("No column is a known variable.", one, table) for one in chosen]
-        elif chosen and of_sites and not _unnamed_variable(table, options):
-            about = [column_question("Or, if each column is a variable:", one, table) for one in chosen[:40]]
-            raise unsettled(_variable_question(table, "If each column is a site, which variable do they hold?"), *about)
-    if not chosen:
-        raise unsettled(*doubts) if doubts else InputError("No column holds readings.", table.file, "Check the export.")
-    findings.questions += doubts
-    if unknown:
-        findings.file("unused", f"Columns not used: {listing((one.key for one in unknown), 40)}.", table.file)
-    return chosen, of_sites
-
-
-def column_question(cause: str, column: Column, table: Table) -> Question:
-    return Question(f"{cause} What does {column.key!r} hold?", "columns", column.key, ROLES, file=table.file)
-
-
-def _variable_question(table: Table, question: str) -> Question:
-    return Question(question, "variable", choices=tuple(VARIABLES), file=table.file)
-
-
-def _holds_numbers(cells: NDArray[Any]) -> bool:
-    kinds = numbers_in(cells, "", ".")[1]
-    return bool((kinds == Cell.NUMBER).sum() > (kinds == Cell.UNREADABLE).sum())
-
-
-def _unnamed_variable(table: Table, options: ReadOptions) -> tuple[str, str | None] | None:
-    """The variable of a table whose columns do not name it, and its unit: from the sheet's name, title or source."""
-    source = table.header.source
-    lines = [table.sheet or "", *(cell for row in table.header.title for cell in row)]
-    stated = {role: unit for role, unit in (role_of(line, source) for line in lines) if role in VARIABLES}
-    if len(stated) == 1 and (table.sheet or not options.variable or options.variable in stated):
-        return next((str(role), unit) for role, unit in stated.items())
-    variable = options.variable or source.variable
-    return (variable, None) if variable else None
-
-
 def _named(
     block: Block, table: Table, dated: Flags, legend: dict[str, str], options: ReadOptions, findings: Findings
 ) -> Iterator[Block]:
@@ -219,12 +146,12 @@ def _named(
     unknown, known = [], 0
     for chosen in np.split(order, np.flatnonzero(np.diff(pairs[order])) + 1):
         name, unit = names[name_codes[chosen[0]]], units[unit_codes[chosen[0]]]
-        found = role_of(name, table.header.source) if name else _unnamed_variable(table, options)
+        found = role_of(name, table.header.source) if name else unnamed_variable(table, options)
         if found is None:
-            raise unsettled(_variable_question(table, "Which variable does the table hold?"))
+            raise unsettled(variable_question(table, "Which variable does the table hold?"))
         variable = mapped.get(name.casefold(), found[0] or "")
         if variable in VARIABLES:
-            stated = unit or found[1] or block.unit or legend.get(plain(name))
+            stated = unit or found[1] or block.unit or legend.get(variable)
             known += 1
             yield replace(block.only(chosen), variable=variable, label=name or variable, unit=stated)
         elif variable != "ignore":

@@ -13,11 +13,12 @@ from dasarian.errors import InputError, listing
 from dasarian.indices import merged, parse_indices
 from dasarian.reading.checks import check
 from dasarian.reading.codes import decoded
+from dasarian.reading.columns import column_question
 from dasarian.reading.containers import Budget, File, Table
 from dasarian.reading.delimited import text_table
 from dasarian.reading.gazetteer import settled_sites
 from dasarian.reading.history import review
-from dasarian.reading.layouts import Block, blocks_of, column_question
+from dasarian.reading.layouts import Block, blocks_of
 from dasarian.reading.naming import name_tables
 from dasarian.reading.netcdf import is_netcdf, netcdf_blocks
 from dasarian.reading.options import Limits, ReadOptions
@@ -111,7 +112,9 @@ class _Reader:
             problem = (
                 "It lists sites, but no readings." if self.listed and not self.blocks else "There are no readings."
             )
-            raise InputError(problem, listing((file.name for file in files), 3), "Give files that hold observations.")
+            cause = next((f" Each is {note.message}" for note in self.findings.notes if note.count), "")
+            names = listing((file.name for file in files), 3)
+            raise InputError(problem + cause, names, "Give files that hold observations.")
         series = [series_in(track) for track in tracks]
         spans = review(series, self.findings, kept=self.options.keep_implausible)
         report = self.findings.report(len(files), list(map(coverage_of, tracks, series)))

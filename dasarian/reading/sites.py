@@ -73,7 +73,7 @@ def _labels(
         codes = codes[filled_down(blank)]
         if findings and not blank.all():
             findings.rows("assumed", "no site in the row: it is taken from the row above.", table.rows[blank & used])
-    codes = codes[used] % len(texts)
+    codes = codes if used.all() and not blank.any() else codes[used] % len(texts)
     present = np.bincount(codes, minlength=len(texts)) > 0
     names = {text or default: 0 for text, there in zip(texts, present, strict=True) if there}
     numbers = {name: number for number, name in enumerate(names)}

@@ -9,7 +9,7 @@ from typing import Literal
 
 from dasarian.variables import VARIABLES
 
-TIME_ROLES = ("date", "time", "year", "month", "day", "dasarian", "day_of_year")
+TIME_ROLES = ("date", "time", "year", "month", "day", "dasarian", "day_of_year", "minute")
 PLACE_ROLES = ("latitude", "longitude", "elevation", "utc_offset")
 ROLES = (*VARIABLES, *TIME_ROLES, "site", "site_id", *PLACE_ROLES, "variable", "value", "unit", "ignore")
 
@@ -42,6 +42,7 @@ COMMON_NAMES = {plain(role): role for role in ROLES if role != "ignore"} | _name
     month="mo mon bulan bln",
     day="dy dd hari",
     dasarian="dekad das dasarianke",
+    minute="menit",
     day_of_year="doy julianday",
     site="station stationname sitename name location gauge "
     "stasiun namastasiun pos namapos poshujan namaposhujan lokasi",
@@ -132,7 +133,7 @@ SOURCES = (
         trace_code=8888,
         blank_rain_is_dry=True,
     ),
-    Source("a table in Indonesian", ("tanggal", "tgl", "tahun", "curahhujan"), trace_code=8888),
+    Source("a table in Indonesian", ("tanggal", "tgl", "tahun", "curahhujan"), date_order="dmy", trace_code=8888),
     Source(
         "Davis WeatherLink",
         ("tempout", "outhum", "arcint", "windrun", "thwindex", "insidetemp"),
@@ -147,6 +148,7 @@ SOURCES = (
         ("prectotcorr", "rh2m", "ws2m", "t2mmax year", "t2m year", "allskysfcswdwn", "parameter year ann"),
         _names(
             rain="prectotcorr prectot prectotcorrsum",
+            temperature="t2m",
             temperature_min="t2mmin",
             temperature_max="t2mmax",
             dew_point="t2mdew",
@@ -159,9 +161,7 @@ SOURCES = (
     ),
     Source(
         "NOAA",
-        tuple(
-            f"station date {name}" for name in ("name prcp", "name tmax", "name tavg", "prcp snwd", "prcpattributes")
-        ),
+        ("station date prcp", "station date awnd", "station name date tmax tmin"),
         _names(site_id="station", wind_speed="awnd", sunshine="tsun"),
         unstated="chosen",
         units={"sunshine": "min/day"},

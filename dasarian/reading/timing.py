@@ -57,9 +57,10 @@ def timing_of(table: Table, options: ReadOptions, findings: Findings) -> Timing:
     times = days.astype("datetime64[s]")
     if clocks is None or np.isnan(clocks.seconds).all():
         return Timing(times, step)
-    seconds = clocks.seconds
+    minutes = each(table.cells[columns["minute"].index], _whole) if "minute" in columns else 0
+    seconds = clocks.seconds + 60 * minutes
     known = seconds[~np.isnan(seconds)]
-    if known.max() == DAY_SECONDS and known.min() > 0 and len(hours := np.unique(known)) > 1:
+    if known.max(initial=0) == DAY_SECONDS and known.min() > 0 and len(hours := np.unique(known)) > 1:
         findings.file("assumed", "Times run up to 24:00, so each is taken as the end of its interval.", table.file)
         seconds = seconds - np.diff(hours).min()
     zones = [offset_hours(column.unit) for column in columns.values() if column.unit and column.unit[0].isalpha()]

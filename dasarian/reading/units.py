@@ -106,7 +106,7 @@ def _shown_by_values(block: Block, blocks: list[Block], source: Source) -> Unit 
         return variable.units[0] if len(tips) and tips.min() >= source.resolution["mm"] else None
     if variable.unit == "m/s":
         speeds = np.concatenate([columns.get(name, []) for name in ("wind_speed", "wind_gust")])
-        speeds = np.unique(speeds[speeds > 0])
+        speeds = np.unique(speeds[(speeds > 0) & (speeds < 500)])
         for unit in variable.units[:2]:
             tick = source.resolution["m/s"] / unit.scale
             if len(speeds) > 3 and abs(speeds - tick * np.rint(speeds / tick)).max() < 0.06:
@@ -131,7 +131,7 @@ def _dew_point_fits_celsius(columns: dict[str, Floats]) -> bool:
 def _question(block: Block, suspect: Unit | None, file: str, *, foreign: bool) -> Question:
     variable = VARIABLES[block.variable]
     asked = variable if block.unit else VARIABLES[_LEADERS.get(variable.unit, variable.name)]
-    suggestion = suspect.name if suspect else UNIT_SYSTEMS["us"].get(asked.unit) if foreign else None
+    suggestion = suspect.name if suspect else UNIT_SYSTEMS["us"].get(asked.unit) if foreign and not block.unit else None
     if block.unit:
         cause = f"{block.unit[:40]!r} is not a known unit."
     elif variable.sums or variable.unit == "mm/h":

@@ -242,3 +242,23 @@ def test_options_come_from_toml_and_flags_win(tmp_path, cli):
 def test_a_wrong_option_is_refused(tmp_path, cli, flags):
     (tmp_path / "a.csv").write_text(daily(rain=[1, 2]))
     assert cli("read", tmp_path / "a.csv", *flags)[:2] == (1, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "variable", "expected"),
+    [
+        ("Rainfall in inches\ndate,rain\n2020-01-01,1\n2020-01-02,2\n", "rain", [25.4, 50.8]),
+        ("date,rain\n,in\n2020-01-01,1\n2020-01-02,2\n", "rain", [25.4, 50.8]),
+        ("DATA CURAH HUJAN BULANAN (cm)\nTahun;Jan;Feb;Mar\n2020;1;2;3\n", "rain", [10, 20, 30]),
+        ("Mean maximum temperature (°F)\nYear,Jan,Feb,Mar\n2020,50,59,68\n", "temperature_max", [10, 15, 20]),
+        (",rain\n2020-01-01,1\n2020-01-02,2\n", "rain", [1, 2]),
+        ("year,month,day,hour,minute,rain\n2020,1,1,0,0,1\n2020,1,1,0,30,2\n", "rain", [3]),
+        ("Date Time Temp\n2020-01-01 00:00 25\n2020-01-01 01:00 26\n", "temperature", [25, 26]),
+    ],
+)
+def test_what_the_file_settles_is_not_asked(read_text, text, variable, expected):
+    assert values_of(read_text(text), variable) == expected
+
+
+def test_a_count_of_rainy_days_is_not_taken_for_rain(read_text):
+    assert asked(read_text, "Jumlah hari hujan\nTahun;Jan;Feb;Mar\n2020;1;2;3\n") == {("variable", None): None}

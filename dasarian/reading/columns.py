@@ -1,0 +1,78 @@
+"""Which of a table's columns hold readings, and of what."""
+
+from collections import defaultdict
+from typing import Any
+
+from numpy.typing import NDArray
+
+from dasarian.arrays import Flags
+from dasarian.errors import InputError, listing
+from dasarian.reading.containers import Table
+from dasarian.reading.header import Column
+from dasarian.reading.numbers import Cell, numbers_in
+from dasarian.reading.options import ReadOptions
+from dasarian.reading.report import Findings, Question, unsettled
+from dasarian.reading.sources import ROLES, plain
+from dasarian.reading.titles import variables_in
+from dasarian.variables import VARIABLES
+
+
+def value_columns(table: Table, dated: Flags, options: ReadOptions, findings: Findings) -> tuple[list[Column], bool]:
+    """The columns to read, and whether each is a site."""
+    header = table.header
+    unknown = [column for column in header.columns if column.name and not column.role and not column.period]
+    by_variable = defaultdict(list)
+    for column in header.columns:
+        if column.role in VARIABLES or column.role == "value":
+            by_variable[column.role].append(column)
+    chosen, doubts, of_sites = list(header.periods), [], False
+    for role, rivals in ({} if chosen else by_variable).items():
+        preferred = [one for one in rivals if one.mapped] or [one for one in rivals if plain(one.name) == plain(role)]
+        if len(preferred or rivals) == 1:
+            chosen += preferred or rivals
+            unknown += [one for one in rivals if one not in chosen]
+        else:
+            names = listing(one.key for one in rivals)
+            doubts += [column_question(f"Several columns could be {role} ({names}).", one, table) for one in rivals]
+    if not chosen and not doubts:
+        chosen = [one for one in unknown if plain(one.name) and _holds_numbers(table.cells[one.index][dated])]
+        unknown = sorted(set(unknown) - set(chosen), key=lambda one: one.index)
+        of_sites = not (header.first("site") or header.first("site_id") or header.first("variable"))
+        if len(chosen) > 1 and not of_sites:
+            chosen, doubts = [], [column_question("No column is a known variable.", one, table) for one in chosen]
+        elif chosen and of_sites and not unnamed_variable(table, options):
+            about = [column_question("Or, if each column is a variable:", one, table) for one in chosen[:40]]
+            raise unsettled(variable_question(table, "If each column is a site, which variable do they hold?"), *about)
+    if not chosen:
+        raise unsettled(*doubts) if doubts else InputError("No column holds readings.", table.file, "Check the export.")
+    findings.questions += doubts
+    if unknown:
+        findings.file("unused", f"Columns not used: {listing((one.key for one in unknown), 40)}.", table.file)
+    return chosen, of_sites
+
+
+def column_question(cause: str, column: Column, table: Table) -> Question:
+    return Question(f"{cause} What does {column.key!r} hold?".strip(), "columns", column.key, ROLES, file=table.file)
+
+
+def variable_question(table: Table, question: str) -> Question:
+    return Question(question, "variable", choices=tuple(VARIABLES), file=table.file)
+
+
+def _holds_numbers(cells: NDArray[Any]) -> bool:
+    kinds = numbers_in(cells, "", ".")[1]
+    return bool((kinds == Cell.NUMBER).sum() > (kinds == Cell.UNREADABLE).sum())
+
+
+def unnamed_variable(table: Table, options: ReadOptions) -> tuple[str, str | None] | None:
+    """The variable of a table whose columns do not name it, and its unit: from the sheet's name, title or source."""
+    source = table.header.source
+    lines = [table.sheet or "", *(" ".join(row) for row in table.header.title)]
+    stated: dict[str, str | None] = {}
+    for name, unit in (item for line in lines for item in variables_in(line).items()):
+        stated[name] = stated.get(name) or unit
+    # Each sheet may hold another variable, so its name comes before the option.
+    if len(stated) == 1 and (variables_in(lines[0]) or options.variable in (None, *stated)):
+        return stated.popitem()
+    variable = options.variable or source.variable
+    return (variable, None) if variable else None
