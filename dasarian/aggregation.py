@@ -4,6 +4,8 @@ A total needs every part. A mean needs 80 % of its parts, except a month, which 
 days absent and fewer than 5 in a row. The result stops before the first period that the input does not finish.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from dasarian import periods
@@ -97,10 +99,19 @@ def series_of(records: Records, step: Step | None = None, *, own: Step | None = 
 
 
 def _places(step: Step, times: Times) -> Ints:
-    """The periods of these times. For hours and days, division is several times quicker than numpy's calendar."""
+    """The periods of rising times, several times quicker than by numpy's calendar."""
+    seconds = times.astype("datetime64[s]", copy=False).view(np.int64)
     if step in _SECONDS:
-        return times.astype("datetime64[s]", copy=False).view(np.int64) // _SECONDS[step]
-    return periods.periods_of(step, times)
+        return seconds // _SECONDS[step]
+    first, starts = _calendar(step, int(seconds[0]), int(seconds[-1]))
+    return first + starts.searchsorted(seconds, side="right") - 1
+
+
+@lru_cache(maxsize=64)
+def _calendar(step: Step, earliest: int, latest: int) -> tuple[int, Ints]:
+    """The first period between two moments, and the start of each, all in seconds."""
+    first, last = periods.periods_of(step, np.array([earliest, latest]).astype("datetime64[s]")).tolist()
+    return first, periods.starts_of(step, np.arange(first, last + 1)).view(np.int64)
 
 
 def _intervals(times: Times, step: Step) -> Floats:

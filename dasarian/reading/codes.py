@@ -34,7 +34,7 @@ def _without_codes(block: Block, source: Source, declared: list[float], findings
         place = findings.place(block.rows[np.argmax(unreadable)])
         cure = f"Give plain numbers, name a code with --missing, or leave it out with --column '{block.label}=ignore'."
         raise InputError(f"{unreadable.sum():,} cells of {block.label!r} are not numbers.", str(place), cure)
-    suspects = np.flatnonzero((values <= -99) | (values >= 8888) | np.isin(values, declared))
+    suspects = np.flatnonzero((values <= -99) | (values >= 8888) | (bool(declared) and np.isin(values, declared)))
     kinds[suspects[values[suspects] == source.trace_code]] = Cell.TRACE
     # A pressure of 99999 Pa is an ordinary reading.
     codes = [code for code in MISSING_CODES if code != 99999 or block.variable != "pressure"]

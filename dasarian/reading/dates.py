@@ -121,7 +121,7 @@ def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str
 
 def _iso_stamps(cells: NDArray[Any]) -> Dates | None:
     """A long log of local ISO times has no two cells alike, so pandas parses it whole."""
-    if len(cells) < 1000 or not (match := _ISO_STAMP.fullmatch(str(cells[0]))):
+    if len(cells) < 1000 or cells.dtype != object or not (match := _ISO_STAMP.fullmatch(str(cells[0]))):
         return None
     try:
         stamps = pd.to_datetime(cells, format=f"%Y-%m-%d{match[1]}%H:%M{':%S' if match[2] else ''}", cache=False)

@@ -21,8 +21,8 @@ from dasarian.reading.report import Findings
 MAX_COLUMNS = 20_000
 _HEAD_CHARACTERS = 1 << 20
 _CHUNK_CELLS = 1_000_000
-# These stay text, so that a site named 007 keeps its zeros. Names repeat, and are quicker as categories.
-_TEXT_TYPES = dict.fromkeys(("site", "site_id", "variable", "unit"), "category") | {"date": "object", "time": "object"}
+# These stay text, so that a site named 007 keeps its zeros.
+_TEXT_ROLES = ("site", "site_id", "variable", "unit", "date", "time")
 
 
 def _decoded(name: str, content: bytes) -> str:
@@ -80,12 +80,19 @@ def _parse(name: str, text: str, header: Header, separator: str, skipped: int, w
     body = io.BytesIO(text.encode())
     for _ in range(skipped):
         body.readline()
+    # Names and dates repeat, and are quicker as categories. A log's time stamps do not.
+    stamped = ":" in text[-1000:] and not (header.first("date") and header.first("time"))
+    types = {
+        column.index: object if stamped and column.role in ("date", "time") else "category"
+        for column in header.columns
+        if column.role in _TEXT_ROLES
+    }
     try:
         chunks = pd.read_csv(
             body,
             sep=separator,
             names=range(width),
-            dtype={column.index: _TEXT_TYPES[column.role] for column in header.columns if column.role in _TEXT_TYPES},
+            dtype=types,
             keep_default_na=False,
             na_values=[""],
             skip_blank_lines=False,

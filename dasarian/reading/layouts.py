@@ -72,7 +72,8 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
     # Columns of periods are parts of one series, so they are read as one.
     for group in [columns] if table.header.periods else [[column] for column in columns]:
         column = group[0]
-        cells = np.concatenate([table.cells[one.index][used] for one in group])
+        parts = [np.asarray(table.cells[one.index][used]) for one in group]
+        cells = np.concatenate(parts) if len(parts) > 1 else parts[0]
         values, kinds = numbers_in(cells, table.file, options.decimal, options.missing)
         codes, rows = (np.tile(one, len(group)) if len(group) > 1 else one for one in (found.codes, table.rows[used]))
         sites, unit = found.sites, column.unit or legend.get(column.role or "")

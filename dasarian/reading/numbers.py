@@ -48,7 +48,7 @@ def numbers_in(
 ) -> tuple[Floats, NDArray[np.int8]]:
     """The values, and the kind of each cell."""
     if cells.dtype.kind in "fiu":
-        values = cells.astype(float)
+        values = cells.astype(float, copy=False)
         return values, np.isnan(values).view(np.int8)
     codes, uniques = distinct(cells.astype(object, copy=False))
     texts = {at: _cleaned(cell) for at, cell in enumerate(uniques) if type(cell) not in (float, int)}

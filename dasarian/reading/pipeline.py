@@ -33,6 +33,7 @@ from dasarian.series import Series, Site
 from dasarian.steps import Step
 from dasarian.variables import VARIABLES, variable_named
 
+_USUAL_DAYS = {Step.HOUR: 1 / 24, Step.DAY: 1, Step.DASARIAN: 10, Step.MONTH: 30}
 _NOT_DATA = (".md", ".pdf", ".doc", ".docx", ".png", ".jpg", ".jpeg", ".toml", ".ini", ".db")
 
 
@@ -194,8 +195,9 @@ class _Reader:
             if np.isnan(track.values).all():
                 self.findings.notes.append(Note("dropped", "There is no reading at all.", track.site, track.variable))
             else:
-                first, last = periods.periods_of(track.step, track.times[[0, -1]]).tolist()
-                self.budget.spend(self.findings.place(track.rows[-1]).file, periods=last - first + 1)
+                days = (track.times[-1] - track.times[0]) / np.timedelta64(1, "D")
+                file = self.findings.place(track.rows[-1]).file
+                self.budget.spend(file, periods=int(days / _USUAL_DAYS[track.step]) + 1)
                 kept.append(track)
         return kept
 

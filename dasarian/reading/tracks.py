@@ -125,7 +125,7 @@ def _joined(key: Key, pieces: list[Block], context: list[Times], findings: Findi
         raise InputError(problem, here, "Bring them to one step with `dasarian read --step`.")
     step = next(iter(steps)) if steps else own_step(np.unique(np.concatenate(context)))
     columns = zip(*((piece.times, piece.values, piece.kinds, piece.rows) for piece in pieces), strict=True)
-    times, values, kinds, rows = (np.concatenate(arrays) for arrays in columns)
+    times, values, kinds, rows = (np.concatenate(arrays) if len(arrays) > 1 else arrays[0] for arrays in columns)
     if _rises(times):
         return Track(*key, step, times, values, kinds, rows)
     order = np.argsort(times, kind="stable")
