@@ -13,6 +13,7 @@ from dasarian import periods
 from dasarian.errors import DasarianError, InputError, TooLargeError, listing
 from dasarian.series import Indices, Series
 from dasarian.steps import Step
+from dasarian.store.disk import write_durably
 
 OCEAN = "ocean"
 NOAA_PSL = "https://psl.noaa.gov/data/timeseries/month/data/"
@@ -153,8 +154,6 @@ class SavedIndices:
 
     def _download(self, name: str, url: str) -> None:
         from urllib.request import urlopen
-
-        from dasarian.store.versions import write_durably
 
         with urlopen(url, timeout=30) as reply:
             data = reply.read(MAX_FILE_BYTES + 1)

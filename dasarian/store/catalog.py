@@ -1,18 +1,21 @@
-"""Which version of each model answers: the newest that is whole."""
+"""Which version of each model answers: the pinned or the newest one, and failing that the last that is whole."""
 
 import logging
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from dasarian.errors import ArtifactError, InputError
 from dasarian.store.versions import Store, Version
 
-OPEN_VERSIONS = 64
 RETRY_SECONDS = 1.0
+# Versions that requests name by number stay open, up to this many.
+OPEN_BY_NUMBER = 4
+# A larger version starts on its sizes alone when nothing else is serving, and each shard is checked as it loads.
+VERIFY_AT_START_BYTES = 50_000_000
 _LISTED = ("kind", "created", "synthetic", "step", "span", "families", "variables", "indices", "sites")
 
 logger = logging.getLogger(__name__)
@@ -24,64 +27,104 @@ class Catalog:
 
     def __init__(self, root: Path | str) -> None:
         self.store = Store(root)
-        self._whole: dict[tuple[str, int], Version] = {}
+        self._in_use: dict[str, Version] = {}
+        self._by_number: dict[tuple[str, int], Version] = {}
         self._faults: dict[tuple[str, int], tuple[float, ArtifactError]] = {}
-        self._lock = threading.Lock()
+        self._loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def ready(self, name: str, number: int | None = None) -> Version | None:
-        """The version that `version` would return, if that takes no reading."""
-        return self._whole.get((name, self.store.require(name, number)[0]))
+        """The version that answers, if finding it takes no reading. While a newer one is checked, that is the old."""
+        candidates = self.store.require(name, number)
+        current = self._by_number.get((name, number or 0)) or self._in_use.get(name)
+        if current is None or current.fault or current.number not in candidates:
+            return None
+        better = candidates[: candidates.index(current.number)]
+        if not better or self._loading[name].locked() or all(self._recent_fault(name, each) for each in better):
+            return current
+        return None
 
     def version(self, name: str, number: int | None = None) -> Version:
-        """The numbered version, or else the newest whole one."""
-        faults = []
-        for candidate in self.store.require(name, number):
-            try:
-                return self._whole.get((name, candidate)) or self._open(name, candidate)
-            except ArtifactError as fault:
-                faults.append(fault)
-        raise faults[0]
-
-    def _open(self, name: str, number: int) -> Version:
-        with self._lock:
-            when, earlier = self._faults.get((name, number), (0.0, None))
-            if earlier and time.monotonic() - when < RETRY_SECONDS:
-                raise earlier.with_traceback(None)
-            try:
-                version = self.store.open(name, number)
-                version.verify()
-            except ArtifactError as fault:
-                if not earlier:
-                    logger.warning("%s", fault)
-                self._faults[name, number] = (time.monotonic(), fault)
-                raise
-            self._faults.pop((name, number), None)
-            if len(self._whole) >= OPEN_VERSIONS:
-                del self._whole[next(iter(self._whole))]
-            return self._whole.setdefault((name, number), version)
+        candidates, faults = self.store.require(name, number), []
+        with self._loading[name]:
+            for candidate in candidates:
+                if isinstance(found := self._open(name, candidate), Version):
+                    self._keep(found, in_use=number is None)
+                    return found
+                faults.append(found)
+        raise ArtifactError(faults[0].problem, cure=faults[0].cure)
 
     def describe(self, name: str) -> dict[str, Any]:
-        """The model's versions, the one in use with what it holds, and any newer ones that are damaged."""
-        numbers = self.store.require(name)
+        """The model's versions, the one in use with what it holds, and any that were found damaged."""
         try:
-            version = self.version(name)
+            version = self.ready(name) or self.version(name)
             in_use = {"version": version.number} | {k: version.manifest[k] for k in _LISTED if k in version.manifest}
         except ArtifactError:
             in_use = {"version": None}
+        numbers = self.store.numbers(name)
         faults = [{"version": n, "fault": str(known[1])} for n in numbers if (known := self._faults.get((name, n)))]
-        return {"name": name, "versions": numbers[::-1], **in_use, "faults": faults}
+        return {"name": name, "versions": numbers[::-1], "pinned": self.store.pinned(name), **in_use, "faults": faults}
 
     def models(self) -> list[dict[str, Any]]:
         return [self.describe(name) for name in self.store.names()]
+
+    def _recent_fault(self, name: str, number: int) -> ArtifactError | None:
+        when, fault = self._faults.get((name, number), (0.0, None))
+        return fault if time.monotonic() - when < RETRY_SECONDS else None
+
+    def _open(self, name: str, number: int) -> Version | ArtifactError:
+        for held in (self._in_use.get(name), self._by_number.get((name, number))):
+            if held and held.number == number:
+                if not held.fault:
+                    return held
+                self._release(held)
+                return self._record(name, number, held.fault)
+        if fault := self._recent_fault(name, number):
+            return fault
+        try:
+            version = self.store.open(name, number)
+            if name in self._in_use or (name, number) in self._faults or version.size <= VERIFY_AT_START_BYTES:
+                version.verify()
+        except ArtifactError as error:
+            return self._record(name, number, ArtifactError(error.problem, cure=error.cure))
+        self._faults.pop((name, number), None)
+        return version
+
+    def _record(self, name: str, number: int, fault: ArtifactError) -> ArtifactError:
+        if (name, number) not in self._faults:
+            logger.warning("%s", fault)
+        self._faults[name, number] = (time.monotonic(), fault)
+        return fault
+
+    def _keep(self, version: Version, *, in_use: bool) -> None:
+        current = self._in_use.get(version.name)
+        if current is version:
+            return
+        if in_use:
+            self._in_use[version.name] = version
+            self._by_number.pop((version.name, version.number), None)
+            logger.info("Using %s.", version)
+            if current:
+                self._release(current)
+        else:
+            self._by_number[version.name, version.number] = version
+            for oldest in list(self._by_number.values())[:-OPEN_BY_NUMBER]:
+                self._release(oldest)
+
+    def _release(self, version: Version) -> None:
+        """Requests in flight keep the version alive until they end."""
+        if self._in_use.get(version.name) is version:
+            del self._in_use[version.name]
+        self._by_number.pop((version.name, version.number), None)
+        version.opened = None
 
 
 def opener(kind: str, build: Callable[[Version], Opened]) -> Callable[[Version], Opened]:
     """A function that turns a version of this kind into its object, once for each version."""
 
-    @lru_cache(maxsize=OPEN_VERSIONS)
     def opened(version: Version) -> Opened:
         if version.kind != kind:
             raise InputError(f"{version.name} is of kind {version.kind}.", "model", f"Name a model of kind {kind}.")
-        return build(version)
+        built = version.opened = version.opened or build(version)
+        return built
 
     return opened

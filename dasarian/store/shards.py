@@ -48,7 +48,7 @@ def from_bytes(data: bytes) -> Any:
     try:
         return _PlainUnpickler(io.BytesIO(data)).load()
     except Exception as error:  # A doctored pickle can fail in any way.
-        raise ArtifactError(f"A shard was refused: {error}") from None
+        raise ArtifactError(str(error) or "it is cut short") from None
 
 
 class _DType:
