@@ -5,17 +5,21 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module, metadata
 
-from anyio import CapacityLimiter
 from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 from threadpoolctl import threadpool_limits
 
 from dasarian.indices import SavedIndices
 from dasarian.store.catalog import Catalog
 from service import routes
+from service.access import RequireKey, describe_key
+from service.admission import Admission
+from service.observation import Metrics, Observation
 from service.problems import handle_errors
 from service.routing import State
 from service.settings import Settings
+from service.turns import Turns
 from service.warmup import warm_up
 
 # More threads only contend for the interpreter. Two keep one long request from holding up the rest.
@@ -37,10 +41,37 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         version=metadata.version("dasarian"),
         lifespan=_lifespan,
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     store = settings.artifacts
-    app.state.dasarian = State(settings, Catalog(store), SavedIndices(store), CapacityLimiter(HEAVY_THREADS))
+    app.state.dasarian = State(
+        settings, Catalog(store), SavedIndices(store), Turns(HEAVY_THREADS, settings.max_waiting)
+    )
+    app.state.metrics = Metrics()
     handle_errors(app)
-    for module in pkgutil.iter_modules(routes.__path__):
-        app.include_router(import_module(f"{routes.__name__}.{module.name}").router)
+    found = [
+        route
+        for module in pkgutil.iter_modules(routes.__path__)
+        for route in import_module(f"{routes.__name__}.{module.name}").router.routes
+    ]
+    # Routes are tried in order, so the busiest goes first.
+    app.router.routes[:0] = sorted(found, key=lambda route: route.path != "/forecast")
+
+    # The last one added is the first to see a request.
+    app.add_middleware(Admission, settings)
+    if settings.api_key:
+        app.add_middleware(RequireKey, settings.api_key.get_secret_value())
+        describe_key(app.openapi())
+    if settings.cors_origins:
+        exposed = ["Content-Disposition", "Retry-After", "X-Request-ID"]
+        app.add_middleware(
+            CORSMiddleware,
+            settings.cors_origins,
+            allow_methods=["GET", "POST"],
+            allow_headers=["*"],
+            expose_headers=exposed,
+        )
+    app.add_middleware(
+        Observation, app.state.metrics, {route.path for route in found}, request_log=settings.request_log
+    )
     return app

@@ -13,7 +13,25 @@ from dasarian.errors import ArtifactError, DasarianError, InputError, NotFoundEr
 from dasarian.jsontext import to_json
 
 MEDIA_TYPE = "application/problem+json"
-STATUS = {InputError: 422, NotFoundError: 404, TooLargeError: 413, ArtifactError: 503}
+
+
+class BusyError(DasarianError):
+    def __init__(self) -> None:
+        super().__init__("The service is overloaded.", cure="Try again in a moment.")
+
+
+class OutOfMemoryError(TooLargeError):
+    def __init__(self) -> None:
+        super().__init__("The request needs more memory than the service has.", "body", "Split the request.")
+
+
+class NoKeyError(DasarianError):
+    def __init__(self) -> None:
+        super().__init__("The API key is missing or wrong.", "Authorization", "Send it as `Authorization: Bearer KEY`.")
+
+
+STATUS = {InputError: 422, NoKeyError: 401, NotFoundError: 404, TooLargeError: 413, ArtifactError: 503, BusyError: 503}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}
 MOST_LISTED = 20
 
 # By pydantic's error type.
@@ -21,7 +39,7 @@ _CURES = {
     "missing": "Add it.",
     "extra_forbidden": "Remove it, or check its spelling against /docs.",
     "json_invalid": "Send valid JSON, with null for a gap and never NaN.",
-    "model_attributes_type": "Send a JSON object, with the header Content-Type: application/json.",
+    "model_type": "Send a JSON object.",
     "float_type": "Send a number, or null for a gap.",
     "too_long": "Split the request.",
 }
@@ -50,8 +68,13 @@ def problem(status: int, error: DasarianError, headers: Mapping[str, str] | None
     return Response(to_json(document), status, headers, MEDIA_TYPE)
 
 
+def problem_for(error: DasarianError) -> Response:
+    status = next((STATUS[kind] for kind in type(error).__mro__ if kind in STATUS), 500)
+    return problem(status, error, _HEADERS.get(status))
+
+
 async def _ours(request: Request, error: Any) -> Response:
-    return problem(next((STATUS[kind] for kind in type(error).__mro__ if kind in STATUS), 500), error)
+    return problem_for(error)
 
 
 async def _invalid(request: Request, error: Any) -> Response:
@@ -71,23 +94,16 @@ async def _invalid(request: Request, error: Any) -> Response:
 
 def _field(fault: Mapping[str, Any]) -> str:
     # A part in angle brackets is the tag of a union's member, not a field.
-    path = [] if fault["type"] == "json_invalid" else [part for part in fault["loc"][1:] if str(part)[:1] != "<"]
+    path = [part for part in fault["loc"][1:] if str(part)[:1] != "<"]
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part[:80]}" for part in path).lstrip(".") or "body"
 
 
 async def _http(request: Request, error: Any) -> Response:
-    if isinstance(error.__cause__, DasarianError):  # FastAPI wraps whatever is raised while it reads a body.
-        return await _ours(request, error.__cause__)
     status = 422 if error.status_code == 400 else error.status_code
     return problem(status, DasarianError(f"{error.detail}.", cure="The routes are described at /docs."), error.headers)
-
-
-async def _unexpected(request: Request, error: Exception) -> Response:
-    return problem(500, DasarianError("The service failed.", cure="Its log has the details."))
 
 
 def handle_errors(app: FastAPI) -> None:
     app.add_exception_handler(DasarianError, _ours)
     app.add_exception_handler(RequestValidationError, _invalid)
     app.add_exception_handler(HTTPException, _http)
-    app.add_exception_handler(Exception, _unexpected)

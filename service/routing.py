@@ -1,21 +1,27 @@
-"""What every route shares: a bounded and fast body parser, the app's state, and where work runs."""
+"""What every route shares: the app's state, a fast body parser, and where work runs."""
 
-from collections.abc import AsyncGenerator, Callable, Coroutine
+import inspect
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_type_hints
 
 import orjson
-from anyio import CapacityLimiter, to_thread
+from anyio import to_thread
 from fastapi import APIRouter, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
+from pydantic import BaseModel, ValidationError
 
-from dasarian.errors import TooLargeError
+from dasarian.errors import ArtifactError, InputError
 from dasarian.indices import SavedIndices
 from dasarian.jsontext import to_json
 from dasarian.store.catalog import Catalog
 from dasarian.store.versions import Version
 from service.problems import RESPONSES
 from service.settings import Settings
+from service.turns import Turns
+
+Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 
 @dataclass(frozen=True)
@@ -23,36 +29,45 @@ class State:
     settings: Settings
     catalog: Catalog
     indices: SavedIndices
-    heavy_work: CapacityLimiter
+    heavy_work: Turns
 
 
 def state_of(request: Request) -> State:
     return request.app.state.dasarian
 
 
-class _BoundedRequest(Request):
-    async def stream(self) -> AsyncGenerator[bytes, None]:
-        limit, received = state_of(self).settings.max_body_bytes, 0
-        declared = self.headers.get("content-length", "")
-        if not (declared.isdecimal() and int(declared) > limit):
-            async for chunk in super().stream():
-                if (received := received + len(chunk)) > limit:
-                    break
-                yield chunk
-            else:
-                return
-        raise TooLargeError(f"The body is over {limit:,} bytes.", "body", "Split the request.")
-
-    async def json(self) -> Any:
-        return orjson.loads(await self.body())
+def _parsed(schema: type[BaseModel], data: bytes) -> BaseModel:
+    try:
+        return schema.model_validate(orjson.loads(data))
+    except orjson.JSONDecodeError as error:
+        cure = "Send a JSON object, with null for a gap and never NaN."
+        raise InputError(f"This is not JSON: {error.msg}, at character {error.pos}.", "body", cure) from None
+    except ValidationError as error:
+        faults = error.errors(include_url=False, include_input=False)
+        raise RequestValidationError([{**fault, "loc": ("body", *fault["loc"])} for fault in faults]) from None
 
 
 class _Route(APIRoute):
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handler = super().get_route_handler()
+    def get_route_handler(self) -> Handler:
+        handler = self._direct_handler() or super().get_route_handler()
 
         async def handle(request: Request) -> Response:
-            return await handler(_BoundedRequest(request.scope, request.receive))
+            try:
+                return await handler(request)
+            except ArtifactError:
+                # A shard proved bad as it loaded. The catalog now knows, and turns to the last good version.
+                return await handler(request)
+
+        return handle
+
+    def _direct_handler(self) -> Handler | None:
+        """An endpoint of `(body, request)` needs no dependency solving, which costs a fifth of a forecast."""
+        if list(inspect.signature(endpoint := self.endpoint).parameters) != ["body", "request"]:
+            return None
+        schema = get_type_hints(endpoint)["body"]
+
+        async def handle(request: Request) -> Response:
+            return await endpoint(_parsed(schema, await request.body()), request)
 
         return handle
 
@@ -68,7 +83,10 @@ def json_response(answer: object) -> Response:
 
 async def respond(request: Request, work: Callable[[], Response], *, light: bool = False) -> Response:
     """Light work, of about a millisecond, runs at once. The rest takes a thread, so that it blocks nothing."""
-    return work() if light else await to_thread.run_sync(work, limiter=state_of(request).heavy_work)
+    if light:
+        return work()
+    async with state_of(request).heavy_work.take():
+        return await to_thread.run_sync(work)
 
 
 async def version_named(request: Request, name: str, number: int | None) -> Version:

@@ -2,12 +2,18 @@
 
 from pathlib import Path
 
-from pydantic import PositiveInt
+from pydantic import PositiveInt, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="DASARIAN_")
+    model_config = SettingsConfigDict(env_prefix="DASARIAN_", env_ignore_empty=True)
 
     artifacts: Path = Path("artifacts")
-    max_body_bytes: PositiveInt = 100_000_000
+    api_key: SecretStr | None = None
+    cors_origins: list[str] = []
+    request_log: bool = True
+    max_body_bytes: PositiveInt = 64_000_000
+    # A larger body is handled by a process of its own, because parsing it would stall this one.
+    isolate_above_bytes: PositiveInt = 6_000_000
+    max_waiting: PositiveInt = 64  # heavy requests, in each worker

@@ -1,0 +1,47 @@
+"""Handles one very large request in a process of its own.
+
+Parsing holds the interpreter's lock, so a thread would not keep other requests moving. The process also gives its
+memory back when it ends, and running out of memory costs only that request.
+"""
+
+import asyncio
+import pickle
+import sys
+
+import anyio
+from starlette.types import Message, Scope
+from threadpoolctl import threadpool_limits
+
+from service.inprocess import call
+from service.problems import OutOfMemoryError
+from service.settings import Settings
+
+_OUT_OF_MEMORY = 3
+
+
+async def handle_apart(settings: Settings, scope: Scope, body: bytes) -> list[Message]:
+    request = {name: scope[name] for name in ("method", "path", "query_string", "headers")}
+    # -P keeps the working folder off the import path. Its own session keeps it alive through a Ctrl-C.
+    command = [sys.executable, "-P", "-m", __name__]
+    sent = pickle.dumps((settings, request, body))
+    finished = await anyio.run_process(command, input=sent, stderr=None, check=False, start_new_session=True)
+    if finished.returncode == _OUT_OF_MEMORY or finished.returncode < 0:
+        raise OutOfMemoryError
+    finished.check_returncode()
+    return pickle.loads(finished.stdout)
+
+
+def main() -> None:
+    from service.app import create_app
+
+    try:
+        settings, request, body = pickle.load(sys.stdin.buffer)
+        app = create_app(settings)
+        with threadpool_limits(1):
+            pickle.dump(asyncio.run(call(app, request, body)), sys.stdout.buffer)
+    except MemoryError:
+        sys.exit(_OUT_OF_MEMORY)
+
+
+if __name__ == "__main__":
+    main()
