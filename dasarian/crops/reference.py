@@ -8,7 +8,7 @@ import numpy as np
 from dasarian import periods
 from dasarian.arrays import Floats, Ints
 from dasarian.crops import fao56
-from dasarian.crops.conditions import Conditions
+from dasarian.crops.conditions import Conditions, check_range
 from dasarian.errors import CannotFitError
 from dasarian.series import Site
 from dasarian.steps import Step
@@ -16,7 +16,6 @@ from dasarian.steps import Step
 EXTREMES = ("temperature_min", "temperature_max")
 USUAL_WIND = 2.0
 _MJ_A_DAY_PER_WATT = 0.0864
-_OWN = "or give `et0`: 12 monthly values in mm a day."
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,8 @@ def method_for(site: Site, variables: set[str], conditions: Conditions) -> Metho
     radiation = next((name for name in ("solar_radiation", "sunshine") if name in variables), None)
     moisture = next((name for name in ("dew_point", "humidity") if name in variables), None)
     _require(site, conditions, extremes, temperature="temperature" in variables, sunshine=radiation, humidity=moisture)
+    check_range("latitude", site.latitude or 0, -90, 90, "degrees")
+    check_range("elevation", site.elevation or 0, -500, 9000, "m")
     if conditions.et0_method == "hargreaves":
         return Method("hargreaves", EXTREMES, {})
     wind = "wind_speed" if "wind_speed" in variables else None
@@ -63,7 +64,9 @@ def _require(site: Site, conditions: Conditions, extremes: bool, **without_extre
         missing, wanted = [*missing, "latitude"], [*wanted, "the site's latitude"]
     if missing:
         problem = f"Evapotranspiration at {site.name} needs {', and '.join(wanted)}."
-        raise CannotFitError(problem, field, f"Add what is missing, {_OWN}", {"missing": missing})
+        where = " (the latitude goes in `sites`, or --latitude)" * (site.latitude is None)
+        cure = f"Add what is missing{where}, or give `et0`: 12 monthly values in mm a day."
+        raise CannotFitError(problem, field, cure, {"missing": missing})
 
 
 def reference_et(

@@ -162,6 +162,7 @@ def test_the_command_gives_the_apis_answer_or_a_table(cli, client, store):
         (("--crop", "maize:stages=a,b"), "not a whole number"),
         (("--crop", "maize:height=2"), "A crop has no height"),
         (("--et0", "4,4"), "12 values"),
+        (("--latitude", "nan"), "-90 to 90"),
         (("--risk", "nan"), "0 to 0.9"),
         (("--et0-method", "guess"), "penman_monteith, hargreaves"),
     ],
