@@ -23,6 +23,7 @@ class Listed(Answer):
 
     name: str
     versions: list[int]
+    pinned: int | None
     version: int | None = Field(description="The one in use: the newest that is whole.")
     kind: str | None = None
     synthetic: bool | None = None
