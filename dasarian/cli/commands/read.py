@@ -10,7 +10,7 @@ from dasarian.steps import Step
 
 @with_reading_options
 def read(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Station files, or folders of them.")],
+    paths: Annotated[list[Path], Argument(help="Station files, or folders of them.")],
     step: Annotated[Step | None, Option(help="Aggregate to this step. Default: the file's own.")] = None,
     *,
     files: FileReader,
