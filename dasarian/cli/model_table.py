@@ -92,7 +92,7 @@ def _print_facts(facts: Mapping[str, Any], within: str = "") -> None:
 
 def _cell(value: object) -> str:
     if isinstance(value, list):
-        return " ".join(map(_cell, value)) or "-"
+        return (" | " if value and isinstance(value[0], str) else " ").join(map(_cell, value)) or "-"
     if isinstance(value, bool):
         return "yes" if value else "no"
     return f"{value:.4g}" if isinstance(value, float) else "-" if value is None else str(value)

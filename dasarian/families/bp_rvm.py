@@ -98,8 +98,8 @@ def project(model: Fitted, lags: Floats, origins: Ints, horizon: int) -> Floats:
     networks = Pass(_network(model["activation"]), model["weights"], inputs)
 
     def predict(window: Floats, lead: int) -> Floats:
-        inputs[:-1] = _features(model, window).T
-        return networks.forward().mean(axis=0)
+        inputs[:-1] = _features(model, window).T.reshape(SIZES[0], -1)
+        return networks.forward().mean(axis=0).reshape(window.shape[:-1])
 
     return recurse_in_z(predict, model["scale"], lags, horizon)
 

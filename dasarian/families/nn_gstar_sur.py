@@ -4,8 +4,9 @@ It trains on SUR's stacked design: a row for each site and period, which holds t
 others. So one output serves every site. SUR only selects the columns.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -28,7 +29,10 @@ DENSE_SITES = 12
 
 @dataclass(frozen=True)
 class NnGstarOptions(estimation.GstarOptions):
+    PRESETS: ClassVar[Mapping[str, Mapping[str, Any]]] = {"paper": {"lags": "1,2,3", "hold_out": False}}
+
     hidden: tuple[int, ...] = option(tuple(range(1, 11)), "The counts of hidden units to choose among.", (1, 100))
+    hold_out: bool = option(True, "Choose the units and epochs on the last fifth, not on the training error.")
     epochs: int = option(1000, "The most epochs.", (1, 10_000))
     patience: int = option(20, "Epochs without a better validation error before stopping.", (1, 1000))
     seed: int = option(0, "Seeds the first weights.", (0, 999_999))
@@ -70,10 +74,11 @@ def learn(unit: Panel, options: NnGstarOptions) -> Fitted:
         start = network.nguyen_widrow(terms.min(axis=0)[kept], terms.max(axis=0)[kept], generator)
         return train(rprop, network, start, rows, **stopping)
 
-    stopping = {"epochs": options.epochs, "validation": late, "patience": options.patience}
-    trials = {hidden: trained(hidden, early, **stopping) for hidden in options.hidden}
-    hidden = min(trials, key=lambda count: trials[count].validation_mse or 0)
-    final = trained(hidden, everything, epochs=trials[hidden].epochs)
+    rows, validation = (early, late) if options.hold_out else (everything, None)
+    stopping = {"epochs": options.epochs, "validation": validation, "patience": options.patience}
+    trials = {hidden: trained(hidden, rows, **stopping) for hidden in options.hidden}
+    hidden = min(trials, key=lambda count: trials[count].validation_mse or trials[count].training_mse)
+    final = trained(hidden, everything, epochs=trials[hidden].epochs) if options.hold_out else trials[hidden]
     findings = {
         "summary": f"NN({kept.sum()},{hidden},1), {final.epochs} epochs; {estimation.described(found)}",
         **found.findings,
@@ -81,7 +86,7 @@ def learn(unit: Panel, options: NnGstarOptions) -> Fitted:
         "network": {"inputs": int(kept.sum()), "hidden": hidden, "weights": len(final.weights), "epochs": final.epochs},
         "hidden_units": [
             {"hidden": count, "epochs": each.epochs, "training_rmse": each.training_mse**0.5}
-            | {"validation_rmse": (each.validation_mse or 0) ** 0.5}
+            | {"validation_rmse": each.validation_mse and each.validation_mse**0.5}
             for count, each in trials.items()
         ],
     }

@@ -172,7 +172,7 @@ def unusable(unit: Panel, options: RbfOptions) -> dict[Key, str]:
     return {} if len(unit.series) == len(VARIABLES) else dict.fromkeys(unit.keys, reason)
 
 
-METHOD = Method(learn=learn, project=project, refit_every=30, unusable=unusable)
+METHOD = Method(learn=learn, project=project, refit_every=15, unusable=unusable)
 FAMILY = point_family(
     METHOD,
     name="rbf",

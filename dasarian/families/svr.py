@@ -79,27 +79,30 @@ def solve(inputs: Floats, targets: Floats, setting: Setting) -> Fitted | None:
         solver.fit(inputs[:, -setting.look_back :], targets)
     if solver.fit_status_:
         return None
-    vectors = solver.support_vectors_.reshape(-1, setting.look_back)
-    return setting._asdict() | {
-        "vectors": np.ascontiguousarray(vectors.T),
-        "squared_norms": np.square(vectors).sum(axis=1),
-        "coefficients": solver.dual_coef_.ravel(),
-        "intercept": float(solver.intercept_[0]),
-    }
+    vectors, coefficients = solver.support_vectors_.reshape(-1, setting.look_back).T, solver.dual_coef_.ravel()
+    # Every kernel is a function of x·vectors + offsets, so γ is multiplied in once, here.
+    arrays = {"vectors": setting.gamma * vectors, "offsets": np.array(setting.offset), "coefficients": coefficients}
+    if setting.kernel == "linear":
+        arrays |= {"vectors": vectors, "offsets": np.array(0.0)}
+    elif setting.kernel == "rbf":
+        arrays |= {"vectors": 2 * arrays["vectors"], "offsets": -setting.gamma * np.square(vectors).sum(axis=0)}
+        # This kernel lies within 0 and 1, where single precision is enough and twice as fast.
+        arrays = {name: array.astype(np.float32, order="C") for name, array in arrays.items()}
+    return setting._asdict() | arrays | {"intercept": float(solver.intercept_[0])}
 
 
 def predictor(machine: Fitted) -> Callable[..., Floats]:
-    """From (row, lag) inputs to Σ aᵢ·K(xᵢ, x) + b for each row."""
-    vectors, coefficients, intercept = machine["vectors"], machine["coefficients"], machine["intercept"]
-    gamma, offset, norms = machine["gamma"], machine["offset"], machine["squared_norms"]
-    kernels: dict[str, Callable[[Floats], Floats]] = {
-        "linear": lambda x: x @ vectors,
-        "polynomial": lambda x: (gamma * (x @ vectors) + offset) ** machine["degree"],
-        "sigmoid": lambda x: np.tanh(gamma * (x @ vectors) + offset),
-        "rbf": lambda x: np.exp(gamma * (2 * (x @ vectors) - norms - np.vecdot(x, x)[:, None])),
+    """From (..., lag) inputs to Σ aᵢ·K(xᵢ, x) + b."""
+    vectors, offsets, coefficients = machine["vectors"], machine["offsets"], machine["coefficients"]
+    gamma, intercept = machine["gamma"], machine["intercept"]
+    kernels: dict[str, Callable[[Floats, Floats], Floats]] = {
+        "linear": lambda products, x: products,
+        "polynomial": lambda products, x: products ** machine["degree"],
+        "sigmoid": lambda products, x: np.tanh(products),
+        "rbf": lambda products, x: np.exp(products.T - gamma * np.vecdot(x, x)).T,
     }
     kernel = kernels[machine["kernel"]]
-    return lambda inputs, lead=0: kernel(inputs) @ coefficients + intercept
+    return lambda x, lead=0: kernel(x.dot(vectors) + offsets, x).dot(coefficients) + intercept
 
 
 def search(inputs: Floats, targets: Floats, options: SvrOptions, look_backs: tuple[int, ...]) -> dict[Setting, float]:
@@ -156,7 +159,8 @@ def learn(unit: Panel, options: SvrOptions) -> Fitted:
 
 
 def project(model: Fitted, lags: Floats, origins: Ints, horizon: int) -> Floats:
-    return recurse_in_z(predictor(model["machine"]), model["scale"], lags, horizon)
+    machine = model["machine"]
+    return recurse_in_z(predictor(machine), model["scale"], lags.astype(machine["vectors"].dtype), horizon)
 
 
 METHOD = Method(learn=learn, project=project, refit_every=4)

@@ -45,7 +45,8 @@ def summarise(errors: Floats, ages: Ints, step: Step, dry: Flags) -> Fitted:
     shift = bias * np.maximum(0, 1 - variance / cycles / (bias**2 + 1e-24))
     return {
         "shift": np.where(dry[:, None], -np.inf, shift),
-        "spread": np.sqrt(variance * (1 + 1 / cycles)),
+        # Wider for few cycles, since both the centre and the spread are estimates.
+        "spread": np.sqrt(variance * (1 + 2 / cycles)),
         "shape": _shapes(standard, known),
         "blocks": _blocks(standard, ages, ERROR_CYCLES[step]),
     }

@@ -1,6 +1,7 @@
 """The recent values that a method reads, with gaps filled from climatology, and the recursion that extends them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any, cast
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -30,6 +31,13 @@ def filled(series: Series, first: int, stop: int, normal: Floats | None = None) 
         return values
     normal = usual(series) if normal is None else normal
     return np.where(gaps, normal[np.arange(first, stop) % len(normal)], values)
+
+
+def lags_at(members: Sequence[Series], origins: range, memory: int) -> Floats:
+    """(origin, series, lag), with gaps filled from the climatology that was known at the first origin."""
+    first, last = origins[0], origins[-1]
+    values = np.array([filled(series, first - memory, last, usual(series.until(first))) for series in members])
+    return sliding_window_view(values, memory, axis=1).swapaxes(0, 1)
 
 
 def first_target(series: Series, lags: int) -> int:
@@ -68,13 +76,15 @@ def recurse(
     memory = lags.shape[-1]
     path = np.empty((*lags.shape[:-1], memory + horizon), lags.dtype)
     path[..., :memory] = lags
+    # On single numbers, Python's own functions take a tenth of the time of numpy's.
+    most, least = cast(Any, (max, min) if lags.ndim == 1 else (np.maximum, np.minimum))
     for lead in range(horizon):
-        path[..., memory + lead] = np.minimum(np.maximum(predict(path[..., lead : lead + memory], lead), low), high)
+        path[..., memory + lead] = least(most(predict(path[..., lead : lead + memory], lead), low), high)
     return path[..., memory:]
 
 
 def recurse_in_z(predict: Callable[[Floats, int], Floats], scale: Fitted, lags: Floats, horizon: int) -> Floats:
-    """For a method that sees one series as z-scores, in (origin, lag) windows. `lags` is (origin, 1, lag)."""
-    low, high = z_scores(scale, np.array(scale["reach"]))
-    ahead = recurse(predict, z_scores(scale, lags[:, 0]), horizon, low, high)
-    return (ahead * scale["sd"] + scale["mean"])[:, None]
+    """For a method that sees one series as z-scores. `lags` is (origin, 1, lag); a lone origin loses its axis."""
+    low, high = (z_scores(scale, bound) for bound in scale["reach"])
+    ahead = recurse(predict, z_scores(scale, lags[0, 0] if len(lags) == 1 else lags[:, 0]), horizon, low, high)
+    return (ahead * scale["sd"] + scale["mean"]).reshape(len(lags), 1, horizon)

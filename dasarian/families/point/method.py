@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from dasarian.arrays import Floats, Ints
+from dasarian.errors import listing
 from dasarian.families.family import Fitted
 from dasarian.families.point import errors
 from dasarian.families.point.lags import filled
@@ -59,18 +60,20 @@ def forecast(method: Method, fitted: Fitted, panel: Panel, horizon: int) -> list
             bounds = np.array([VARIABLES[series.variable].bounds(panel.step) for series in members])
             path = np.concatenate([path, centres[:, part].clip(bounds[:, :1], bounds[:, 1:])], axis=1)
 
-    forecasts = []
+    forecasts, warnings = [], _gap_warnings(members, model["memory"])
     for series, summary, centre in zip(members, summaries, centres, strict=True):
         if summary:
             leads = np.minimum(ahead + panel.end - 1 - (series.last_observed or 0), cycle - 1)
             values = errors.quantiles(summary, centre, places, leads)
             ranking = partial(errors.ranking, summary, int(places[0]), leads)
-            warnings = _gap_warnings(series, model["memory"])
             forecasts.append(Forecast(series.key, panel.step, panel.end, values, ranking, warnings))
     return forecasts
 
 
-def _gap_warnings(series: Series, memory: int) -> list[str]:
-    if gaps := np.count_nonzero(np.isnan(series.between(series.end - memory, series.end))):
-        return [f"{series.key} lacks {gaps} of the {memory} {series.step}s before the start; climatology filled in."]
-    return []
+def _gap_warnings(members: list[Series], memory: int) -> list[str]:
+    """One for the whole unit, since each series' forecast reads the others' lags too."""
+    gaps = {each.key: np.count_nonzero(np.isnan(each.between(each.end - memory, each.end))) for each in members}
+    if not any(gaps.values()):
+        return []
+    counts = listing((f"{count} of {key}" for key, count in gaps.items() if count), 5)
+    return [f"Gaps in the {memory} {members[0].step}s before the start were filled from climatology: {counts}."]

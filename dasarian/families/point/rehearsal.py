@@ -11,13 +11,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from dasarian.arrays import Flags, Floats, Ints
 from dasarian.errors import CannotFitError
 from dasarian.families.family import Family, Fitted, Fitter
 from dasarian.families.point import errors
-from dasarian.families.point.lags import filled, usual
+from dasarian.families.point.lags import lags_at, usual
 from dasarian.families.point.method import Method, forecast, last_lags, members_of
 from dasarian.paths import Forecast
 from dasarian.series import Key, Panel, Series
@@ -46,7 +45,8 @@ class Rehearsal(Fitter):
         if untested := [key for key, each in found.items() if each is None]:
             reason = f"{self.family.name} could not be fitted to the earlier years, so its errors are unknown."
             self.left_out |= dict.fromkeys(untested, reason)
-            usable = usable.with_series([series for series in usable.series if series.key not in self.left_out])
+            usable, stranded = self._usable(usable.with_series([each for each in usable.series if found[each.key]]))
+            self.left_out |= stranded
             fitted = self._learn(usable, self.left_out)
         summaries = [_summary(series, found[series.key]) for series in usable.series]
         model = fitted["model"]
@@ -135,9 +135,8 @@ class Rehearsal(Fitter):
         first, stop = [*self.refits, self.unit.end + 1][index : index + 2]
         if (fitted := self.fit_in_force(first)) is None:
             return {}
-        members, memory = members_of(fitted, self.unit), fitted["model"]["memory"]
-        values = np.array([filled(each, first - memory, stop - 1, usual(each.until(first))) for each in members])
-        lags = sliding_window_view(values, memory, axis=1).swapaxes(0, 1)
+        members = members_of(fitted, self.unit)
+        lags = lags_at(members, range(first, stop), fitted["model"]["memory"])
         points = self.method.project(fitted["model"], lags, np.arange(first, stop), self.unit.step.cycle)
         return {series.key: points[:, row] for row, series in enumerate(members)}
 
