@@ -29,6 +29,7 @@ class Site:
     longitude: float | None = None  # degrees east
     elevation: float | None = None  # m
     utc_offset: float | None = None  # hours
+    wind_height: float | None = None  # m, of the anemometer
 
     def updated(self, newer: "Site") -> "Site":
         """This site with whatever `newer` knows."""

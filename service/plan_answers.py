@@ -132,6 +132,6 @@ class SitePlan(Answer):
 
 
 class PlanOut(About):
-    conditions: dict[str, bool | float | str] = Field(description="As used, with the defaults filled in.")
+    conditions: dict[str, bool | float | str | None] = Field(description="As used, with the defaults filled in.")
     dates: list[str] = Field(description="The next 36 dasarians.")
     sites: list[SitePlan]

@@ -1,6 +1,6 @@
 """The request bodies that the routes share."""
 
-from typing import TYPE_CHECKING, Annotated, Literal, NotRequired
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired
 
 from pydantic import BaseModel, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
@@ -45,6 +45,7 @@ class SiteIn(Body):
     longitude: float | None = Field(None, ge=-180, le=360)
     elevation: float | None = Field(None, ge=-500, le=9000, description="Metres.")
     utc_offset: float | None = Field(None, ge=-12, le=14, description="Hours.")
+    wind_height: float | None = Field(None, ge=0.5, le=100, description="Metres, of the anemometer.")
 
     def site(self) -> Site:
         return Site(**vars(self))
@@ -106,6 +107,7 @@ class HistoryIn(Body):
     start: Moment | None = Field(None, description="Default: the first period that the input does not finish.")
     only: list[Name] | None = Field(None, max_length=MAX_SERIES, description="Answer for these sites alone.")
     backtest: bool = Field(False, description="Measure the skill of a history that is posted without a model.")
+    report: Any = Field(None, description="Ignored, so that the answer of /read can be posted as it is.")
 
     def history(self, model: Model | None, published: Indices) -> History:
         observations = Observations.at(self.step, model)

@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from fastapi.testclient import TestClient
@@ -103,3 +103,19 @@ def test_a_folder_of_bmkg_exports_trains_as_it_is(cli, shared, tmp_path):
     answer = TestClient(create_app(Settings(artifacts=tmp_path))).post("/forecast", json={"model": "batam"}).json()
     lengths = {entry["variable"]: len(entry["mean"]) for entry in answer["forecasts"]}
     assert lengths.items() >= dict.fromkeys(["rain", "temperature", "humidity", "wind_speed", "sunshine"], 36).items()
+
+
+def test_an_index_file_among_the_paths_is_used(cli, train, rows, tmp_path):
+    (tmp_path / "ocean.csv").write_text("date,nino34\n2023-10-01,1.6\n2023-11-01,1.9\n")
+    train(rows, tmp_path / "ocean.csv")
+    _, output, _ = cli("forecast", "--model", "farm", "--artifacts", tmp_path / "store", "--format", "json")
+    assert json.loads(output)["indices"] == {"nino34": "2023-11-01"}
+
+
+def test_a_nasa_power_upload_is_planned_with_its_wind_at_two_metres(client):
+    days = [date(2020, 1, 1) + timedelta(n) for n in range(1096)]
+    lines = [f"{day.year},{day.month},{day.day},{25 + day.day % 3},{day.day % 7},2.{day.day % 5},33,21" for day in days]
+    text = "\n".join(["YEAR,MO,DY,T2M,PRECTOTCORR,WS2M,T2M_MAX,T2M_MIN", *lines])
+    body = client.post("/read", files={"files": ("farm.csv", text)}).json()
+    body["sites"][0]["latitude"] = -8
+    assert "The wind was measured at 2 m." in client.post("/plan", json=body).text

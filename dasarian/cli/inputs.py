@@ -28,8 +28,8 @@ def panel_from(
     paths: Sequence[Path], files: FileReader, *, step: Step | None, artifacts: Path, indices: Sequence[Path] | None
 ) -> Panel:
     """The files as a panel to train on, with the saved ocean indices under any that are given."""
-    known = merged(SavedIndices(artifacts).current(), read_indices(indices or ()))
     reading = files.read(paths)
+    known = merged(SavedIndices(artifacts).current(), reading.indices, read_indices(indices or ()))
     return Panel.of(reading.series(step or _default_step(reading.step)), reading.sites.values(), known)
 
 
@@ -51,12 +51,12 @@ def history_from(
         raise InputError("There is nothing to work on.", cure="Give station files, --model NAME, or both.")
     stored = stored_model(artifacts, model, version) if model else None
     reading = files.read(paths) if paths else None
-    if reading and not stored:
+    if reading and reading.tracks and not stored:
         step = step or _default_step(reading.step)
     observations = Observations.at(step, stored)
     if reading:
         observations.add_read(reading.series(observations.step), reading.sites.values())
-    observations.indices = read_indices(indices or ())
+    observations.indices = merged(reading.indices if reading else {}, read_indices(indices or ()))
     published = SavedIndices(artifacts).current()
     history = History(observations, start=start, only=only or (), published=published)
     if from_today and start is None and (today := current_period(history)) > history.start:

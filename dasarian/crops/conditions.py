@@ -34,7 +34,7 @@ MEANINGS = {
     "effective_rain": "The formula for crops other than paddy: usda (USDA-SCS) or fao (FAO/AGLW).",
     "et0": "Your own ET0: 12 monthly values from January, in mm a day; or such a list for each site by name.",
     "et0_method": "penman_monteith, or hargreaves from the minimum and maximum temperatures.",
-    "wind_height": "The anemometer's height in metres.",
+    "wind_height": "The anemometer's height in metres. Default: the site's, or else 10.",
     "coastal": "The site is on a coast, which matters when radiation is estimated from temperature.",
 }
 
@@ -60,12 +60,13 @@ class Conditions:
     effective_rain: RainMethod = "usda"
     et0: Sequence[float] | Mapping[str, Sequence[float]] | None = None
     et0_method: Et0Method = "penman_monteith"
-    wind_height: float = 10
+    wind_height: float | None = None
     coastal: bool = False
 
     def __post_init__(self) -> None:
         for name, limits in RANGES.items():
-            check_range(name, getattr(self, name), *limits)
+            if (value := getattr(self, name)) is not None:
+                check_range(name, value, *limits)
         for name, methods in (("effective_rain", get_args(RainMethod)), ("et0_method", get_args(Et0Method))):
             if getattr(self, name) not in methods:
                 raise InputError("There is no such method.", name, f"Use one of: {listing(methods)}.")

@@ -14,6 +14,7 @@ from dasarian.series import Site
 from dasarian.steps import Step
 
 EXTREMES = ("temperature_min", "temperature_max")
+STANDARD_WIND_HEIGHT = 10.0  # m
 USUAL_WIND = 2.0
 _MJ_A_DAY_PER_WATT = 0.0864
 
@@ -46,11 +47,15 @@ def method_for(site: Site, variables: set[str], conditions: Conditions) -> Metho
         (not radiation, "radiation_from_range", f"Radiation follows the daily temperature range, as for {place}."),
         (not moisture, "dew_point_at_minimum", "The dew point is the minimum temperature."),
         (not wind, "usual_wind", f"The wind is {USUAL_WIND:g} m/s."),
-        (wind, "wind_height", f"The wind was measured at {conditions.wind_height:g} m."),
+        (wind, "wind_height", f"The wind was measured at {_wind_height(site, conditions):g} m."),
         (site.elevation is None, "sea_level", "The site is at sea level."),
     )
     inputs = (*(EXTREMES if extremes else ["temperature"]), *filter(None, (radiation, moisture, wind)))
     return Method("penman_monteith", inputs, {code: text for applies, code, text in cases if applies})
+
+
+def _wind_height(site: Site, conditions: Conditions) -> float:
+    return conditions.wind_height or site.wind_height or STANDARD_WIND_HEIGHT
 
 
 def _require(site: Site, conditions: Conditions, extremes: bool, **without_extremes: object) -> None:
@@ -96,7 +101,7 @@ def reference_et(
         vapour = fao56.saturation_pressure(weather.get("dew_point", low))
     wind: fao56.Amount = USUAL_WIND
     if "wind_speed" in weather:
-        wind = fao56.wind_at_two_metres(weather["wind_speed"], conditions.wind_height)
+        wind = fao56.wind_at_two_metres(weather["wind_speed"], _wind_height(site, conditions))
     elevation = site.elevation or 0
     net = fao56.net_radiation(low, high, vapour, solar, top, elevation)
     return fao56.penman_monteith(low, high, vapour, wind, net, elevation)

@@ -96,7 +96,8 @@ def _parse(name: str, text: str, header: Header, separator: str, skipped: int, w
             keep_default_na=False,
             na_values=[""],
             skip_blank_lines=False,
-            skipinitialspace=True,
+            # Skipping spaces halves the parser's speed, and only matters before a quotation mark.
+            skipinitialspace='"' in text,
             low_memory=False,
             chunksize=max(_CHUNK_CELLS // width, 100),
         )

@@ -60,7 +60,10 @@ def sites_of(table: Table, used: Flags, findings: Findings) -> RowSites:
             places[role] *= 0.3048 if column.unit in ("ft", "feet") else 1
         elif role in facts and (value := (_offset if role == "utc_offset" else _measure)(facts[role])) is not None:
             places[role] = np.full(len(rows), value)
-    return RowSites(_located(names, codes, places, rows, findings), codes, aliases)
+    sites = _located(names, codes, places, rows, findings)
+    if height := table.header.source.wind_height:
+        sites = [replace(site, wind_height=height) for site in sites]
+    return RowSites(sites, codes, aliases)
 
 
 def _labels(

@@ -116,6 +116,7 @@ class Source:
     trace_code: float | None = None
     blank_rain_is_dry: bool = False
     titled_by_site: bool = False
+    wind_height: float | None = None
     # The steps in which the instrument counts, by our unit. They show the unit of its exports.
     resolution: Mapping[str, float] = field(default_factory=dict)
 
@@ -158,6 +159,7 @@ SOURCES = (
             solar_radiation="allskysfcswdwn",
         ),
         units={"pressure": "kPa"},
+        wind_height=2,
     ),
     Source(
         "NOAA",

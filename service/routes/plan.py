@@ -69,7 +69,7 @@ class PlanIn(ForecastIn):
     effective_rain: RainMethod = _condition("effective_rain")
     et0: MonthlyEt0 | None = _condition("et0")
     et0_method: Et0Method = _condition("et0_method")
-    wind_height: float = _condition("wind_height")
+    wind_height: float | None = _condition("wind_height")
     coastal: bool = _condition("coastal")
 
 

@@ -21,7 +21,7 @@ LIMITS = Limits(files=1000, unpacked_size=400_000_000, rows=MAX_ROWS, cells=30_0
 
 
 class Read(Answer):
-    """Without `report`, this is a body for /forecast."""
+    """This is also a body for /forecast."""
 
     step: Step = Field(description="The step to forecast at. Each series states its own.")
     series: list[SeriesIn] | None = None

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 from fastapi.testclient import TestClient
+from threadpoolctl import threadpool_info
 
 from dasarian.store import catalog
 from service.app import create_app
@@ -107,3 +108,9 @@ def test_a_corrupt_version_is_passed_over_until_it_is_whole(store, tmp_path, mon
     assert client.get("/models").json()["models"][0]["faults"][0]["version"] == 2
     shard.write_bytes(whole)
     assert client.post("/forecast", json=DEMO).json()["version"] == 2
+
+
+def test_a_ready_service_has_its_models_open_and_one_blas_thread(store):
+    with client_with(store) as client:
+        assert client.app.state.dasarian.catalog.ready("demo").opened is not None
+        assert {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"} == {1}

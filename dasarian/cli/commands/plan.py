@@ -34,7 +34,7 @@ def plan(
     effective_rain: Annotated[str, _condition("effective_rain", "METHOD")] = Conditions.effective_rain,
     et0: Annotated[str | None, Option(metavar="MM,MM,...", help="Your own ET0 a day, for 12 months.")] = None,
     et0_method: Annotated[str, _condition("et0_method", "METHOD")] = Conditions.et0_method,
-    wind_height: Annotated[float, _condition("wind_height", "M")] = Conditions.wind_height,
+    wind_height: Annotated[float | None, _condition("wind_height", "M")] = Conditions.wind_height,
     coastal: Annotated[bool, Option("--coastal", help=MEANINGS["coastal"])] = False,
     latitude: Annotated[float | None, Option(metavar="DEGREES", help="Of every site. South is below 0.")] = None,
     elevation: Annotated[float | None, Option(metavar="M", help="Of every site.")] = None,
