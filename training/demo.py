@@ -2,10 +2,18 @@
 
 from datetime import UTC, datetime, timedelta
 
-from dasarian import synthetic
+from dasarian import periods, synthetic
 from dasarian.aggregation import series_of
+from dasarian.errors import ArtifactError
 from dasarian.series import Panel
 from dasarian.steps import Step
+from dasarian.store.model import Model
+from dasarian.store.upkeep import prune
+from dasarian.store.version import Version
+from dasarian.store.versions import Store
+from training.run import Progress, train
+
+VERSIONS_KEPT = 2
 
 
 def demo_panels(now: datetime | None = None) -> dict[str, Panel]:
@@ -18,3 +26,29 @@ def demo_panels(now: datetime | None = None) -> dict[str, Panel]:
             [each for each in hourly if each.variable in ("temperature", "humidity")], [synthetic.LOGGER]
         ),
     }
+
+
+def refresh(panel: Panel, store: Store, name: str, progress: Progress | None = None) -> Model | None:
+    """Trains a demo model, unless the stored one is up to date or the name has been used for real data."""
+    versions = _whole_versions(store, name)
+    if not all(version.manifest.get("synthetic") for version in versions):
+        return None
+    if versions and versions[0].manifest.get("span", {}).get("last") == periods.label(panel.step, panel.end - 1):
+        return None
+    versions.clear()  # An open version cannot be pruned.
+    model = train(panel, store, name, synthetic=True, progress=progress)
+    prune(store, name, VERSIONS_KEPT)
+    return model
+
+
+def _whole_versions(store: Store, name: str) -> list[Version]:
+    """Newest first."""
+    versions = []
+    for number in store.numbers(name):
+        try:
+            version = store.open(name, number)
+            version.verify()
+        except ArtifactError:
+            continue
+        versions.append(version)
+    return versions

@@ -8,15 +8,20 @@ def demo(
     from dasarian.cli.printing import print_scores, progress_bar
     from dasarian.store.versions import Store
     from service import server
-    from training.demo import demo_panels
-    from training.run import train
+    from service.settings import Settings
+    from training.demo import demo_panels, refresh
 
+    key = ' -H "X-API-Key: $DASARIAN_API_KEY"' if Settings().api_key else ""
     for name, panel in demo_panels().items():
-        model = train(panel, Store(artifacts), name, synthetic=True, progress=progress_bar)
-        print(f"Published {model.version}, trained on synthetic data:")
-        print_scores(model.manifest["leaderboard"])
+        if model := refresh(panel, Store(artifacts), name, progress_bar):
+            print(f"Published {model.version}, trained on synthetic data:")
+            print_scores(model.manifest["leaderboard"])
+        else:
+            print(f"Keeping {name} as it is.")
         print()
+    del model  # An open version cannot be pruned.
     address = f"http://localhost:{port}"
-    print(f"The API docs are at {address}/docs. Try:\n")
-    print(f"""  curl {address}/forecast -H 'Content-Type: application/json' -d '{{"model": "demo"}}'\n""", flush=True)
+    print(f"The page is at {address}, and the API docs are at {address}/docs. Try:\n")
+    request = """-H 'Content-Type: application/json' -d '{"model": "demo"}'"""
+    print(f"  curl {address}/forecast{key} {request}\n", flush=True)
     server.serve(artifacts, host=host, port=port)
