@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import Any
 
 from dasarian.reading.options import offset_hours
-from dasarian.reading.sources import INDEX_NAMES, MONTHS, PLACE_ROLES, TIME_ROLES, Source, plain, source_of
+from dasarian.reading.sources import MONTHS, PLACE_ROLES, TIME_ROLES, Source, plain, source_of
 from dasarian.variables import VARIABLES
 
 HEAD_ROWS = 100
@@ -66,12 +66,6 @@ class Header:
     def lists_sites(self) -> bool:
         roles = {column.role for column in self.columns}
         return not self.dated and bool(roles & {"site", "site_id"}) and bool(roles & set(PLACE_ROLES))
-
-    @cached_property
-    def holds_indices(self) -> bool:
-        if any(column.role in VARIABLES for column in self.columns):
-            return False
-        return any(plain(word) in INDEX_NAMES for one in self.columns for word in (one.name, one.name.split(" ")[0]))
 
     @cached_property
     def score(self) -> int:

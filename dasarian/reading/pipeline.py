@@ -8,9 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from dasarian import periods
 from dasarian.errors import InputError, listing
-from dasarian.indices import merged, parse_indices
+from dasarian.indices import merged
 from dasarian.reading.checks import check
 from dasarian.reading.codes import decoded
 from dasarian.reading.columns import column_question
@@ -21,6 +20,7 @@ from dasarian.reading.history import review
 from dasarian.reading.layouts import Block, blocks_of
 from dasarian.reading.naming import name_tables
 from dasarian.reading.netcdf import is_netcdf, netcdf_blocks
+from dasarian.reading.ocean import index_columns, indices_in
 from dasarian.reading.options import Limits, ReadOptions
 from dasarian.reading.report import Findings, Note, Question, UnsettledError, once_each, unsettled
 from dasarian.reading.result import Reading, coverage_of, series_in
@@ -157,15 +157,7 @@ class _Reader:
             )
             return []
         if not is_workbook(content):
-            table = text_table(file.name, content, workbooks.mapped, self.budget, self.findings)
-            if not table.header.holds_indices or self.options.variable:
-                return [table]
-            found = parse_indices(content, file.name)
-            self.indices = merged(self.indices, found)
-            for name, index in found.items():
-                first, last = (periods.label(Step.MONTH, month)[:7] for month in (index.start, index.end - 1))
-                self.findings.file("index", f"An ocean index from {first} to {last}.", file.name, name)
-            return []
+            return [text_table(file.name, content, workbooks.mapped, self.budget, self.findings)]
         tables = workbooks.tables(file.name, content)
         usable = [table for table in tables if table.header.dated or table.header.lists_sites] or tables[:1]
         for table in tables:
@@ -177,6 +169,8 @@ class _Reader:
         header = table.header
         if header.lists_sites:
             self.listed += listed_sites(table, self.findings)
+        elif not self.options.variable and index_columns(table):
+            self.indices = merged(self.indices, indices_in(table, self.options, self.findings))
         elif not header.dated:
             names = listing((repr(column.name[:30]) for column in header.columns if column.name), 8)
             cause = f"No column of dates was found among {names}. If this is a table of weather, name its columns."

@@ -196,8 +196,9 @@ SOURCES = (
 )
 
 
-# The first words of the headings in NOAA's index files.
-INDEX_NAMES = frozenset(("nino34", "nina34", "dmi", "oni", "anom"))
+INDEX_HEADINGS = {"nino34": re.compile(r"nin[oa]34|oni$"), "dmi": re.compile(r"dmi|dipole|iod$")}
+# Each season of NOAA's ONI table, and how many months after January its last month lies.
+ONI_SEASONS = {"djfmamjjasondj"[first : first + 3]: first + 1 for first in range(12)}
 
 
 def source_of(names: Collection[str]) -> Source:

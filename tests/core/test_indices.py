@@ -26,6 +26,8 @@ def last_month(index):
         NINO,
         "\ufeffMy indices\r\n\r\nMonth;Niño 3.4\r\n2024-03;1,0\r\n2024-01;1,5\r\n;\r\n",
         "date\tdmi\tNINO34\n2024/01/15\t0.1\t1.5\n2024/02/15\t0.1\t\n2024/03/15\t0.1\t1\n",
+        "nino34,Date\n1.5,1/1/2024\n,2/1/2024\n1,3/1/2024\n",
+        "Year,Month,Nino3.4\n2024,Jan,1.5\n2024,Mar,1\n",
         " SEAS  YR   TOTAL   ANOM\n  NDJ 2023  28.0   1.50\n  JFM 2024  27.9   1.00\n",
     ],
 )
@@ -38,11 +40,11 @@ def test_layouts(text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "No ocean index"),
+        ("date,rain\n2024-01,1\n2024-02,1", "No ocean index"),
         ("date,nino34\n2024-01,27.3", "Give anomalies"),
         ("date,nino34\n2024-01,1\n2024-01,2", "two values"),
-        ("date,nino34\n01/02/2024,1", "line 2"),
-        ("date,nino34\n2024-13,1", "not a date"),
+        ("date,nino34\n03/02/2024,1", "order of day and month"),
+        ("date,nino34\n2024-01,1\n2024-02,warm", "row 3"),
         ("date,nino34\n2024-01,1,5", "more cells"),
     ],
 )

@@ -1,0 +1,89 @@
+"""Tables of ocean indices: NOAA PSL's files, NOAA's ONI table, or months with a column for each index."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from dasarian import periods
+from dasarian.arrays import Floats, Ints, Times
+from dasarian.errors import InputError
+from dasarian.indices import index_series
+from dasarian.reading.containers import Table
+from dasarian.reading.delimited import too_many_cells
+from dasarian.reading.header import Column, text_of
+from dasarian.reading.numbers import Cell, each, numbers_in
+from dasarian.reading.options import ReadOptions
+from dasarian.reading.report import Findings
+from dasarian.reading.sources import INDEX_HEADINGS, MISSING_CODES, ONI_SEASONS, plain
+from dasarian.reading.timing import timing_of
+from dasarian.series import Series
+from dasarian.steps import Step
+from dasarian.variables import VARIABLES
+
+
+def index_columns(table: Table) -> dict[str, Column]:
+    """Empty unless the table holds indices and no weather."""
+    columns = table.header.columns
+    if any(column.role in VARIABLES for column in columns):
+        return {}
+    if _is_oni(table):
+        return {"nino34": columns[3]}
+    return {name: one for name, pattern in INDEX_HEADINGS.items() for one in columns if pattern.match(plain(one.name))}
+
+
+def _is_oni(table: Table) -> bool:
+    return [plain(column.name) for column in table.header.columns] == ["seas", "yr", "total", "anom"]
+
+
+def indices_in(table: Table, options: ReadOptions, findings: Findings) -> dict[str, Series]:
+    def place(flags: np.ndarray) -> str:
+        return str(findings.place(table.rows[np.argmax(flags)]))
+
+    if not len(table.rows) or not (table.header.dated or _is_oni(table)):
+        raise InputError("The table has no dated rows.", table.file, "Give rows such as 2026-01,0.8 under date,nino34.")
+    for extra in table.cells[len(table.header.columns) :]:
+        if (filled := each(extra, lambda cell: bool(text_of(cell))) > 0).any():
+            raise too_many_cells(place(filled))
+    times, found = _times(table, options, findings), {}
+    for name, column in index_columns(table).items():
+        cells = np.asarray(table.cells[column.index])
+        # An index never reaches the thousands, so a comma is a decimal mark.
+        values, kinds = numbers_in(cells, table.file, "," if any("," in str(cell) for cell in cells) else ".")
+        known = ~np.isnan(values) & ~np.isin(values, MISSING_CODES)
+        if (wrong := np.where(np.isnat(times), known, kinds == Cell.UNREADABLE)).any():
+            raise InputError("This is not a month with a number.", place(wrong), "Write the row as 2026-01,0.8.")
+        if known.any():
+            months = periods.periods_of(Step.MONTH, times[known])
+            found[name] = index_series(
+                name, int(months.min()), _by_month(months, values[known], table.file), table.file
+            )
+            first, last = (periods.label(Step.MONTH, int(month))[:7] for month in (months.min(), months.max()))
+            findings.file("index", f"An ocean index from {first} to {last}.", table.file, name)
+    return found
+
+
+def _times(table: Table, options: ReadOptions, findings: Findings) -> Times:
+    if _is_oni(table):
+        # A three-month mean is dated by its last month, which is when it can be known.
+        season = each(table.cells[0], lambda cell: ONI_SEASONS.get(plain(text_of(cell))))
+        months = 12 * (numbers_in(np.asarray(table.cells[1]), table.file)[0].clip(1700, 2200) - 1970) + season
+        return np.where(
+            np.isnan(months), np.datetime64("NaT", "s"), periods.starts_of(Step.MONTH, np.nan_to_num(months))
+        )
+    # Of two orders for 01/02/2024, the one that gives the firsts of months is meant.
+    for order in () if options.date_order else ("dmy", "mdy"):
+        with suppress(InputError):
+            times = timing_of(table, options.updated({"date_order": order}), Findings()).times[0]
+            dated = times[~np.isnat(times)]
+            if len(dated) > len(times) / 2 and (dated == dated.astype("datetime64[M]")).all():
+                return times
+    return timing_of(table, options, findings).times[0]
+
+
+def _by_month(months: Ints, values: Floats, file: str) -> Floats:
+    series = np.full(months.max() - months.min() + 1, np.nan)
+    series[months - months.min()] = values
+    if (differing := series[months - months.min()] != values).any():
+        month = periods.label(Step.MONTH, int(months[differing][0]))[:7]
+        raise InputError(f"There are two values for {month}.", file, "Keep one row a month.")
+    return series
