@@ -14,7 +14,8 @@ def print_listing(answer: Mapping[str, Any]) -> None:
     rows = [
         [
             model["name"],
-            f"{model['version'] or 'none'} of {len(model['versions'])}",
+            f"{model['version'] or 'none'}{' (pinned)' * bool(model['pinned'])}",
+            listing(model["versions"][::-1], 4),
             f"{model.get('kind', '-')}{' (synthetic)' * model.get('synthetic', False)}",
             model.get("step", "-"),
             " to ".join(model.get("span", {}).values()),
@@ -23,7 +24,7 @@ def print_listing(answer: Mapping[str, Any]) -> None:
         ]
         for model in answer["models"]
     ]
-    print_table(["model", "version", "kind", "step", "data", "families", "sites"], rows, text_columns=6)
+    print_table(["model", "in use", "stored", "kind", "step", "data", "families", "sites"], rows, text_columns=7)
     print_warnings(fault["fault"] for model in answer["models"] for fault in model["faults"])
 
 

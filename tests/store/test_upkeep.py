@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import signal
 import subprocess
@@ -110,3 +111,18 @@ def test_a_full_disk_damages_nothing(four, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         four.publish("farm", "test", {}, [("part", [5])])
     assert sorted(each.name for each in (four.root / "farm").iterdir()) == ["v1", "v2", "v3", "v4"]
+
+
+def test_from_the_command_line(cli, four):
+    def after(*options):
+        code, output, _ = cli("models", "farm", *options, "--artifacts", four.root, "--format", "json")
+        assert code == 0
+        (model,) = json.loads(output)["models"]
+        return model["version"], model["versions"]
+
+    assert after("--rollback") == (3, [1, 2, 3, 4])
+    assert after("--pin", 1) == (1, [1, 2, 3, 4])
+    assert "1 (pinned)" in cli("models", "--artifacts", four.root)[1]
+    assert after("--prune", 1) == (1, [1, 4])
+    assert after("--unpin") == (4, [1, 4])
+    assert cli("models", "--prune", 1, "--artifacts", four.root)[0] == 1
