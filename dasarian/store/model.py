@@ -133,7 +133,16 @@ def _contents(
         # As text, which loads far faster than thousands of small values.
         findings = to_json(fitted.pop("findings")).decode() if "findings" in fitted else None
         contents[shard]["fits"].append({"keys": fit.keys, "fitted": fitted, "findings": findings})
-    yield from contents.items()
+    yield from ((shard, _with_shared_dtypes(content)) for shard, content in contents.items())
+
+
+def _with_shared_dtypes(value: object) -> object:
+    """An array from another process has a dtype object of its own, which would change a shard's bytes."""
+    if isinstance(value, dict):
+        return {key: _with_shared_dtypes(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_with_shared_dtypes(item) for item in value]
+    return value.view(value.dtype.str) if isinstance(value, np.ndarray) else value
 
 
 class Model:
