@@ -14,6 +14,7 @@ from dasarian.families.family import Family
 from dasarian.series import Panel
 from dasarian.store.model import Model, Skipped, Trained, publish
 from dasarian.store.versions import Store, check_name
+from training.cluster import run_on_cluster
 from training.work import Task, run
 
 # Starting worker processes takes about as long as this many series of the fast families.
@@ -33,11 +34,14 @@ def train(
     options: Mapping[str, Any] | None = None,
     synthetic: bool = False,
     jobs: int = -1,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Model:
     """Fits and backtests the named families, or all that suit the data, and publishes the next version of `name`."""
     check_name(name)
-    trained = fit_and_backtest(panel, families=families, options=options, jobs=jobs, progress=progress)
+    trained = fit_and_backtest(
+        panel, families=families, options=options, jobs=jobs, scheduler=scheduler, progress=progress
+    )
     used = dict.fromkeys(fit.family for fit in trained.fits)
     settings = {family: asdict((options or {}).get(family) or family_named(family).options()) for family in used}
     return publish(store, name, panel, trained, settings, synthetic=synthetic)
@@ -49,13 +53,17 @@ def fit_and_backtest(
     families: Sequence[str] = (),
     options: Mapping[str, Any] | None = None,
     jobs: int = -1,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Trained:
-    """`jobs` is the number of processes, with -1 for one a core. Climatology is always included."""
+    """Climatology is always included.
+
+    `jobs` is the number of processes, with -1 for one a core. With a Dask `scheduler`, its workers do the work instead.
+    """
     panel = panel.with_series(sorted(panel.series, key=lambda series: series.key))
     trained = Trained()
     tasks = _plan(panel, families, options or {}, trained)
-    results = _run_all(tasks, jobs)
+    results = _run_here(tasks, jobs) if scheduler is None else run_on_cluster(tasks, scheduler)
     for result in progress(results, len(tasks)) if progress else results:
         trained.add(result)
     # Climatology comes unasked, and a version that held nothing else would displace a good one.
@@ -106,7 +114,7 @@ def _plan(panel: Panel, asked: Sequence[str], options: Mapping[str, Any], traine
     return [Task(names[task], unit, options) for task, unit in units.items()]
 
 
-def _run_all(tasks: Sequence[Task], jobs: int) -> Iterator[Trained]:
+def _run_here(tasks: Sequence[Task], jobs: int) -> Iterator[Trained]:
     quick = len(tasks) <= FEW_TASKS and all(family_named(task.families[0]).fits_in_request for task in tasks)
     # One BLAS thread everywhere: more only contend, and could change the last bits of a fit.
     with threadpool_limits(1), parallel_config(backend="loky", inner_max_num_threads=1):

@@ -1,11 +1,19 @@
+from collections.abc import Mapping
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from dasarian.cli import family_options
+from dasarian.cli import family_options, mts_options
 from dasarian.cli import options as shared
 from dasarian.cli.files import FileReader, with_reading_options
+from dasarian.errors import InputError
+
+
+class Kind(StrEnum):
+    FORECAST = "forecast"
+    MTS = "mts"
 
 
 @with_reading_options
@@ -19,26 +27,62 @@ def train(
     step: shared.ModelStep = None,
     indices: shared.IndexFiles = None,
     jobs: shared.Jobs = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Fit on a Dask cluster, such as tcp://10.0.0.5:8786.")
+    ] = None,
+    kind: Annotated[
+        Kind, Option(help="mts stores the analysis of `dasarian mts`, and takes the next four options.")
+    ] = Kind.FORECAST,
+    parameters: mts_options.Parameters = None,
+    group_by: mts_options.GroupBy = None,
+    lead: mts_options.Lead = None,
+    main_site: mts_options.MainSite = None,
     *,
     files: FileReader,
 ) -> None:
     """Fit and backtest every family that suits the data, and publish a new version."""
-    from dasarian.cli.inputs import panel_from
-    from dasarian.cli.model_table import print_backtest
-    from dasarian.cli.printing import progress_bar
-    from dasarian.families.settings import read_options
     from dasarian.store.versions import Store, check_name
-    from training import run
 
     check_name(name, "--name")
-    options = read_options(assignments or (), options_file)
-    panel = panel_from(paths, files, step=step, artifacts=artifacts, indices=indices)
-    model = run.train(
-        panel, Store(artifacts), name, families=families or (), options=options, jobs=jobs or -1, progress=progress_bar
-    )
-    print_backtest(model.manifest["leaderboard"], model.manifest)
-    if not panel.indices and panel.step != "hour":
-        print(
-            "\nNo ocean indices were used. `dasarian indices update` fetches them; they help most with dry-season rain."
+    store = Store(artifacts)
+    if kind is Kind.MTS:
+        from dasarian.cli.mts_training import train_analysis
+
+        fitting = {"--family": families, "--option": assignments, "--options": options_file, "--step": step}
+        _refuse(fitting | {"--indices": indices, "--jobs": jobs, "--scheduler": scheduler}, Kind.FORECAST)
+        train_analysis(paths, files, name, artifacts, mts_options.design_fields(parameters, group_by, lead), main_site)
+    else:
+        from dasarian.cli.inputs import panel_from
+        from dasarian.cli.model_table import print_backtest
+        from dasarian.cli.printing import progress_bar
+        from dasarian.families.settings import read_options
+        from training import run
+
+        _refuse({"--parameter": parameters, "--group-by": group_by, "--lead": lead, "--main-site": main_site}, Kind.MTS)
+        if jobs and scheduler is not None:
+            raise InputError("With --scheduler, the cluster's workers do the work.", "--jobs", "Leave it out.")
+        options = read_options(assignments or (), options_file)
+        panel = panel_from(paths, files, step=step, artifacts=artifacts, indices=indices)
+        model = run.train(
+            panel,
+            store,
+            name,
+            families=families or (),
+            options=options,
+            jobs=jobs or -1,
+            scheduler=scheduler,
+            progress=progress_bar,
         )
-    print(f"\nPublished {model.version} in {model.version.folder}")
+        print_backtest(model.manifest["leaderboard"], model.manifest)
+        if not panel.indices and panel.step != "hour":
+            cure = "`dasarian indices update` fetches them; they help most with dry-season rain."
+            print(f"\nNo ocean indices were used. {cure}")
+        print(f"\nPublished {model.version} in {model.version.folder}")
+    if pinned := store.pinned(name):
+        print(f"{name} is pinned to version {pinned}, which goes on answering until `dasarian models {name} --unpin`.")
+
+
+def _refuse(options: Mapping[str, object], owner: Kind) -> None:
+    for flag, value in options.items():
+        if value is not None:
+            raise InputError(f"It belongs to --kind {owner}.", flag, f"Leave it out, or use --kind {owner}.")

@@ -1,0 +1,134 @@
+"""Runs a training run's tasks on a Dask cluster. Tasks and results travel over its network, so no disk is shared."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
+from importlib import metadata
+from typing import TYPE_CHECKING
+
+from threadpoolctl import threadpool_limits
+
+from dasarian.errors import DasarianError, InputError
+from dasarian.families import family_named
+from dasarian.store.model import Trained
+from training.work import Task, run
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+CONNECT_SECONDS = 10.0
+# Long enough for a cluster that starts its workers on demand.
+NO_WORKER_SECONDS = 300.0
+POLL_SECONDS = 5.0
+# Fast tasks travel together, since each round trip costs a good part of one.
+FAST_TASKS_IN_BATCH = 8
+# Bounds what the scheduler and the workers hold, however large the run.
+BATCHES_IN_FLIGHT = 1000
+_OPTION = "--scheduler"
+_SAME_RELEASE = "Install the same release of dasarian, with its dask extra, for the scheduler and every worker."
+
+logger = logging.getLogger(__name__)
+
+
+class ClusterError(DasarianError):
+    """The cluster cannot be reached, or cannot finish the work."""
+
+
+def run_on_cluster(tasks: Sequence[Task], address: str) -> Iterator[Trained]:
+    """Each task's result, in the tasks' order. What a lost worker held or was running is done again by another."""
+    with _connect(address) as client, _explained():
+        release = metadata.version("dasarian")
+        pending: deque[Future[list[Trained]]] = deque()
+        for position, batch in enumerate(_batches(tasks)):
+            pending.append(client.submit(_run_batch, batch, release, pure=False, priority=-position))
+            if len(pending) == BATCHES_IN_FLIGHT:
+                yield from _result(client, pending.popleft())
+        while pending:
+            yield from _result(client, pending.popleft())
+
+
+def _connect(address: str) -> "Client":
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ClusterError("Dask is not installed.", _OPTION, 'In the checkout, run: pip install ".[dask]"') from None
+    try:
+        # In a thread, since a notebook's own thread already runs an event loop.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, _greet(address)).result()
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (ValueError, TypeError):  # TypeError: a tls:// address without certificates
+        cure = "Write it as tcp://HOST:PORT, or as tls://HOST:PORT with certificates in Dask's configuration."
+        raise InputError(f"Dask cannot use the address {address[:80]!r}.", _OPTION, cure) from None
+    except OSError:
+        problem = f"No Dask scheduler answered at {address[:80]!r} within {CONNECT_SECONDS:g} s."
+        raise ClusterError(problem, _OPTION, "Check the address, or start one with `dask scheduler`.") from None
+
+
+async def _greet(address: str) -> None:
+    """A client's timeout does not cover its handshake, so it would hang on a port that is open but silent."""
+    from distributed import Security
+    from distributed.comm.core import connect
+
+    async with asyncio.timeout(CONNECT_SECONDS):
+        connection = await connect(address, **Security().get_connection_args("client"))
+        await connection.close()
+
+
+def _batches(tasks: Sequence[Task]) -> Iterator[list[Task]]:
+    batch: list[Task] = []
+    for task in tasks:
+        batch.append(task)
+        if len(batch) == FAST_TASKS_IN_BATCH or not family_named(task.families[0]).fits_in_request:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _run_batch(tasks: Sequence[Task], release: str) -> list[Trained]:
+    """Runs on a worker."""
+    import scipy.linalg  # noqa: F401 - it brings a BLAS of its own, and only a loaded one can be limited
+
+    if (own := metadata.version("dasarian")) != release:
+        raise ClusterError(f"A worker has dasarian {own}, and this is {release}.", _OPTION, _SAME_RELEASE)
+    # As in a local run. It is never lifted, since the worker's other threads may still be fitting.
+    threadpool_limits(1)
+    return [run(task) for task in tasks]
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    from distributed.client import ClosedClientError
+    from distributed.scheduler import KilledWorker
+
+    try:
+        yield
+    except KilledWorker as error:
+        problem = f"{error.allowed_failures + 1} workers died on the same task."
+        raise ClusterError(problem, _OPTION, "See their logs; they may need more memory.") from None
+    except (CancelledError, ClosedClientError, OSError):
+        raise ClusterError("The scheduler was lost, and nothing was published.", _OPTION, "Train again.") from None
+    except (ImportError, RuntimeError) as error:  # RuntimeError: the scheduler could not unpickle a task
+        raise ClusterError(f"The cluster could not run a task: {error}", _OPTION, _SAME_RELEASE) from None
+
+
+def _result(client: "Client", future: "Future[list[Trained]]") -> list[Trained]:
+    """Dask itself would wait for a worker for ever."""
+    alone_since = None
+    while True:
+        try:
+            future.exception(timeout=POLL_SECONDS)  # waits, without putting a limit on the transfer
+            return future.result()
+        except TimeoutError:
+            if client.nthreads():
+                alone_since = None
+            elif alone_since is None:
+                alone_since = time.monotonic()
+                logger.warning("The scheduler has no workers. Waiting up to %g s for one.", NO_WORKER_SECONDS)
+            elif time.monotonic() - alone_since > NO_WORKER_SECONDS:
+                raise ClusterError("The scheduler has no workers.", _OPTION, "Start some with `dask worker`.") from None
