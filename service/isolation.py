@@ -12,6 +12,7 @@ import anyio
 from starlette.types import Message, Scope
 from threadpoolctl import threadpool_limits
 
+from service import logs
 from service.inprocess import call
 from service.problems import OutOfMemoryError
 from service.settings import Settings
@@ -39,8 +40,9 @@ def main() -> None:
         app = create_app(settings)
         with threadpool_limits(1):
             pickle.dump(asyncio.run(call(app, request, body)), sys.stdout.buffer)
-    except MemoryError:
-        sys.exit(_OUT_OF_MEMORY)
+    except Exception as error:
+        logs.write_line({"level": "error", **logs.failure(error)})
+        sys.exit(_OUT_OF_MEMORY if isinstance(error.__cause__ or error, MemoryError) else 1)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 
-from dasarian.errors import ArtifactError, InputError
+from dasarian.errors import ArtifactError, InputError, TooLargeError
 from dasarian.indices import SavedIndices
 from dasarian.jsontext import to_json
 from dasarian.store.catalog import Catalog
@@ -20,6 +20,8 @@ from dasarian.store.versions import Version
 from service.problems import RESPONSES
 from service.settings import Settings
 from service.turns import Turns
+
+MAX_CONTAINERS, MOST_FAULTS = 2_100_000, 25_000
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
@@ -37,12 +39,18 @@ def state_of(request: Request) -> State:
 
 
 def _parsed(schema: type[BaseModel], data: bytes) -> BaseModel:
+    # An empty list takes three bytes to send and twenty times that to hold, so they are counted before parsing.
+    if len(data) > MAX_CONTAINERS and data.count(b"[") + data.count(b"{") > MAX_CONTAINERS:
+        raise TooLargeError(f"The body has over {MAX_CONTAINERS:,} lists and objects.", "body", "Split the request.")
     try:
         return schema.model_validate(orjson.loads(data))
     except orjson.JSONDecodeError as error:
         cure = "Send a JSON object, with null for a gap and never NaN."
         raise InputError(f"This is not JSON: {error.msg}, at character {error.pos}.", "body", cure) from None
     except ValidationError as error:
+        if error.error_count() > MOST_FAULTS:  # listing them would take seconds
+            cure = "Compare it with the examples at /docs."
+            raise InputError(f"It has {error.error_count():,} unknown or malformed fields.", "body", cure) from None
         faults = error.errors(include_url=False, include_input=False)
         raise RequestValidationError([{**fault, "loc": ("body", *fault["loc"])} for fault in faults]) from None
 

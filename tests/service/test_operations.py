@@ -114,3 +114,13 @@ def test_a_ready_service_has_its_models_open_and_one_blas_thread(store):
     with client_with(store) as client:
         assert client.app.state.dasarian.catalog.ready("demo").opened is not None
         assert {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"} == {1}
+
+
+@pytest.mark.parametrize(
+    ("content", "status"),
+    [(b"[" + b"[]," * 2_200_000 + b"[]]", 413), (json.dumps(dict.fromkeys(range(30_000))).encode(), 422)],
+    ids=["empty lists", "unknown fields"],
+)
+def test_a_body_that_would_swell_in_memory_is_refused_whole(store, content, status):
+    reply = client_with(store, isolate_above_bytes=10**9).post("/forecast", content=content)
+    assert (reply.status_code, reply.json()["field"]) == (status, "body")
