@@ -1,6 +1,6 @@
 """A prediction as the answer that the API and the command line give. Rows of numbers stay numpy arrays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -22,66 +22,82 @@ DECIMALS = 2
 _WINDOW_COST = 100
 
 
-def forecast_answer(
-    prediction: Prediction,
-    *,
-    quantiles: Sequence[float] = QUANTILES,
-    samples: int = 0,
-    totals: Sequence[Grouping | NamedWindow] = (),
-    thresholds: Mapping[str, Sequence[float]] | None = None,
-) -> dict[str, Any]:
-    """`thresholds` gives, by variable, the amounts whose chance of being exceeded each total reports."""
-    history, thresholds = prediction.history, thresholds or {}
-    levels = sorted(set(quantiles))
-    if not all(0 < level < 1 for level in levels):
-        raise InputError("A level is out of range.", "quantiles", "Use levels between 0 and 1, such as 0.9.")
-    if not 0 <= samples <= PATHS:
-        raise InputError(f"A forecast has {PATHS} paths.", "samples", f"Use 0 to {PATHS}.")
-    for variable in thresholds:
-        variable_named(variable, "thresholds")
-    if thresholds and not totals:
-        raise InputError("Thresholds apply to totals.", "thresholds", "Ask for totals too, by period if need be.")
-    spans = windows(totals, history.step, history.start, prediction.horizon)
-    per_window = _WINDOW_COST + len(levels) + 10 * max(map(len, thresholds.values()), default=0)
-    _check_size(prediction, prediction.horizon * (2 + len(levels) + samples) + len(spans) * per_window)
+class Summary:
+    """What is asked of each series of a prediction.
 
-    entries, latest = [], []
-    for _, by_variable in prediction.sites():
-        for variable, predicted in by_variable.items():
-            entry = _entry(predicted, prediction.family.name, levels, samples)
-            entry["totals"] = [
-                describe_total(predicted.history, predicted.forecast, window, levels, thresholds.get(variable, ()))
-                for window in spans
-            ]
-            entries.append(entry)
-            latest.append(entry["last_observation"])
-    return prediction.about() | {"last_observation": max(filter(None, latest), default=None), "forecasts": entries}
+    `thresholds` gives, by variable, the amounts whose chance of being exceeded each total reports.
+    """
+
+    def __init__(
+        self,
+        prediction: Prediction,
+        *,
+        quantiles: Sequence[float] = QUANTILES,
+        samples: int = 0,
+        totals: Sequence[Grouping | NamedWindow] = (),
+        thresholds: Mapping[str, Sequence[float]] | None = None,
+    ) -> None:
+        self.prediction, self.samples, self.thresholds = prediction, samples, thresholds or {}
+        self.levels = sorted(set(quantiles))
+        if not all(0 < level < 1 for level in self.levels):
+            raise InputError("A level is out of range.", "quantiles", "Use levels between 0 and 1, such as 0.9.")
+        if not 0 <= samples <= PATHS:
+            raise InputError(f"A forecast has {PATHS} paths.", "samples", f"Use 0 to {PATHS}.")
+        for variable in self.thresholds:
+            variable_named(variable, "thresholds")
+        if thresholds and not totals:
+            raise InputError("Thresholds apply to totals.", "thresholds", "Ask for totals too, by period if need be.")
+        self.windows = windows(totals, prediction.history.step, prediction.history.start, prediction.horizon)
+
+    @property
+    def series_count(self) -> int:
+        return sum(map(len, self.prediction.history.selected.values()))
+
+    def check_size(self, most: int = MAX_NUMBERS) -> None:
+        """For what is built in memory. A file that is written series by series needs no limit."""
+        per_window = _WINDOW_COST + len(self.levels) + 10 * max(map(len, self.thresholds.values()), default=0)
+        per_period = 2 + len(self.levels) + self.samples
+        numbers = self.series_count * (self.prediction.horizon * per_period + len(self.windows) * per_window)
+        if numbers > most:
+            problem = f"The answer would hold about {numbers:,} numbers, and the limit is {most:,}."
+            raise TooLargeError(problem, "samples", "Ask for fewer paths or totals, or for some sites with `only`.")
+
+    def answer(self) -> dict[str, Any]:
+        self.check_size()
+        entries = list(self.entries())
+        latest = max(filter(None, [entry["last_observation"] for entry in entries]), default=None)
+        return self.prediction.about() | {"last_observation": latest, "forecasts": entries}
+
+    def entries(self) -> Iterator[dict[str, Any]]:
+        """One for each series, made as they are asked for."""
+        for _, by_variable in self.prediction.sites():
+            yield from map(self.entry, by_variable.values())
+
+    def entry(self, predicted: Predicted) -> dict[str, Any]:
+        history, forecast, skill = predicted.history, predicted.forecast, predicted.skill
+        family, levels, last = self.prediction.family.name, self.levels, history.last_observed
+        rows = np.empty((1 + len(levels), forecast.horizon))
+        rows[0], rows[1:] = forecast.mean(), forecast.quantiles(levels)
+        mean, *quantiles = rows.round(DECIMALS, out=rows)
+        thresholds = self.thresholds.get(forecast.key.variable, ())
+        return {
+            "site": forecast.key.site,
+            "variable": forecast.key.variable,
+            "unit": forecast.variable.unit,
+            "family": family,
+            "last_observation": None if last is None else periods.label(forecast.step, last),
+            "skill": skill and skill | {"summary": in_words(skill, family, forecast.step)},
+            "dates": _dates(forecast.step, forecast.start, forecast.horizon),
+            "mean": mean,
+            "quantiles": dict(zip(map(str, levels), quantiles, strict=True)),
+            "samples": np.ascontiguousarray(forecast.paths[: self.samples].round(DECIMALS)) if self.samples else [],
+            "totals": [describe_total(history, forecast, window, levels, thresholds) for window in self.windows],
+        }
 
 
-def _check_size(prediction: Prediction, per_series: int) -> None:
-    numbers = per_series * sum(map(len, prediction.history.selected.values()))
-    if numbers > MAX_NUMBERS:
-        problem = f"The answer would hold about {numbers:,} numbers, and the limit is {MAX_NUMBERS:,}."
-        raise TooLargeError(problem, "samples", "Ask for fewer paths or totals, or for some sites with `only`.")
-
-
-def _entry(predicted: Predicted, family: str, levels: Sequence[float], samples: int) -> dict[str, Any]:
-    forecast, skill, last = predicted.forecast, predicted.skill, predicted.history.last_observed
-    rows = np.empty((1 + len(levels), forecast.horizon))
-    rows[0], rows[1:] = forecast.mean(), forecast.quantiles(levels)
-    mean, *quantiles = rows.round(DECIMALS, out=rows)
-    return {
-        "site": forecast.key.site,
-        "variable": forecast.key.variable,
-        "unit": forecast.variable.unit,
-        "family": family,
-        "last_observation": None if last is None else periods.label(forecast.step, last),
-        "skill": skill and skill | {"summary": in_words(skill, family, forecast.step)},
-        "dates": _dates(forecast.step, forecast.start, forecast.horizon),
-        "mean": mean,
-        "quantiles": dict(zip(map(str, levels), quantiles, strict=True)),
-        "samples": np.ascontiguousarray(forecast.paths[:samples].round(DECIMALS)) if samples else [],
-    }
+def forecast_answer(prediction: Prediction, **asked: Any) -> dict[str, Any]:
+    """The whole answer. `asked` are the options of `Summary`."""
+    return Summary(prediction, **asked).answer()
 
 
 @lru_cache(maxsize=64)

@@ -6,12 +6,15 @@ from fastapi import Body as FromBody
 from fastapi import Request, Response
 from pydantic import Discriminator, Field, Tag
 
-from dasarian.answer import QUANTILES, forecast_answer
+from dasarian.answer import QUANTILES, Summary
 from dasarian.forecasting import MAX_HORIZON, Prediction
+from dasarian.history import History
 from dasarian.paths import PATHS
+from dasarian.present import from_today
 from dasarian.store.model import Model
 from dasarian.totals import Grouping, NamedWindow
 from service.answers import About, Answer, Reasons, Skill
+from service.downloads import FILES, QUERY, Export
 from service.routing import json_response, new_router, respond, state_of
 from service.schemas import Body, HistoryIn, Moment, Name, Number, VariableName
 from service.stored import model_named
@@ -42,6 +45,15 @@ class ForecastIn(HistoryIn):
     thresholds: dict[VariableName, Annotated[list[Number], Field(max_length=50)]] | None = Field(
         None, description="By variable, the amounts whose chance of being exceeded each total gives."
     )
+
+    def summary(self, history: History) -> Summary:
+        return Summary(
+            Prediction(history, family=self.family, horizon=self.horizon, backtest=self.backtest),
+            quantiles=QUANTILES if self.quantiles is None else self.quantiles,
+            samples=self.samples,
+            totals=[each if isinstance(each, str) else NamedWindow(**vars(each)) for each in self.totals or ()],
+            thresholds=self.thresholds,
+        )
 
     def is_light(self, model: Model | None) -> bool:
         if model is None or self.records or self.network or self.totals or self.samples:
@@ -155,23 +167,26 @@ EXAMPLES: dict[str, Any] = {
 }
 
 
-@router.post("/forecast", response_model=ForecastOut)
+@router.post("/forecast", response_model=ForecastOut, responses={200: FILES}, openapi_extra={"parameters": QUERY})
 async def forecast(
     body: Annotated[ForecastIn, FromBody(openapi_examples={name: {"value": each} for name, each in EXAMPLES.items()})],
     request: Request,
 ) -> Response:
     """The coming year of each series, from a trained model, from a posted history, or from both."""
     model = await model_named(request, body.model, body.version)
+    # Declared parameters would cost every request time, and most have no query.
+    if request.scope["query_string"] and (export := Export.asked(request.query_params)):
+        return await respond(request, lambda: _exported(body, model, request, export))
 
     def work() -> Response:
-        history = body.history(model, state_of(request).indices.current())
-        answer = forecast_answer(
-            Prediction(history, family=body.family, horizon=body.horizon, backtest=body.backtest),
-            quantiles=QUANTILES if body.quantiles is None else body.quantiles,
-            samples=body.samples,
-            totals=[each if isinstance(each, str) else NamedWindow(**vars(each)) for each in body.totals or ()],
-            thresholds=body.thresholds,
-        )
-        return json_response(answer)
+        return json_response(body.summary(body.history(model, state_of(request).indices.current())).answer())
 
     return await respond(request, work, light=body.is_light(model))
+
+
+def _exported(body: ForecastIn, model: Model | None, request: Request, export: Export) -> Response:
+    published = state_of(request).indices.current()
+    history = body.history(model, published)
+    if export.kind == "html":
+        return export.bulletin(history if body.start else from_today(history, published), family=body.family)
+    return export.table(body.summary(history))

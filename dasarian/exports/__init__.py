@@ -1,0 +1,1 @@
+"""Forecasts for people and for other programs: tables, workbooks, gridded files and the bulletin."""

@@ -1,0 +1,88 @@
+"""The bulletin: one HTML file with no script and no link, which prints on at most two A4 pages for a site."""
+
+import base64
+import hashlib
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from dasarian import periods
+from dasarian.errors import CannotFitError, TooLargeError
+from dasarian.exports.briefing import Briefing
+from dasarian.exports.formats import Language
+from dasarian.exports.markup import Content, Html, joined, section, tag
+from dasarian.exports.sections import notices
+from dasarian.exports.sections.outlook import fan_chart, month_table
+from dasarian.exports.sections.planting import planting_section
+from dasarian.exports.sections.season import season_section, zone_section
+from dasarian.exports.texts import Texts
+from dasarian.history import History
+from dasarian.steps import Step
+
+MAX_SITES = 500
+# The variables that get a chart, in order of preference. Others would not fit on the paper.
+_CHARTED = ("rain", "temperature", "humidity", "temperature_max", "temperature_min")
+_MOST_CHARTS = 3
+
+
+def stylesheet(name: str) -> str:
+    return (files(__package__) / f"{name}.css").read_text(encoding="utf-8")
+
+
+@cache
+def _head() -> Html:
+    style = stylesheet("report") + stylesheet("bulletin")
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    policy = f"default-src 'none'; img-src data:; style-src 'sha256-{digest}'"
+    return Html(
+        '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+        f'<link rel="icon" href="data:,"><style>{style}</style>'
+    )
+
+
+def bulletin(history: History, language: Language = Language.ENGLISH, **choices: Any) -> str:
+    """`choices` are the `family`, `crops` and `conditions` of a `Briefing`. Each site starts a new sheet."""
+    if (count := len(history.selected)) > MAX_SITES:
+        problem = f"There are {count:,} sites, and a bulletin holds {MAX_SITES}."
+        raise TooLargeError(problem, "only", "Ask for some of the sites at a time.")
+    t, sheets, refusals = Texts(language), [], {}
+    for site in history.selected:
+        try:
+            sheets.append(_sheet(Briefing(history, site, **choices), t))
+        except CannotFitError as refusal:
+            refusals[site] = refusal
+    if not sheets:
+        raise next(iter(refusals.values()))
+    left_out = notices.library_notes([refusal.problem for refusal in refusals.values()], t)
+    title = t("bulletin.name") + (f": {next(iter(history.selected))}" if count == 1 else "")
+    page = tag("html", tag("head", _head(), tag("title", title)), tag("body", sheets, left_out), lang=language)
+    return f"<!doctype html>\n{page}\n"
+
+
+def _sheet(briefing: Briefing, t: Texts) -> Html:
+    outlooks, step, start = briefing.outlooks, briefing.step, briefing.history.start
+    charted = [outlooks[name] for name in dict.fromkeys((*_CHARTED, *outlooks)) if name in outlooks][:_MOST_CHARTS]
+    fans = [fan_chart(outlook, t) for outlook in charted]
+    first, last = (t.period(step, periods.label(step, period)) for period in (start, start + step.cycle - 1))
+    body: list[Content] = [section(t("bulletin.hours"), fans)]
+    if step is not Step.HOUR:
+        others = tag("div.pair", fans[1:])
+        body = [section(t("bulletin.outlook"), fans[0], month_table(charted[0], t), others)]
+        if "rain" in outlooks:
+            seasons = [season_section(briefing, t, chart=False), zone_section(briefing, t)]
+            body = [seasons, body, planting_section(briefing, t)]
+    by_skill = defaultdict(list)
+    for outlook in charted:
+        by_skill[notices.skill_of(outlook, t)].append(t.variable(outlook.entry["variable"]))
+    skills = (tag("p.skill", tag("strong", f"{', '.join(names)}: "), words) for words, names in by_skill.items())
+    kind = t("bulletin.hourly_name" if step is Step.HOUR else "bulletin.name")
+    return tag(
+        "article.report",
+        tag("header", tag("p", f"{kind} · {first} – {last}"), tag("h1", briefing.site.name)),
+        notices.data_notices(briefing, t),
+        body,
+        section(t("trust.title"), skills, tag("p.note", t("trust.range"))),
+        section(t("source.title"), joined(notices.synthetic_label(briefing.synthetic, t), notices.source(briefing, t))),
+    )

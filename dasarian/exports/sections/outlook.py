@@ -1,0 +1,111 @@
+"""The fan chart of a variable, and its months against the normal."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from dasarian import periods
+from dasarian.exports.briefing import Outlook
+from dasarian.exports.markup import Html, table, tag
+from dasarian.exports.plot import Plot, figure
+from dasarian.exports.table import TERCILES
+from dasarian.exports.texts import Texts
+from dasarian.steps import Step
+from dasarian.variables import VARIABLES
+
+_SHOWN = {"0.1": "column.low", "0.5": "column.median", "0.9": "column.high"}
+_SMALLEST_LABELLED = 0.15
+
+
+def measure(variable: str, step: Step, t: Texts) -> str:
+    """Such as "Rain (mm a dasarian)"."""
+    unit = t.name("unit", VARIABLES[variable].unit)
+    return f"{t.variable(variable)} ({t(f'per.{step}', unit=unit) if VARIABLES[variable].sums else unit})"
+
+
+def fan_chart(outlook: Outlook, t: Texts, other: tuple[str, Outlook] | None = None) -> Html:
+    """The forecast after half a cycle of the recent past, over the normal. `other` is a named forecast to compare."""
+    forecast, quantiles = outlook.predicted.forecast, outlook.entry["quantiles"]
+    step, start, stop = forecast.step, forecast.start, forecast.end
+    first = start - step.cycle // 2
+    if np.isnan(outlook.history.between(first, start)).all():
+        first = start
+    observed, normal = outlook.history.between(first, stop), outlook.normal(first, stop)
+    compared = {level: other[1].entry["quantiles"][level] for level in _SHOWN} if other else {}
+    everything = np.concatenate([observed, normal, *quantiles.values(), *compared.values()])
+    plot = Plot.scaled((first, stop), np.append(everything, [0] * forecast.variable.sums), t)
+    middles = (np.arange(first, stop) + 0.5).tolist()
+    ahead = middles[start - first :]
+    plot.band("outer", ahead, quantiles["0.1"], quantiles["0.9"])
+    plot.band("inner", ahead, quantiles["0.25"], quantiles["0.75"])
+    legend = {"line.median": t("fan.median"), "inner": t("fan.inner"), "outer": t("fan.outer")}
+    columns = {t(name): _padded(quantiles[level], start - first) for level, name in _SHOWN.items()}
+    for kind, values in {"normal": normal, "observed": observed}.items():
+        if not np.isnan(values).all():
+            plot.line(kind, middles, values.tolist())
+            legend[f"line.{kind}"] = t(f"column.{kind}")
+            columns[t(f"column.{kind}")] = values.tolist()
+    if first < start:
+        plot.upright("now", start)
+    plot.line("median", ahead, quantiles["0.5"])
+    if other:
+        legend["line.other"] = t("fan.other", name=other[0])
+        for level, values in compared.items():
+            plot.line("other" if level == "0.5" else "other.edge", ahead, values)
+            columns[f"{other[0]}: {t(_SHOWN[level])}"] = _padded(values, start - first)
+    plot.time_axis(step, t)
+    names = [t.period(step, label) for label in periods.labels(step, first, stop - first)]
+    rows = [[name, *map(t.number, values)] for name, *values in zip(names, *columns.values(), strict=True)]
+    for period, (name, *cells) in enumerate(rows, first):
+        lines = (f"{title}: {cell}" for title, cell in zip(columns, cells, strict=True) if cell != t.number(None))
+        plot.box("tip", (period, period + 1), tip="\n".join([name, *lines]))
+    title = measure(forecast.key.variable, step, t)
+    return figure(title, plot.drawing("fan", title), legend, [t("column.period"), *columns], rows, t)
+
+
+def _padded(values: Any, before: int) -> list[float | None]:
+    return [None] * before + values.tolist()
+
+
+def tercile_chart(outlook: Outlook, t: Texts) -> Html:
+    """The chance that each month is below, near or above normal."""
+    months, variable = outlook.entry["totals"], outlook.entry["variable"]
+    if not any(month["terciles"] for month in months):
+        return tag("div", tag("p.note", t("tercile.none")), month_table(outlook, t))
+    palette = "wet" if variable in ("rain", "humidity") else "warm"
+    plot = Plot((0, len(months)))
+    plot.y_axis({share: t.percent(share) for share in (0, 1 / 3, 2 / 3, 1)})
+    for position, month in enumerate(months):
+        low = 0.0
+        for part, share in (month["terciles"] or {}).items():
+            tip = f"{t.period(Step.MONTH, month['start'])}: {t(f'tercile.{part}')} {t.percent(share)}"
+            plot.box(f"{palette}-{part}", (position + 0.06, position + 0.94), (low, low + share), tip)
+            if share >= _SMALLEST_LABELLED:
+                plot.text("middle.inside", position + 0.5, low + share / 2, t.number(100 * share, 0))
+            low += share
+        if not month["terciles"]:
+            plot.text("middle", position + 0.5, 0.5, "–")
+    plot.x_axis({position + 0.5: t.month(int(month["start"][5:7])) for position, month in enumerate(months)})
+    title = t("tercile.title")
+    legend = {f"{palette}-{part}": t(f"tercile.{part}") for part in TERCILES}
+    if not all(month["terciles"] for month in months):
+        legend["none"] = t("tercile.undefined")
+    return figure(title, plot.drawing("terciles", f"{t.variable(variable)}: {title}"), legend, *_months(outlook, t), t)
+
+
+def month_table(outlook: Outlook, t: Texts) -> Html:
+    title = measure(outlook.entry["variable"], Step.MONTH, t)
+    return tag("div.months", tag("p.caption", title), table(*_months(outlook, t), title))
+
+
+def _months(outlook: Outlook, t: Texts) -> tuple[list[str], list[list[str]]]:
+    decimals = 0 if outlook.predicted.forecast.variable.sums else 1
+    header = [t("column.month"), *map(t, _SHOWN.values()), t("column.normal")]
+
+    def row(month: Mapping[str, Any]) -> list[str]:
+        amounts = [*(month["quantiles"][level] for level in _SHOWN), month["normal"] and month["normal"]["mean"]]
+        chances = [t.percent((month["terciles"] or {}).get(part)) for part in TERCILES]
+        return [t.period(Step.MONTH, month["start"]), *(t.number(each, decimals) for each in amounts), *chances]
+
+    return [*header, *(t(f"tercile.{part}") for part in TERCILES)], list(map(row, outlook.entry["totals"]))

@@ -1,0 +1,83 @@
+"""The views of the web page, each a piece of HTML for `report.css`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dasarian.exports.briefing import Briefing
+from dasarian.exports.markup import Content, Html, joined, section, table, tag
+from dasarian.exports.sections import notices, signals
+from dasarian.exports.sections.outlook import fan_chart, tercile_chart
+from dasarian.exports.sections.planting import planting_section
+from dasarian.exports.sections.record import record_chart
+from dasarian.exports.sections.scores import backtest_sections
+from dasarian.exports.sections.season import season_section, zone_section
+from dasarian.exports.texts import Texts
+from dasarian.steps import Step
+
+
+def record_view(briefing: Briefing, t: Texts, variable: str | None = None) -> Html:
+    """The record of one variable, or of all."""
+    charts = [record_chart(series, t) for series in briefing.record if variable in (None, series.variable)]
+    title = t("record.title", site=briefing.site.name)
+    return joined(notices.synthetic_label(briefing.synthetic, t), section(title, charts))
+
+
+def forecast_view(briefing: Briefing, t: Texts, other: Briefing | None = None) -> Html:
+    """Every variable's fan chart, with its months against the normal. `other` is drawn over it."""
+    name = other and (other.family if other.site == briefing.site else other.site.name)
+    sections = []
+    for variable, outlook in briefing.outlooks.items():
+        compared = other and other.outlooks.get(variable)
+        words: list[Content] = [tag("p.skill", notices.skill_of(outlook, t))]
+        if compared:
+            words.append(tag("p.skill", f"{name}: {notices.skill_of(compared, t)}"))
+        fan = fan_chart(outlook, t, (name, compared) if name and compared else None)
+        charts = fan if briefing.step is Step.HOUR else tag("div.pair.uneven", fan, tercile_chart(outlook, t))
+        sections.append(section(t.variable(variable), words, charts))
+    return joined(notices.data_notices(briefing, t), sections, notices.source(briefing, t))
+
+
+def season_view(briefing: Briefing, t: Texts) -> Html:
+    rain = briefing.outlooks.get("rain")
+    return joined(
+        notices.data_notices(briefing, t),
+        season_section(briefing, t),
+        zone_section(briefing, t),
+        planting_section(briefing, t),
+        section(t("trust.title"), tag("p.skill", f"{t.variable('rain')}: {notices.skill_of(rain, t)}"))
+        if rain
+        else None,
+        notices.source(briefing, t),
+    )
+
+
+def model_view(listed: Mapping[str, Any], manifest: Mapping[str, Any], metrics: Mapping[str, Any], t: Texts) -> Html:
+    """`listed` is the model's entry in the catalog. `manifest` and `metrics` are those of one version."""
+    facts = {
+        "versions": ", ".join(map(str, listed["versions"])),
+        "in_use": str(listed["version"]),
+        "created": t.day(manifest["created"]),
+        "span": " – ".join(t.period(Step(manifest["step"]), end) for end in manifest["span"].values()),
+        "sites": t.number(len(manifest["sites"]), 0),
+    }
+    title = t("scores.title", name=metrics["model"], version=metrics["version"])
+    about = table([t(f"scores.{name}") for name in facts], [list(facts.values())], title, numbers_from=len(facts))
+    faults = notices.library_notes([each["fault"] for each in listed["faults"]], t)
+    return joined(
+        notices.synthetic_label(manifest["synthetic"], t),
+        section(title, about, faults, tag("p.note", t("scores.meaning"))),
+        backtest_sections(metrics, t),
+    )
+
+
+def signals_view(answer: Mapping[str, Any], shown: Mapping[str, Any] | None, t: Texts) -> Html:
+    """`shown` is the group whose charts are drawn."""
+    first, last = map(t.day, answer["span"].values())
+    return joined(
+        notices.synthetic_label(answer["synthetic"], t),
+        tag("p.note", t("signals.span", site=answer["site"], first=first, last=last)),
+        signals.verdict_section(answer, t),
+        signals.contribution_section(answer, t),
+        signals.group_section(shown, t) if shown else None,
+        notices.library_notes(answer["warnings"], t),
+    )

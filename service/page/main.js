@@ -1,0 +1,118 @@
+// Ties the page together: which view is open, and drawing it when something changes.
+
+import { json } from "./api.js";
+import { controlsFor } from "./controls.js";
+import { byId, element, fill } from "./dom.js";
+import { downloadButtons } from "./downloads.js";
+import { onFiles } from "./dropzone.js";
+import { qualityReport } from "./quality.js";
+import { askingIfNeeded } from "./questions.js";
+import { readFiles } from "./reader.js";
+import { recentForm } from "./recent.js";
+import { fieldBody, forecastBody, REQUESTS } from "./requests.js";
+import { FileSource, storedModels } from "./sources.js";
+import { choicesOf, sourceFor, state } from "./state.js";
+import { withProgress } from "./status.js";
+import { preferredLanguage, t, useLanguage } from "./texts.js";
+
+const VIEWS = Object.keys(REQUESTS);
+const FORECASTS = ["year", "season", "hours"];
+let drawing = new AbortController();
+
+/** Without an address, the first view that has a forecast to show. */
+const openView = () => VIEWS.find((view) => location.hash === `#${view}`) ?? FORECASTS.find(sourceFor) ?? "start";
+
+function showTabs(open) {
+  const bar = document.querySelector("nav");
+  if (!bar.children.length) bar.append(...VIEWS.map((view) => element("a", { href: `#${view}` })));
+  VIEWS.forEach((view, i) => Object.assign(bar.children[i], { textContent: t(`view.${view}`), ariaCurrent: view === open ? "page" : null }));
+  fill("title", t(`view.${open}`));
+  document.title = `${t(`view.${open}`)} · dasarian`;
+}
+
+function showControls(view, source) {
+  const focused = document.activeElement.id;
+  fill("controls", controlsFor(view, source));
+  if (focused) byId(focused)?.focus();
+}
+
+function showStart(source) {
+  const site = source && choicesOf(source).site;
+  fill("reading", source?.read && qualityReport(source, site, (options) => read(source.files, options)));
+  fill("recent", source && recentForm(source, site, show));
+}
+
+async function draw(view, source, signal) {
+  byId("view").ariaBusy = "true";
+  try {
+    const [path, request] = await REQUESTS[view](source);
+    const answer = await json(path, { query: {}, ...request, signal });
+    // The service escapes all that it writes, and the page's policy would run no script from it.
+    byId("view").innerHTML = answer.html;
+    if (answer.groups) {
+      Object.assign(choicesOf(source), { groups: answer.groups, group: answer.group });
+      showControls(view, source);
+    }
+    if (FORECASTS.includes(view)) {
+      fill("downloads", downloadButtons({ ...forecastBody(view, source), start: answer.start }, fieldBody(), view === "hours"));
+    }
+  } catch (error) {
+    signal.throwIfAborted();
+    for (const id of ["view", "downloads"]) fill(id);
+    throw error;
+  } finally {
+    if (!signal.aborted) byId("view").ariaBusy = "false";
+  }
+}
+
+function showView(view, source) {
+  drawing.abort();
+  const { signal } = (drawing = new AbortController());
+  if (!source || !FORECASTS.includes(view)) fill("downloads");
+  if (source) {
+    const tooLittle = (error) => (view !== "start" && error.details?.field === "series" ? t(`needs.${view}`) : null);
+    withProgress(t("page.working"), () => draw(view, source, signal), tooLittle);
+  } else {
+    fill("problem");
+    fill("view", view !== "start" && element("p.notice", {}, t(`needs.${view}`)));
+    byId("view").ariaBusy = "false";
+  }
+}
+
+function show() {
+  const view = openView();
+  const source = sourceFor(view);
+  byId("drop").hidden = byId("questions").hidden = view !== "start";
+  showTabs(view);
+  showControls(view, source);
+  showStart(view === "start" ? source : null);
+  showView(view, source);
+}
+
+function read(files, options = {}) {
+  if (location.hash !== "#start") {
+    history.pushState(null, "", "#start");
+    show();
+  }
+  const take = async () => {
+    state.picked = new FileSource(files, options, await readFiles(files, options));
+    state.sources = [state.picked, ...state.sources.filter((source) => source.listed)];
+    show();
+  };
+  withProgress(t("page.reading", { count: files.length }), () => askingIfNeeded(take, options, (more) => read(files, more)));
+}
+
+await useLanguage(preferredLanguage());
+byId("language").onchange = ({ target }) => useLanguage(target.value).then(show);
+byId("controls").onsubmit = (event) => event.preventDefault();
+// Typing on must not lose its place, so only a menu, which can change the other menus, rebuilds the toolbar.
+byId("controls").onchange = ({ target }) => (target.matches("select") ? show() : showView(openView(), sourceFor(openView())));
+window.onhashchange = () => {
+  for (const id of ["view", "downloads"]) fill(id);
+  show();
+};
+onFiles(read);
+await withProgress(t("page.working"), async () => {
+  state.sources = [...state.sources.filter((source) => !source.listed), ...(await storedModels())];
+  show();
+});

@@ -1,0 +1,113 @@
+// What can be shown: the store's models and the user's files, behind one interface.
+//
+// `suits` names the views that a source can fill, `sites` maps each site to its variables, and `body` gives the
+// fields that put some of its sites into a request.
+
+import { json } from "./api.js";
+import { readFiles, tidyFile } from "./reader.js";
+import { t } from "./texts.js";
+
+const FITTED_AT_ONCE = ["outlook", "climatology"];
+
+class ModelSource {
+  /** Typed observations by site. The service keeps nothing, so they go with every request. */
+  #recent = new Map();
+
+  constructor(listed) {
+    Object.assign(this, { id: `model:${listed.name}`, listed, step: listed.step, families: listed.families ?? [] });
+    const forecasts = listed.kind === "forecast";
+    this.sites = new Map(forecasts ? listed.sites.map((site) => [site.name, site.variables]) : []);
+    this.suits = forecasts ? ["start", "models", ...(listed.step === "hour" ? ["hours"] : ["year", "season"])] : ["signals"];
+  }
+
+  get label() {
+    return this.listed.synthetic ? t("control.synthetic", this.listed) : this.listed.name;
+  }
+
+  stepOf() {
+    return this.step;
+  }
+
+  body(sites) {
+    const typed = sites.flatMap((site) => this.#recent.get(site) ?? []);
+    if (!typed.length) return { model: this.listed.name, only: sites };
+    // Posting series selects them, so the others are posted empty. The stored values stand.
+    const { start, step } = typed[0];
+    const others = sites.flatMap((site) =>
+      this.sites.get(site).flatMap((variable) => {
+        const given = typed.some((series) => series.site === site && series.variable === variable);
+        return given ? [] : [{ site, variable, start, step, values: [] }];
+      }),
+    );
+    return { model: this.listed.name, only: sites, series: [...typed, ...others] };
+  }
+
+  async recordsBody() {
+    return { model: this.listed.name };
+  }
+
+  async setRecent(site, typed) {
+    if (typed) this.#recent.set(site, (await readFiles([typed.file], typed.options, "series")).series);
+    else this.#recent.delete(site);
+  }
+}
+
+export class FileSource {
+  id = "files";
+  families = FITTED_AT_ONCE;
+  #recent = new Map();
+  #records;
+
+  constructor(files, options, read) {
+    Object.assign(this, { files, options });
+    this.#take(read);
+  }
+
+  #take(read) {
+    this.read = read;
+    this.#records = read.records;
+    this.step = read.step;
+    this.sites = new Map();
+    for (const { site, variable } of read.report.series) this.sites.set(site, [...(this.sites.get(site) ?? []), variable]);
+    const steps = read.report.series.map((series) => series.step);
+    this.suits = ["start", "year", "season"];
+    if (steps.includes("hour")) this.suits.push("hours");
+    if (steps.includes("hour") || steps.includes("day")) this.suits.push("signals");
+  }
+
+  get label() {
+    return t("control.your_files");
+  }
+
+  stepOf(site, variable) {
+    return this.read.report.series.find((series) => series.site === site && series.variable === variable).step;
+  }
+
+  /** Series that are coarser than `step` are left out, since they cannot be split. */
+  body(sites, step = this.step) {
+    const { series, records, indices } = this.read;
+    const order = ["hour", "day", "dasarian", "month"];
+    const wanted = (each) => sites.includes(each.site) && order.indexOf(each.step) <= order.indexOf(step);
+    const places = this.read.sites.filter((site) => sites.includes(site.name));
+    return { step, only: sites, sites: places, series: series?.filter(wanted), records: records?.filter(wanted), indices };
+  }
+
+  async recordsBody(site) {
+    this.#records ??= (await readFiles([...this.files, ...this.#recent.values()], this.options, "records")).records;
+    return { records: this.#records.filter((row) => row.site === site) };
+  }
+
+  /** The typed rows are read again with the files, so that a dasarian which they share comes out whole. */
+  async setRecent(site, typed) {
+    const recent = new Map(this.#recent);
+    if (typed) recent.set(site, tidyFile(await readFiles([typed.file], typed.options, "records")));
+    else recent.delete(site);
+    this.#take(await readFiles([...this.files, ...recent.values()], this.options));
+    this.#recent = recent;
+  }
+}
+
+export async function storedModels() {
+  const { models } = await json("models");
+  return models.filter((listed) => listed.version).map((listed) => new ModelSource(listed));
+}

@@ -1,0 +1,29 @@
+// The catalogue of texts, in the reader's language.
+
+import { byId } from "./dom.js";
+
+const STORED = "dasarian.language";
+let catalogue = {};
+export let language;
+
+export const t = (key, values = {}) => catalogue[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+
+/** A name that the catalogue lacks, such as a user's own column, stays as it is. */
+export const named = (section, name, otherwise = name) => catalogue[`${section}.${name}`] ?? otherwise;
+
+export const namesIn = (section) =>
+  Object.keys(catalogue).flatMap((key) => (key.startsWith(`${section}.`) ? [key.slice(section.length + 1)] : []));
+
+export function preferredLanguage() {
+  const offered = [...byId("language").options].map((option) => option.value);
+  const wishes = [localStorage.getItem(STORED), ...navigator.languages.map((tag) => tag.split("-")[0])];
+  return wishes.find((wish) => offered.includes(wish)) ?? offered[0];
+}
+
+export async function useLanguage(chosen) {
+  catalogue = await (await fetch(`page/texts-${chosen}.json`)).json();
+  language = document.documentElement.lang = byId("language").value = chosen;
+  localStorage.setItem(STORED, chosen);
+  for (const node of document.querySelectorAll("[data-text]")) node.textContent = t(node.dataset.text);
+  for (const node of document.querySelectorAll("[data-label]")) node.ariaLabel = t(node.dataset.label);
+}
