@@ -110,11 +110,12 @@ def _explained() -> Iterator[None]:
         yield
     except KilledWorker as error:
         problem = f"{error.allowed_failures + 1} workers died on the same task."
-        raise ClusterError(problem, _OPTION, "See their logs; they may need more memory.") from None
+        raise ClusterError(problem, _OPTION, "See their logs: they may lack memory, or dasarian.") from None
     except (CancelledError, ClosedClientError, OSError):
         raise ClusterError("The scheduler was lost, and nothing was published.", _OPTION, "Train again.") from None
     except (ImportError, RuntimeError) as error:  # RuntimeError: the scheduler could not unpickle a task
-        raise ClusterError(f"The cluster could not run a task: {error}", _OPTION, _SAME_RELEASE) from None
+        problem = f"The cluster could not run a task: {str(error).partition('. ')[0]}."
+        raise ClusterError(problem, _OPTION, _SAME_RELEASE) from None
 
 
 def _result(client: "Client", future: "Future[list[Trained]]") -> list[Trained]:
@@ -131,4 +132,5 @@ def _result(client: "Client", future: "Future[list[Trained]]") -> list[Trained]:
                 alone_since = time.monotonic()
                 logger.warning("The scheduler has no workers. Waiting up to %g s for one.", NO_WORKER_SECONDS)
             elif time.monotonic() - alone_since > NO_WORKER_SECONDS:
-                raise ClusterError("The scheduler has no workers.", _OPTION, "Start some with `dask worker`.") from None
+                cure = "Start some with `dask worker`, where dasarian is installed."
+                raise ClusterError("The scheduler has no workers.", _OPTION, cure) from None
