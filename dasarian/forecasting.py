@@ -12,6 +12,7 @@ from dasarian.history import History
 from dasarian.paths import Forecast
 from dasarian.series import Key, Series, Site
 from dasarian.skill import skill_of
+from dasarian.steps import Step
 from dasarian.store.model import Model, Skipped
 
 # Ten years of dasarians. It stays below the 500 paths, so that every lead can have its own ranks.
@@ -39,6 +40,7 @@ class Prediction:
         self.warnings, self._backtest = list(history.warnings), backtest
         self.skipped: list[Skipped] = []
         self._ready: dict[Key, Predicted] = {}
+        self._indices_used: set[str] = set()
         self._oldest: tuple[int, Key] | None = None  # of the series whose observations stop well before the start
         self.family.check_step(history.step)
         self.horizon = history.step.cycle if horizon is None else horizon
@@ -66,14 +68,32 @@ class Prediction:
                 yield self.history.observations.site(site), by_variable
         if first_failure and not answered:
             raise first_failure
-        if self._oldest:
-            (last, key), step = self._oldest, self.history.step
-            self.warnings.append(
-                f"{key} was last observed on {periods.label(step, last)}, so its first period is "
-                f"{self.history.start - last} {step}s ahead. Skill counts leads from the last observation."
-            )
         if first_failure:
             self.warnings.append(f"{len(self.skipped)} series could not be forecast. {first_failure.problem}")
+        self._warn_of_inputs()
+
+    def _warn_of_inputs(self) -> None:
+        step = self.history.step
+        if self._oldest:
+            last, key = self._oldest
+            lead = self.history.start - last
+            meaning = "Skill counts leads from the last observation."
+            if lead > step.cycle:
+                meaning = "That is past the backtest's leads, so take this forecast as no better than climatology."
+            self.warnings.append(
+                f"{key} was last observed on {periods.label(step, last)}, "
+                f"so its first period is {lead} {step}s ahead. {meaning}"
+            )
+        if unused := self.history.observations.indices.keys() - self._indices_used:
+            self.warnings.append(
+                f"{listing(sorted(unused))} was not used. Only outlook uses an index, by dasarian or month, "
+                "when it is fitted with five years of it beside the record."
+            )
+
+    def index_dates(self) -> dict[str, str]:
+        """The last month known of each ocean index that the forecasts so far have used."""
+        last = {name: index.last_observed for name, index in self.history.indices.items() if name in self._indices_used}
+        return {name: periods.label(Step.MONTH, month) for name, month in last.items() if month is not None}
 
     def about(self) -> dict[str, Any]:
         """What every answer that forecasts says of itself. Call it after walking `sites`."""
@@ -84,7 +104,7 @@ class Prediction:
             "synthetic": bool(self.model and self.model.manifest["synthetic"]),
             "step": self.history.step,
             "start": periods.label(self.history.step, self.history.start),
-            "indices": self.history.index_dates(),
+            "indices": self.index_dates(),
             "warnings": list(dict.fromkeys(self.warnings)),
             "skipped": [vars(skipped) for skipped in self.skipped],
         }
@@ -99,10 +119,6 @@ class Prediction:
             self.warnings.append(
                 "The start is inside the training span, so the fit has seen what follows. "
                 "This is not a fair test of the model; its backtest is."
-            )
-        if unused := self.history.observations.indices.keys() - model.manifest["indices"].keys():
-            self.warnings.append(
-                f"The model was trained without {listing(sorted(unused))} and cannot use it. Train it with --indices."
             )
 
     def _predict(self, key: Key) -> Predicted:
@@ -129,5 +145,6 @@ class Prediction:
         else:
             cure = f"The site has: {listing(model.variables(key.site))}. `dasarian models {model.name}` gives details."
             raise CannotFitError(f"{model.name} has no {name} fit for it.", "series", cure)
+        self._indices_used.update(fitted.get("indices", ()))
         for series, forecast in zip(unit.series, self.family.forecast(fitted, unit, self.horizon), strict=True):
             self._ready[series.key] = Predicted(series, forecast, skills.get(series.key))

@@ -1,6 +1,7 @@
 """The ocean indices: checking and merging them, and keeping a downloaded copy in the store."""
 
 import json
+import logging
 import os
 import uuid
 from collections.abc import Iterable
@@ -20,6 +21,8 @@ NOAA_PSL = "https://psl.noaa.gov/data/timeseries/month/data/"
 NOAA_FILES = {"nino34": "nino34.long.anom.csv", "dmi": "dmi.had.long.csv"}
 LARGEST_ANOMALY = 6.0  # °C; the strongest El Niño on record stayed under 3
 MAX_FILE_BYTES = 5_000_000
+
+logger = logging.getLogger(__name__)
 
 
 def index_series(name: str, start: int, values: np.ndarray, field: str) -> Series:
@@ -75,14 +78,13 @@ class SavedIndices:
             return {}
         status = self.path.stat()
         if (stamp := (status.st_ino, status.st_mtime_ns)) != self._loaded[0]:
-            saved = json.loads(self.path.read_bytes()).items()
-            self._loaded = (
-                stamp,
-                {
-                    name: index_series(name, start, np.array(values, dtype=float), str(self.path))
-                    for name, (start, values) in saved
-                },
-            )
+            try:
+                saved = json.loads(self.path.read_bytes()).items()
+                found = {name: index_series(name, start, np.array(row, float), name) for name, (start, row) in saved}
+            except (ValueError, TypeError, AttributeError, InputError):
+                logger.warning("The saved ocean indices are damaged. `dasarian indices update` replaces them.")
+                found = dict(self._loaded[1])
+            self._loaded = stamp, found
         return self._loaded[1]
 
     def update(self, source: str = NOAA_PSL) -> dict[str, str]:

@@ -1,7 +1,8 @@
 """Where posted data enter: `series`, `network` and `records` all become checked series of one step."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from dasarian.arrays import Flags, Floats, Ints
 from dasarian.errors import InputError, TooLargeError, listing
 from dasarian.indices import index_series
 from dasarian.rows import records_of
-from dasarian.series import Key, Series, Site
+from dasarian.series import Key, Records, Series, Site
 from dasarian.steps import Step
 from dasarian.store.model import Model
 from dasarian.variables import VARIABLES, variable_named
@@ -57,7 +58,20 @@ class Observations:
         self._size += len(series.values)
         if self._size > MAX_VALUES:
             raise TooLargeError(f"The series span more than {MAX_VALUES:,} periods.", field, "Check their dates.")
-        self.series[series.key] = aggregate(series, self.step)
+        self.series[series.key] = series if series.step is self.step else self._aggregated(series)
+
+    def _aggregated(self, finer: Series) -> Series:
+        series = aggregate(finer, self.step)
+        if series.last_observed is None and finer.last_observed is not None:
+            self._warn_unused(series.key, f"its {finer.step}s fill no {self.step}")
+        # A period that the values enter too late to fill has not been given.
+        enters_late = periods.containing(self.step, series.start, finer.step) < finer.start
+        if enters_late and len(series.values) and np.isnan(series.values[0]):
+            return series.with_values(series.start + 1, series.values[1:])
+        return series
+
+    def _warn_unused(self, key: Key, reason: str) -> None:
+        self.warnings.append(f"The values of {key} were not used: {reason}.")
 
     def add_values(
         self,
@@ -77,6 +91,11 @@ class Observations:
         self._require_site(site, f"{field}.site")
         first = periods.parse_period(step, start, f"{field}.start")
         periods.check_range(step, first + len(numbers), f"{field}.values")
+        if first + len(numbers) > periods.period_of(step, date.today() + timedelta(days=400)):
+            last = periods.label(step, first + len(numbers) - 1)
+            self.warnings.append(
+                f"Counted in {step}s, {field} runs to {last}. If its values are finer, give its `step`."
+            )
         known = variable_named(variable, f"{field}.variable")
         if unit is not None:
             days = periods.days_in(step, first + np.arange(len(numbers)))
@@ -103,25 +122,32 @@ class Observations:
         only = self.model.site_names if self.model else list(self.sites) or [UNNAMED_SITE]
         found = records_of(rows, self.site, only[0] if len(only) == 1 else None, self.warnings)
         for records, positions in found:
-            own, columns = own_step(records.times), {}
-            for name, values in records.columns.items():
-                if name not in VARIABLES:
-                    continue
-                if name in units:
-                    days = periods.days_in(own, periods.periods_of(own, records.times))
-                    values = VARIABLES[name].unit_named(units[name], f"units.{name}").convert(values, days)
-                where = f"records[{{}}].{name}"
-                columns[name] = self._screened(Key(records.site, name), values, own, name in units, where, positions)
-            if not columns:
-                raise InputError(
-                    f"No row of {records.site} has a known variable.", "records", f"Use: {listing(VARIABLES)}."
-                )
-            if unused := records.columns.keys() - columns.keys():
-                self.warnings.append(
-                    f"These columns are not known variables and were left out: {listing(sorted(unused))}."
-                )
-            for series in series_of(replace(records, columns=columns), own=own):
-                self.add(series, "records")
+            names = [name for name in records.columns if name in VARIABLES]
+            if not names:
+                cure = f"Use: {listing(VARIABLES)}."
+                raise InputError(f"No row of {records.site} has a known variable.", "records", cure)
+            if unused := sorted(records.columns.keys() - names):
+                self.warnings.append(f"These columns are not known variables and were left out: {listing(unused)}.")
+            for name in names:
+                self._add_column(records, name, units.get(name), positions)
+
+    def _add_column(self, records: Records, name: str, unit: str | None, positions: Ints) -> None:
+        key, rows = Key(records.site, name), _rows_of(records, name)
+        times, values = records.times[rows], records.columns[name][rows]
+        own, spacing = own_step(times), np.diff(times) / np.timedelta64(1, "D")
+        usual = float(np.median(spacing)) if len(spacing) else np.inf
+        # For an hourly job, a few readings are those hours' own. A total would span the gaps between them.
+        if self.step is Step.HOUR and (not len(spacing) or (usual < 0.75 and not VARIABLES[name].sums)):
+            own = Step.HOUR
+        if unit:
+            days = periods.days_in(own, periods.periods_of(own, times))
+            days = np.minimum(days, usual) if own.finer_than(Step.DASARIAN) else days
+            values = VARIABLES[name].unit_named(unit, f"units.{name}").convert(values, days)
+        values = self._screened(key, values, own, bool(unit), f"records[{{}}].{name}", positions[rows])
+        (series,) = series_of(Records(records.site, times, {name: values}), own=own)
+        if series.last_observed is None and not np.isnan(values).all():
+            self._warn_unused(key, f"too many readings are missing from each {own}")
+        self.add(series, "records")
 
     def add_index(self, name: str, start: str, values: Sequence[float | None], field: str = "indices") -> None:
         if name in self.indices:
@@ -163,6 +189,16 @@ class Observations:
     def add_read(self, series: Iterable[Series], sites: Iterable[Site]) -> None:
         """Takes what the file reader found."""
         for site in sites:
-            self.add_site(site, "site")
+            self.add_site(site, "--site")
         for each in series:
             self.add(each)
+
+
+def _rows_of(records: Records, name: str) -> Flags | slice:
+    """All rows, or only its own for a column that is read once a day, at one hour, among more frequent ones."""
+    known = ~np.isnan(records.columns[name])
+    if known.all():
+        return slice(None)
+    hours = periods.periods_of(Step.HOUR, records.times[known])
+    daily = len(hours) > 2 and (hours % 24 == hours[0] % 24).all() and np.median(np.diff(hours)) == 24
+    return known if daily and np.median(np.diff(records.times)) < np.timedelta64(18, "h") else slice(None)

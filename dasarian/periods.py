@@ -3,6 +3,7 @@
 Dasarians are days 1-10, 11-20 and 21 to the month's end, so `period % step.cycle` is the place in the year.
 """
 
+import re
 from datetime import date, datetime
 from functools import lru_cache
 
@@ -14,6 +15,7 @@ from dasarian.errors import InputError
 from dasarian.steps import Step
 
 FIRST_YEAR, LAST_YEAR = 1700, 2200
+_MONTH = re.compile(r"\d{4}-\d\d")
 _NUMPY_UNIT = {Step.HOUR: "datetime64[h]", Step.DAY: "datetime64[D]", Step.MONTH: "datetime64[M]"}
 
 
@@ -71,11 +73,11 @@ def last_day(step: Step, period: int) -> str:
 
 
 def parse_moment(moment: str | date, field: str) -> datetime:
-    """An ISO date or local time within the years that periods cover."""
+    """An ISO month, date or local time within the years that periods cover."""
     try:
-        parsed = datetime.fromisoformat(str(moment))
+        parsed = datetime.fromisoformat(f"{moment}-01" if _MONTH.fullmatch(str(moment)) else str(moment))
     except ValueError:
-        raise InputError(f"{str(moment)[:40]!r} is not a date.", field, "Write it as 2026-01-21.") from None
+        raise InputError(f"{str(moment)[:40]!r} is not a date.", field, "Write it as 2026-01-01.") from None
     if parsed.tzinfo is not None:
         raise InputError("Periods are in the site's local time.", field, "Leave out the time zone.")
     if not FIRST_YEAR <= parsed.year <= LAST_YEAR:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired
 
-from pydantic import BaseModel, ConfigDict, Field, with_config
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, with_config
 from typing_extensions import TypedDict
 
 from dasarian.families import DEFAULT_FAMILY, REGISTRY
@@ -60,11 +60,17 @@ class SeriesIn(Body):
     step: Step | None = Field(None, description="A finer step than the request's is aggregated.")
 
 
+NetworkSite = Annotated[
+    Annotated[Name, Tag("<name>")] | Annotated[SiteIn, Tag("<site>")],
+    Discriminator(lambda item: "<site>" if isinstance(item, dict | SiteIn) else "<name>"),
+]
+
+
 class NetworkIn(Body):
     """Rain at several sites."""
 
     start: Moment
-    sites: list[Name | SiteIn] = Field(min_length=1, max_length=MAX_SERIES)
+    sites: list[NetworkSite] = Field(min_length=1, max_length=MAX_SERIES)
     values: list[Values] = Field(
         max_length=MAX_ROWS, fail_fast=True, description="One row a period, one column a site."
     )
@@ -101,7 +107,9 @@ class HistoryIn(Body):
     series: list[SeriesIn] | None = Field(None, max_length=MAX_SERIES, fail_fast=True)
     network: NetworkIn | None = None
     records: RecordRows | None = None
-    units: dict[VariableName, Name] | None = Field(None, description="The units of the variables in `records`.")
+    units: dict[VariableName, Name] | None = Field(
+        None, description="By variable, for records and for series that state no unit."
+    )
     sites: list[SiteIn] | None = Field(None, max_length=MAX_SERIES, fail_fast=True)
     indices: list[IndexIn] | None = Field(None, max_length=10)
     start: Moment | None = Field(None, description="Default: the first period that the input does not finish.")
@@ -110,19 +118,21 @@ class HistoryIn(Body):
     report: Any = Field(None, description="Ignored, so that the answer of /read can be posted as it is.")
 
     def history(self, model: Model | None, published: Indices) -> History:
-        observations = Observations.at(self.step, model)
+        observations, units = Observations.at(self.step, model), self.units or {}
         for position, site in enumerate(self.sites or ()):
             observations.add_site(site.site(), f"sites[{position}].name")
         for position, series in enumerate(self.series or ()):
-            observations.add_values(**vars(series), field=f"series[{position}]")
+            given: dict[str, Any] = vars(series) | {"unit": series.unit or units.get(series.variable)}
+            observations.add_values(**given, field=f"series[{position}]")
         if network := self.network:
             for described in network.sites:
                 if isinstance(described, SiteIn):
                     observations.add_site(described.site(), "network.sites")
             names = [each if isinstance(each, str) else each.name for each in network.sites]
-            observations.add_network(network.start, names, network.values, step=network.step, unit=network.unit)
+            unit = network.unit or units.get("rain")
+            observations.add_network(network.start, names, network.values, step=network.step, unit=unit)
         if self.records:
-            observations.add_records(self.records, self.units)
+            observations.add_records(self.records, units)
         for position, index in enumerate(self.indices or ()):
             observations.add_index(**vars(index), field=f"indices[{position}]")
         return History(observations, start=self.start, only=self.only or (), published=published)

@@ -106,7 +106,9 @@ def test_a_folder_of_bmkg_exports_trains_as_it_is(cli, shared, tmp_path):
 
 
 def test_an_index_file_among_the_paths_is_used(cli, train, rows, tmp_path):
-    (tmp_path / "ocean.csv").write_text("date,nino34\n2023-10-01,1.6\n2023-11-01,1.9\n")
+    (tmp_path / "ocean.csv").write_text(
+        "date,nino34\n" + "".join(f"{2016 + n // 12}-{n % 12 + 1:02},{n % 3}\n" for n in range(95))
+    )
     train(rows, tmp_path / "ocean.csv")
     _, output, _ = cli("forecast", "--model", "farm", "--artifacts", tmp_path / "store", "--format", "json")
     assert json.loads(output)["indices"] == {"nino34": "2023-11-01"}

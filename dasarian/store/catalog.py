@@ -36,7 +36,7 @@ class Catalog:
         """The version that answers, if finding it takes no reading. While a newer one is checked, that is the old."""
         candidates = self.store.require(name, number)
         current = self._by_number.get((name, number or 0)) or self._in_use.get(name)
-        if current is None or current.fault or current.number not in candidates:
+        if current is None or current.fault or current.number not in candidates or current.replaced:
             return None
         better = candidates[: candidates.index(current.number)]
         if not better or self._loading[name].locked() or all(self._recent_fault(name, each) for each in better):
@@ -74,10 +74,12 @@ class Catalog:
     def _open(self, name: str, number: int) -> Version | ArtifactError:
         for held in (self._in_use.get(name), self._by_number.get((name, number))):
             if held and held.number == number:
-                if not held.fault:
+                replaced = held.replaced
+                if not (held.fault or replaced):
                     return held
                 self._release(held)
-                return self._record(name, number, held.fault)
+                if held.fault and not replaced:
+                    return self._record(name, number, held.fault)
         if fault := self._recent_fault(name, number):
             return fault
         try:

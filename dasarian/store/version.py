@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 import weakref
 from collections.abc import Iterable, Mapping
@@ -34,6 +35,7 @@ class Version:
             file = (folder / MANIFEST).open("rb")
             weakref.finalize(self, file.close)
             try_lock(file.fileno(), shared=True)
+            self._manifest_file = file.name, os.fstat(file.fileno()).st_ino
             self.manifest: Mapping[str, Any] = json.load(file)
             newer = self.manifest["format"] > FORMAT
         except (OSError, ValueError, KeyError, TypeError):
@@ -54,6 +56,15 @@ class Version:
     @property
     def kind(self) -> str:
         return self.manifest["kind"]
+
+    @property
+    def replaced(self) -> bool:
+        """Whether another version now has this number, as after a model is deleted and trained again."""
+        path, inode = self._manifest_file
+        try:
+            return os.stat(path).st_ino != inode  # noqa: PTH116 - on every request's path
+        except OSError:
+            return True
 
     @property
     def size(self) -> int:

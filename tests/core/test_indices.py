@@ -94,3 +94,11 @@ def test_a_failed_update_keeps_the_last_good_copy(cli, mirror, tmp_path, fault):
         "nino34": "2024-03-01",
         "dmi": "2024-02-01",
     }
+
+
+def test_a_damaged_copy_is_passed_over_and_replaced(mirror, tmp_path):
+    saved = SavedIndices(tmp_path)
+    saved.path.write_text('{"nino34":[0,[0.1,')
+    assert saved.current() == {}
+    assert saved.update(mirror[1]) == {}
+    assert set(saved.current()) == {"nino34", "dmi"}

@@ -163,3 +163,23 @@ def test_hours_match_the_best_peer_at_petrolina(shared, variable, best_peer):
     values = pd.read_csv(shared / "benchmark" / "hourly-petrolina.csv")[variable].to_numpy()
     series = Series("petrolina", variable, Step.HOUR, periods.parse_period(Step.HOUR, "2015-01-01"), values)
     assert hourly_rmse(series, 24 * 731, 61)[0] <= best_peer
+
+
+def test_hours_forecast_from_old_data_allow_for_the_seasons():
+    hours = np.arange(24 * 730)
+    values = (
+        25 + 6 * np.sin(2 * np.pi * hours / 8766) + 4 * np.sin(2 * np.pi * hours / 24) + red_noise(6, len(hours), 0.95)
+    )
+    whole, inside = record("temperature", values, Step.HOUR), []
+    fitted = OUTLOOK.fit_checked(whole.until(whole.start + 8760))
+    for last in range(whole.start + 8760, whole.end - 24 * 61, 24 * 11):
+        low, high = OUTLOOK.forecast(fitted, whole.until(last).until(last + 24 * 60), 24)[0].quantiles([0.1, 0.9])
+        actual = whole.series[0].between(last + 24 * 60, last + 24 * 61)
+        inside.append((low <= actual) & (actual <= high))
+    assert 0.65 <= np.mean(inside) <= 0.95
+
+
+def test_there_is_no_sun_at_night():
+    daylight = np.sin(2 * np.pi * (np.arange(1440) - 6) / 24).clip(0).round(3)
+    unit = record("solar_radiation", daylight * np.random.default_rng(7).uniform(300, 900, 1440), Step.HOUR)
+    assert (forecast(unit, 24).paths.max(axis=0) > 0).tolist() == (daylight[:24] > 0).tolist()

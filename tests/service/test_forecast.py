@@ -248,3 +248,46 @@ def test_a_body_that_is_not_a_json_object_is_refused(client, content):
     reply = client.post("/forecast", content=content, headers={"content-type": "application/json"})
     assert reply.status_code == 422
     assert reply.json()["cure"]
+
+
+def test_rain_read_once_a_day_among_more_frequent_rows_counts_as_daily(post):
+    rows = [
+        {"time": f"2026-01-{day:02}T{hour}:00", "temperature": 27} | ({"rain": 20} if hour == "07" else {})
+        for day in range(1, 11)
+        for hour in ("07", "13", "18")
+    ]
+    assert (
+        post(model="demo", series=[series(values=[200])])["forecasts"][0]
+        in post(model="demo", records=rows)["forecasts"]
+    )
+
+
+def test_values_that_fill_no_period_are_not_dropped_silently(post):
+    assert "were not used" in post(model="demo", records=days("2026-01-01", 1, rain=250))["warnings"][0]
+
+
+def test_an_hourly_model_takes_a_single_reading(post):
+    answer = post(model="demo-hourly", records=[{"time": "2026-01-01T00:00", "temperature": 20}])
+    assert (answer["last_observation"], answer["start"]) == ("2026-01-01T00:00", "2026-01-01T01:00")
+
+
+def test_days_that_enter_a_period_late_leave_a_hole(post):
+    answer = post(model="demo", series=[series(values=[1] * 16, start="2026-01-05", step="day")])
+    assert "resend from 2026-01-01" in answer["warnings"][0]
+
+
+def test_a_rate_counts_for_its_own_interval_and_units_reach_series(post):
+    rows = [{"time": str(np.datetime64("2026-01-01T00") + 3 * n), "rain": 0.1} for n in range(80)]
+    expected = post(model="demo", series=[series(values=[24])])["forecasts"]
+    assert post(model="demo", records=rows, units={"rain": "mm/h"})["forecasts"] == expected
+    assert post(model="demo", series=[series(values=[2.4])], units={"rain": "cm"})["forecasts"] == expected
+
+
+def test_daily_values_without_their_step_are_noticed(post):
+    assert "give its `step`" in post(model="demo", series=[series(values=[3] * 3650)])["warnings"][0]
+
+
+def test_an_index_too_short_to_fit_is_not_used_and_the_answer_says_so(post):
+    answer = post(series=[history()], indices=[{"name": "nino34", "start": "2023-10", "values": [1, 2, 2.5]}])
+    assert (answer["forecasts"], answer["indices"]) == (post(series=[history()])["forecasts"], {})
+    assert "nino34 was not used" in answer["warnings"][0]

@@ -63,3 +63,13 @@ def test_no_name_reaches_outside_the_store(tmp_path, name):
         store.publish(name, "test", {}, [])
     with pytest.raises(NotFoundError):
         store.require(name)
+
+
+def test_a_model_that_is_deleted_and_trained_again_is_reopened(tmp_path):
+    publish(tmp_path)
+    served = Catalog(tmp_path)
+    served.version("farm")
+    shutil.rmtree(tmp_path / "farm")
+    publish(tmp_path, 7)
+    assert served.ready("farm") is None
+    assert served.version("farm").manifest["mark"] == 7

@@ -81,6 +81,9 @@ def _compare(actual: str | None, forecast: str | None, output_format: shared.For
 
 def _numbers(text: str | None, option: str) -> list[float | None]:
     try:
-        return [float(part) if part.strip() else None for part in (text or "?").split(",")]
+        numbers = [float(part) if part.strip() else None for part in (text or "?").split(",")]
     except ValueError:
-        raise InputError("It needs a list of numbers.", option, "Write it as 80,120.5,,45.") from None
+        numbers = []
+    if not numbers or any(abs(number or 0) > 1e12 for number in numbers):
+        raise InputError("It needs a list of numbers.", option, "Write it as 80,120.5,,45.")
+    return numbers

@@ -4,24 +4,28 @@ from dasarian.families import climatology
 from dasarian.families.family import Family, Fitted, NoOptions
 from dasarian.families.outlook import hourly, seasonal
 from dasarian.paths import Forecast
-from dasarian.series import Panel
+from dasarian.series import Panel, Series
 from dasarian.steps import Step
 from dasarian.variables import VARIABLES
+
+
+def _mostly_zeros(series: Series) -> bool:
+    """By the hour, which a linear model would smear into drizzle."""
+    return VARIABLES[series.variable].sums or series.variable == "rain_rate"
 
 
 def fit(panel: Panel, options: NoOptions) -> Fitted:
     (series,) = panel.series
     if panel.step is not Step.HOUR:
         return seasonal.fit(series, panel.until(panel.end).indices)
-    # Hourly rain is mostly zeros, which a linear model would smear into drizzle.
-    return climatology.fit(panel, options) if VARIABLES[series.variable].sums else hourly.fit(series)
+    return climatology.fit(panel, options) if _mostly_zeros(series) else hourly.fit(series)
 
 
 def forecast(fitted: Fitted, panel: Panel, horizon: int) -> list[Forecast]:
     (series,) = panel.series
     if panel.step is not Step.HOUR:
         return [seasonal.forecast(fitted, series, panel.indices, horizon)]
-    if VARIABLES[series.variable].sums:
+    if _mostly_zeros(series):
         return climatology.forecast(fitted, panel, horizon)
     return [hourly.forecast(fitted, series, horizon)]
 

@@ -18,6 +18,7 @@ FIT_DAYS, FORECAST_DAYS, LAGS = 730, 90, 48
 USUAL_HALF_LIFE_DAYS, LATELY_HALF_LIFE_DAYS, UNREST_HALF_LIFE_DAYS = 15, 2, 5
 SHARED_RIDGE, HOURLY_RIDGE, POOLED_HOURS = 100.0, 2000.0, 1.5
 FEWEST_ORIGINS = 5 * 24
+_AGES = (0, 2, 4, 8, 16, 32, 64, 128)  # days
 
 
 class _Record:
@@ -84,7 +85,23 @@ def fit(series: Series) -> Fitted:
         "correlation": standard.T @ standard / len(standard) + 1e-6 * np.eye(24),
         "unrest": float(np.abs(targets).mean()) + 1e-9,
         "usual": np.roll(record.usual[-24:], series.end % 24),
+        "wander": _wander(record),
     }
+
+
+def _wander(record: _Record) -> Floats:
+    """At each of `_AGES`, the variance that the weather's slow wandering and the seasons add to a day-old cycle's."""
+    usual = record.usual[:-24].reshape(-1, 24)
+    values = usual + record.departures.reshape(-1, 24)
+    variances: list[float] = []
+    for age in _AGES:
+        later = values[3 + age :]  # the first days have no usual cycle yet
+        errors = later - usual[3 : 3 + len(later)]
+        if np.count_nonzero(~np.isnan(errors)) >= 24 * max(age, 3):
+            variances.append(float(np.nanmean(errors**2)))
+        else:  # Past what the record shows, each doubling of the age adds half.
+            variances.append(1.5 * variances[-1] if variances else 0.0)
+    return np.maximum.accumulate(variances) - variances[0]
 
 
 def forecast(fitted: Fitted, series: Series, horizon: int) -> Forecast:
@@ -99,7 +116,10 @@ def forecast(fitted: Fitted, series: Series, horizon: int) -> Forecast:
     spread = fitted["spread"][(end + hours - lead) % 24, lead] * (4 - 0.7**days) / 3
     weights = recency(len(record.filled), 24 * UNREST_HALF_LIFE_DAYS) * ~np.isnan(record.departures)
     unrest = (np.abs(record.filled) @ weights / fitted["unrest"] + 12) / (weights.sum() + 12)
-    values = mean[:, None] + (spread * np.sqrt(unrest))[:, None] * fitted["shape"][lead]
+    spread = np.sqrt(spread**2 * unrest + np.interp(days, _AGES, fitted["wander"]))
+    values = mean[:, None] + spread[:, None] * fitted["shape"][lead]
+    if series.variable in ("sunshine", "solar_radiation"):
+        values[record.usual[-24:][hours] < 0.01 * record.usual[-24:].max()] = 0  # night
 
     def ranking() -> Floats:
         covariance = fitted["correlation"][np.ix_(hours, hours)] * 0.5 ** np.abs(np.subtract.outer(days, days))

@@ -14,6 +14,7 @@ from dasarian.series import Indices, Series
 from dasarian.variables import VARIABLES
 
 YEARS = 100
+INDEX_MONTHS = 60  # an index that overlaps less of the record than this, or than half of it, would fit noise
 FADE_HALF_LIFE_YEARS = 0.5  # past a year, towards climatology
 _CLIMATES = {"amounts": amounts, "levels": levels}
 _EACH_DRIVER = np.ones(3)
@@ -26,8 +27,10 @@ def fit(series: Series, indices: Indices) -> Fitted:
     climate = _CLIMATES[kind].fit(series)
     span, places, months = _calendar(series.start, series.end, cycle)
     anomalies = _CLIMATES[kind].anomalies(climate, series.values, span, places)
-    fitted, from_oceans = {"kind": kind, "climate": climate, "indices": sorted(indices)}, np.zeros(cycle)
-    if drivers := drivers_of(indices, sorted(indices)):
+    needed = min(INDEX_MONTHS, (months[-1] - months[0]) / 2)
+    names = sorted(name for name, index in indices.items() if _overlap(index, months) >= needed)
+    fitted, from_oceans = {"kind": kind, "climate": climate, "indices": names}, np.zeros(cycle)
+    if drivers := drivers_of(indices, names):
         observed = drivers.at(months)
         fitted["response"] = response.fit(observed, anomalies, places, cycle, kind)
         effect = (observed * fitted["response"].take(places, axis=0)) @ _EACH_DRIVER
@@ -35,6 +38,10 @@ def fit(series: Series, indices: Indices) -> Fitted:
         anomalies = anomalies - effect
     variances = memories.fit(anomalies, cycle, kind)
     return fitted | {"variances": variances, "noise": _CLIMATES[kind].noise(variances, from_oceans) + climate["error"]}
+
+
+def _overlap(index: Series, months: Ints) -> int:
+    return int(np.count_nonzero(~np.isnan(index.between(int(months[0]), int(months[-1]) + 1))))
 
 
 @lru_cache(maxsize=256)
