@@ -30,9 +30,10 @@ def described(*kinds: str) -> dict[str, Any]:
     return {"content": {MEDIA_TYPES[kind].partition(";")[0]: binary for kind in kinds}}
 
 
+LANGUAGE = _parameter("lang", _LANGUAGES, "The language of what people read.")
 QUERY = [
     _parameter("format", _FORMATS, "html is the bulletin, which starts at today's period unless `start` is given."),
-    _parameter("lang", _LANGUAGES, "The language of a bulletin or a workbook."),
+    LANGUAGE,
 ]
 FILES = described(*MEDIA_TYPES)
 
@@ -43,6 +44,10 @@ def _chosen(query: Mapping[str, str], name: str, choices: Collection[str]) -> st
     return choice
 
 
+def language_of(query: Mapping[str, str]) -> Language:
+    return Language(_chosen(query, "lang", _LANGUAGES))
+
+
 @dataclass(frozen=True)
 class Export:
     kind: str
@@ -51,8 +56,8 @@ class Export:
     @classmethod
     def asked(cls, query: Mapping[str, str]) -> "Export | None":
         """None for JSON."""
-        kind, language = _chosen(query, "format", _FORMATS), _chosen(query, "lang", _LANGUAGES)
-        return None if kind == "json" else cls(kind, Language(language))
+        kind, language = _chosen(query, "format", _FORMATS), language_of(query)
+        return None if kind == "json" else cls(kind, language)
 
     def table(self, summary: Summary) -> Response:
         from dasarian.exports.output import write_stream

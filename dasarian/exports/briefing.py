@@ -70,7 +70,7 @@ class Briefing:
         self.history = _selecting(history, site, keys)
         self.site, self.step, self.family = history.observations.site(site), history.step, family
         self.synthetic = bool(history.model and history.model.manifest["synthetic"])
-        self._crops, self._conditions = crops, conditions
+        self.crops, self._conditions = crops, conditions
 
     @cached_property
     def record(self) -> list[Series]:
@@ -103,7 +103,7 @@ class Briefing:
     def plan(self) -> dict[str, Any] | CannotFitError:
         """The site's plan with the answer's `conditions`, or why there is none."""
         try:
-            answer = plan(self.history, self._crops, self._conditions, family=self.family)
+            answer = plan(self.history, self.crops, self._conditions, family=self.family)
         except CannotFitError as refusal:
             return refusal
         return answer["sites"][0] | {"conditions": answer["conditions"]}

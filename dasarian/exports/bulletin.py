@@ -11,7 +11,7 @@ from dasarian import periods
 from dasarian.errors import CannotFitError, TooLargeError
 from dasarian.exports.briefing import Briefing
 from dasarian.exports.formats import Language
-from dasarian.exports.markup import Content, Html, joined, section, tag
+from dasarian.exports.markup import Content, Html, section, tag
 from dasarian.exports.sections import notices
 from dasarian.exports.sections.outlook import fan_chart, month_table
 from dasarian.exports.sections.planting import planting_section
@@ -24,6 +24,7 @@ MAX_SITES = 500
 # The variables that get a chart, in order of preference. Others would not fit on the paper.
 _CHARTED = ("rain", "temperature", "humidity", "temperature_max", "temperature_min")
 _MOST_CHARTS = 3
+_MOST_CROPS_BESIDE_CHARTS = 4
 
 
 def stylesheet(name: str) -> str:
@@ -68,7 +69,7 @@ def _sheet(briefing: Briefing, t: Texts) -> Html:
     first, last = (t.period(step, periods.label(step, period)) for period in (start, start + step.cycle - 1))
     body: list[Content] = [section(t("bulletin.hours"), fans)]
     if step is not Step.HOUR:
-        others = tag("div.pair", fans[1:])
+        others = tag("div.pair", fans[1:]) if len(briefing.crops) <= _MOST_CROPS_BESIDE_CHARTS else None
         body = [section(t("bulletin.outlook"), fans[0], month_table(charted[0], t), others)]
         if "rain" in outlooks:
             seasons = [season_section(briefing, t, chart=False), zone_section(briefing, t)]
@@ -84,5 +85,5 @@ def _sheet(briefing: Briefing, t: Texts) -> Html:
         notices.data_notices(briefing, t),
         body,
         section(t("trust.title"), skills, tag("p.note", t("trust.range"))),
-        section(t("source.title"), joined(notices.synthetic_label(briefing.synthetic, t), notices.source(briefing, t))),
+        section(t("source.title"), notices.synthetic_label(briefing.synthetic, t), notices.source(briefing, t)),
     )

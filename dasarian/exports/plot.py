@@ -109,7 +109,7 @@ class Plot:
         starts = dict(zip(range(first, stop), periods.starts_of(step, np.arange(first, stop)).tolist(), strict=True))
         if step is Step.HOUR:
             labels = {x + 0.5: f"{when:%H}" for x, when in starts.items() if x % 3 == 0}
-            larger = {x: f"{when.day} {t.month(when.month)} {when.year}" for x, when in starts.items()}
+            larger = {x: f"{when.day} {t.month(when.month)}" for x, when in starts.items()}
         else:
             length = step.cycle // 12
             labels = {x + length / 2: t.month(when.month) for x, when in starts.items() if x % length == 0}
@@ -117,7 +117,7 @@ class Plot:
             larger = {x: str(when.year) for x, when in starts.items()}
         self.x_axis(labels)
         # A year or a day is named where it begins, if there is room.
-        room = (stop - first) / (4 if step is Step.HOUR else 8)
+        room = (stop - first) / 7
         edges = [x for x in starts if x == first or x % step.cycle == 0]
         for x, following in zip(edges, [*edges[1:], stop], strict=True):
             if following - x >= room:

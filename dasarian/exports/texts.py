@@ -11,6 +11,7 @@ from dasarian.exports.formats import Language
 from dasarian.steps import Step
 
 _THIRDS = ("I", "II", "III")
+_UNBROKEN = "\N{NO-BREAK SPACE}"
 _COMMA_DECIMALS = str.maketrans(",.", ".,")
 
 
@@ -69,7 +70,7 @@ class Texts:
         if step is Step.MONTH:
             return f"{self.month(when.month)} {when.year}"
         if step is Step.DASARIAN:
-            return f"{self.month(when.month)} {_THIRDS[min((when.day - 1) // 10, 2)]} {when.year}"
+            return _UNBROKEN.join([self.month(when.month), _THIRDS[min((when.day - 1) // 10, 2)], str(when.year)])
         return self.day(start) + (f" {when:%H:%M}" if step is Step.HOUR else "")
 
     def dasarian(self, start: str) -> str:

@@ -12,6 +12,9 @@ from dasarian.families import BASELINE_FAMILY
 from dasarian.history import History
 from dasarian.steps import Step
 
+# A unit of age, its hours, and the fewest of it that are counted so.
+_AGES = (("year", 8766, 4), ("month", 730.5, 3), ("day", 24, 2), ("hour", 1, 0))
+
 
 def is_stale(step: Step, last: int | None, now: int) -> bool:
     """More than a month behind, or for hours more than two."""
@@ -23,9 +26,7 @@ def age_in_words(step: Step, last: int | None, now: datetime, t: Texts) -> str:
     if last is None:
         return t("trust.no_data")
     hours = max((now - datetime.fromisoformat(periods.label(step, last + 1))).total_seconds() / 3600, 0)
-    lengths = {"year": 8766, "month": 730.5, "day": 24}
-    noun = next((noun for noun, length in lengths.items() if hours >= 2 * length), "hour")
-    age = t.count(round(hours / lengths.get(noun, 1)), noun)
+    age = next(t.count(round(hours / length), noun) for noun, length, fewest in _AGES if hours >= fewest * length)
     end = t.period(Step.HOUR if step is Step.HOUR else Step.DAY, periods.last_day(step, last))
     return t("trust.age" if round(hours) else "trust.fresh", end=end, age=age)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dasarian.exports.briefing import Briefing
-from dasarian.exports.markup import Content, Html, joined, section, table, tag
+from dasarian.exports.markup import Content, Html, joined, section, tag
 from dasarian.exports.sections import notices, signals
 from dasarian.exports.sections.outlook import fan_chart, tercile_chart
 from dasarian.exports.sections.planting import planting_section
@@ -53,15 +53,11 @@ def season_view(briefing: Briefing, t: Texts) -> Html:
 
 def model_view(listed: Mapping[str, Any], manifest: Mapping[str, Any], metrics: Mapping[str, Any], t: Texts) -> Html:
     """`listed` is the model's entry in the catalog. `manifest` and `metrics` are those of one version."""
-    facts = {
-        "versions": ", ".join(map(str, listed["versions"])),
-        "in_use": str(listed["version"]),
-        "created": t.day(manifest["created"]),
-        "span": " – ".join(t.period(Step(manifest["step"]), end) for end in manifest["span"].values()),
-        "sites": t.number(len(manifest["sites"]), 0),
-    }
+    first, last = (t.period(Step(manifest["step"]), manifest["span"][end]) for end in ("first", "last"))
+    trained = {"created": t.day(manifest["created"]), "sites": t.number(len(manifest["sites"]), 0)}
+    versions = {"versions": ", ".join(map(str, listed["versions"])), "in_use": listed["version"]}
+    about = tag("p", t("scores.about", first=first, last=last, **trained, **versions))
     title = t("scores.title", name=metrics["model"], version=metrics["version"])
-    about = table([t(f"scores.{name}") for name in facts], [list(facts.values())], title, numbers_from=len(facts))
     faults = notices.library_notes([each["fault"] for each in listed["faults"]], t)
     return joined(
         notices.synthetic_label(manifest["synthetic"], t),

@@ -15,7 +15,8 @@ from dasarian.steps import Step
 
 # Keeps every sheet within Excel's 1,048,576 rows, and the time under a minute.
 MAX_NUMBERS = 2_000_000
-_NAME_WIDTH, _NUMBER_WIDTH = 26, 14
+_NAME_WIDTH, _NUMBER_WIDTH = 26, 16
+_moment = datetime.fromisoformat
 
 
 class _Sheet:
@@ -42,9 +43,6 @@ class _Sheet:
                 sheet.write_number(row, column, cell, style)
             elif isinstance(cell, datetime):
                 sheet.write_datetime(row, column, cell, style)
-            elif cell and cell.startswith("<r>"):
-                # XlsxWriter takes such a string for ready-made XML. In pieces it is escaped like any other.
-                sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
             elif cell:
                 sheet.write_string(row, column, cell)
 
@@ -89,6 +87,3 @@ def write_workbook(summary: Summary, file: BinaryIO, t: Texts) -> None:
         notes = _Sheet(book, t("sheet.about"), [t("source.title")], [None], None)
         for line in (*source_in_words(prediction.history, about["family"], t), *prediction.about()["warnings"]):
             notes.add([line])
-
-
-_moment = datetime.fromisoformat

@@ -42,8 +42,14 @@ function showStart(source) {
   fill("recent", source && recentForm(source, site, show));
 }
 
+/** The buttons would download what was on screen before. */
+function setBusy(busy) {
+  byId("view").ariaBusy = busy;
+  byId("downloads").inert = busy;
+}
+
 async function draw(view, source, signal) {
-  byId("view").ariaBusy = "true";
+  setBusy(true);
   try {
     const [path, request] = await REQUESTS[view](source);
     const answer = await json(path, { query: {}, ...request, signal });
@@ -61,7 +67,7 @@ async function draw(view, source, signal) {
     for (const id of ["view", "downloads"]) fill(id);
     throw error;
   } finally {
-    if (!signal.aborted) byId("view").ariaBusy = "false";
+    if (!signal.aborted) setBusy(false);
   }
 }
 
@@ -75,7 +81,7 @@ function showView(view, source) {
   } else {
     fill("problem");
     fill("view", view !== "start" && element("p.notice", {}, t(`needs.${view}`)));
-    byId("view").ariaBusy = "false";
+    setBusy(false);
   }
 }
 

@@ -4,6 +4,19 @@ import { element, table } from "./dom.js";
 import { questionForm } from "./questions.js";
 import { language, named, t } from "./texts.js";
 
+const COMMAND_LINE_HINT = / \(--[^)]*\)/;
+/** By kind of note, the reading option that overrules it. */
+const OVERRULES = { implausible: ["keep_implausible", true], blank_rain: ["blank_rain", "gap"] };
+
+function overrules(notes, known, reread) {
+  return Object.entries(OVERRULES).map(([kind, [option, value]]) => {
+    const checked = known[option] === value;
+    const onchange = () => reread({ ...known, [option]: checked ? undefined : value });
+    const box = element("input", { type: "checkbox", checked, onchange });
+    return (checked || notes.some((note) => note.kind === kind)) && element("label.check", {}, box, t(`start.${option}`));
+  });
+}
+
 function coverage(series) {
   const share = new Intl.NumberFormat(language, { style: "percent", maximumFractionDigits: 1, roundingMode: "floor" });
   const header = ["column.variable", "column.from", "column.to", "start.step", "start.complete", "start.gaps"];
@@ -34,12 +47,12 @@ function findings(notes) {
       {},
       element("strong", {}, named("note", kind)),
       variables.length ? ` (${variables.join(", ")}): ` : ": ",
-      element("span", { lang: "en" }, count ? `${count} × ` : "", message, " ", element("span.note", {}, where.join(", "))),
+      element("span", { lang: "en" }, count ? `${count} × ` : "", message.replace(COMMAND_LINE_HINT, ""), " ", element("span.note", {}, where.join(", "))),
     );
   });
 }
 
-/** `reread` gets the options with the answers about columns that were left out. */
+/** `reread` gets the options when the reader overrules a note or answers a question. */
 export function qualityReport(source, site, reread) {
   const { files, series, notes, questions } = source.read.report;
   const items = findings(notes.filter((note) => [null, site].includes(note.site)));
@@ -54,6 +67,7 @@ export function qualityReport(source, site, reread) {
     element("div.row", { role: "group", "aria-label": t("start.next") }, links),
     coverage(series.filter((each) => each.site === site)),
     items.length > 0 && element("details", { open: true }, title, element("ul", {}, items)),
+    overrules(notes, source.options, reread),
     questions.length > 0 && questionForm(questions, source.options, reread, { required: false }),
   );
 }

@@ -2,20 +2,27 @@
 
 import { element, labelled, options } from "./dom.js";
 import { askingIfNeeded } from "./questions.js";
+import { STEPS } from "./sources.js";
+import { choicesOf } from "./state.js";
 import { withProgress } from "./status.js";
 import { t } from "./texts.js";
 
-const STEPS = ["hour", "day", "dasarian", "month"];
-/** What is in use: by source, then by site. */
-const inUse = new WeakMap();
+/** A pasted table brings its own names, or else has the spreadsheet's tabs where the names have commas. */
+function makeWayFor(pasted, text) {
+  if (!/^\s*\d/.test(pasted)) text.value = "";
+  else if (pasted.includes("\t")) text.value = text.value.replaceAll(",", "\t");
+}
 
 export function recentForm(source, site, changed) {
-  if (!inUse.has(source)) inUse.set(source, new Map());
-  const bySite = inUse.get(source);
+  const { drafts } = choicesOf(source);
   const variables = source.sites.get(site);
   const own = source.stepOf(site, variables.includes("rain") ? "rain" : variables[0]);
-  const typed = bySite.get(site) ?? { text: `date,${variables.join(",")}\n`, step: own };
+  const names = `date,${variables.join(",")}\n`;
+  if (!drafts.has(site)) drafts.set(site, { text: names, step: own, inUse: false });
+  const typed = drafts.get(site);
   const text = element("textarea", { id: "typed", rows: 6, value: typed.text, spellcheck: false, required: true });
+  text.oninput = () => (typed.text = text.value);
+  text.onpaste = (event) => text.value === names && makeWayFor(event.clipboardData.getData("text"), text);
   // A model aggregates finer rows. Rows that join files must be like theirs.
   const steps = source.listed ? STEPS.slice(0, STEPS.indexOf(own) + 1) : [own];
   const step = element("select", { value: typed.step }, options(steps.map((each) => [each, t(`one.${each}`)])));
@@ -23,7 +30,7 @@ export function recentForm(source, site, changed) {
   const use = (known) => {
     const read = async () => {
       await source.setRecent(site, { file: new File([text.value], "typed.txt"), options: known });
-      bySite.set(site, { text: text.value, step: step.value });
+      Object.assign(typed, { step: step.value, inUse: true });
       changed();
     };
     return withProgress(t("page.working"), () => askingIfNeeded(read, known, use));
@@ -31,7 +38,7 @@ export function recentForm(source, site, changed) {
   const remove = () =>
     withProgress(t("page.working"), async () => {
       await source.setRecent(site, null);
-      bySite.delete(site);
+      drafts.delete(site);
       changed();
     });
   const onsubmit = (event) => {
@@ -39,19 +46,19 @@ export function recentForm(source, site, changed) {
     use({ site, data_step: step.value });
   };
 
-  const example = `${new Date().getFullYear()}-01-01${own === "hour" ? " 07:00" : ""},27.5`;
+  const example = `${new Date().getFullYear()}-01-21${own === "hour" ? " 07:00" : ""}`;
   return element(
     "form.panel",
     { onsubmit },
     element("h2", {}, t("recent.title")),
-    bySite.has(site) && element("p.notice", { role: "status" }, t("recent.used")),
-    labelled(`${t("recent.label")} ${t("recent.example", { row: example })}`, text),
+    typed.inUse && element("p.notice", { role: "status" }, t("recent.used")),
+    labelled(`${t("recent.label")} ${t("recent.example", { date: example })}`, text),
     element(
       "div.row",
       {},
       labelled(t("recent.step"), step),
       element("button.main", {}, t("recent.use")),
-      bySite.has(site) && element("button", { type: "button", onclick: remove }, t("recent.remove")),
+      typed.inUse && element("button", { type: "button", onclick: remove }, t("recent.remove")),
     ),
   );
 }

@@ -8,6 +8,8 @@ import { readFiles, tidyFile } from "./reader.js";
 import { t } from "./texts.js";
 
 const FITTED_AT_ONCE = ["outlook", "climatology"];
+const FEWEST_DAYS_FOR_A_YEAR = 725;
+export const STEPS = ["hour", "day", "dasarian", "month"];
 
 class ModelSource {
   /** Typed observations by site. The service keeps nothing, so they go with every request. */
@@ -70,7 +72,8 @@ export class FileSource {
     this.sites = new Map();
     for (const { site, variable } of read.report.series) this.sites.set(site, [...(this.sites.get(site) ?? []), variable]);
     const steps = read.report.series.map((series) => series.step);
-    this.suits = ["start", "year", "season"];
+    const days = read.report.series.map(({ start, end }) => (Date.parse(end) - Date.parse(start)) / 86_400_000);
+    this.suits = days.some((count) => count >= FEWEST_DAYS_FOR_A_YEAR) ? ["start", "year", "season"] : ["start"];
     if (steps.includes("hour")) this.suits.push("hours");
     if (steps.includes("hour") || steps.includes("day")) this.suits.push("signals");
   }
@@ -86,8 +89,7 @@ export class FileSource {
   /** Series that are coarser than `step` are left out, since they cannot be split. */
   body(sites, step = this.step) {
     const { series, records, indices } = this.read;
-    const order = ["hour", "day", "dasarian", "month"];
-    const wanted = (each) => sites.includes(each.site) && order.indexOf(each.step) <= order.indexOf(step);
+    const wanted = (each) => sites.includes(each.site) && STEPS.indexOf(each.step) <= STEPS.indexOf(step);
     const places = this.read.sites.filter((site) => sites.includes(site.name));
     return { step, only: sites, sites: places, series: series?.filter(wanted), records: records?.filter(wanted), indices };
   }

@@ -23,7 +23,7 @@ export function choicesOf(source) {
   if (!state.choices.has(source)) {
     const [site] = source.sites.keys();
     const family = source.families.includes("outlook") ? "outlook" : source.families[0];
-    state.choices.set(source, { site, family, compare: "", latitudes: new Map(), groupBy: "month", lead: "0" });
+    state.choices.set(source, { site, family, compare: "", latitudes: new Map(), drafts: new Map(), groupBy: "month", lead: "0" });
   }
   return state.choices.get(source);
 }

@@ -18,7 +18,7 @@ from dasarian.mts import open_analysis
 from dasarian.present import from_today
 from dasarian.store.model import Model, open_model
 from service.answers import Answer
-from service.downloads import Export, described
+from service.downloads import LANGUAGE, Export, described, language_of
 from service.routes.mts import EXAMPLES as SIGNAL_EXAMPLES
 from service.routes.mts import SignificanceIn
 from service.routes.plan import PlanIn
@@ -73,6 +73,12 @@ def _example(body: dict[str, Any]) -> Any:
 
 
 _DEMO = {"model": "demo"}
+# Not a declared parameter, so that these routes keep the body parser of those that take `(body, request)`.
+_QUERY = {"parameters": [LANGUAGE]}
+
+
+def _texts(request: Request) -> Texts:
+    return Texts(language_of(request.query_params))
 
 
 def _view(html: str, history: History) -> Response:
@@ -83,25 +89,21 @@ def _first_site(history: History, **choices: Any) -> Briefing:
     return Briefing(history, next(iter(history.selected)), **choices)
 
 
-@router.post("/views/record", response_model=View)
-async def record(
-    body: Annotated[RecordIn, _example(_DEMO)], request: Request, lang: Language = Language.ENGLISH
-) -> Response:
+@router.post("/views/record", response_model=View, openapi_extra=_QUERY)
+async def record(body: Annotated[RecordIn, _example(_DEMO)], request: Request) -> Response:
     """The plot of a site's observations."""
     model = await model_named(request, body.model, body.version)
 
     def work() -> Response:
         history = body.history(model, {})
-        return _view(views.record_view(_first_site(history), Texts(lang), body.variable), history)
+        return _view(views.record_view(_first_site(history), _texts(request), body.variable), history)
 
     return await respond(request, work)
 
 
-@router.post("/views/forecast", response_model=View)
+@router.post("/views/forecast", response_model=View, openapi_extra=_QUERY)
 async def forecast(
-    body: Annotated[ComparedIn, _example(_DEMO | {"other_family": "climatology"})],
-    request: Request,
-    lang: Language = Language.ENGLISH,
+    body: Annotated[ComparedIn, _example(_DEMO | {"other_family": "climatology"})], request: Request
 ) -> Response:
     """Fan charts and monthly terciles for the coming year, or fan charts for the next hours."""
     model = await model_named(request, body.model, body.version)
@@ -111,34 +113,31 @@ async def forecast(
         briefing, other = _first_site(history, family=body.family), None
         if sites := (body.only or [])[1:] or (body.other_family and [briefing.site.name]):
             other = Briefing(history, sites[0], family=body.other_family or body.family)
-        return _view(views.forecast_view(briefing, Texts(lang), other), history)
+        return _view(views.forecast_view(briefing, _texts(request), other), history)
 
     return await respond(request, work)
 
 
-@router.post("/views/season", response_model=View)
-async def season(
-    body: Annotated[ReadingIn, _example(_DEMO)], request: Request, lang: Language = Language.ENGLISH
-) -> Response:
+@router.post("/views/season", response_model=View, openapi_extra=_QUERY)
+async def season(body: Annotated[ReadingIn, _example(_DEMO)], request: Request) -> Response:
     """The onset, the Oldeman zone and the planting calendar."""
     model = await model_named(request, body.model, body.version)
 
     def work() -> Response:
         history = body.dated_history(model, request)
-        return _view(views.season_view(_first_site(history, **body.choices()), Texts(lang)), history)
+        return _view(views.season_view(_first_site(history, **body.choices()), _texts(request)), history)
 
     return await respond(request, work)
 
 
-@router.post("/views/bulletin", response_class=Response, responses={200: described("html")})
+@router.post("/views/bulletin", response_class=Response, responses={200: described("html")}, openapi_extra=_QUERY)
 async def bulletin(
     body: Annotated[ReadingIn, _example(_DEMO | {"crops": ["paddy", "groundnut"], "water_supply": 600})],
     request: Request,
-    lang: Language = Language.ENGLISH,
 ) -> Response:
     """The bulletin of `/forecast?format=html`, with your own crops and conditions. It has a sheet for every site."""
     model = await model_named(request, body.model, body.version)
-    export = Export("html", lang)
+    export = Export("html", language_of(request.query_params))
     return await respond(request, lambda: export.bulletin(body.dated_history(model, request), **body.choices()))
 
 
@@ -162,11 +161,9 @@ async def model(
     return await respond(request, work)
 
 
-@router.post("/views/signals", response_model=View)
+@router.post("/views/signals", response_model=View, openapi_extra=_QUERY)
 async def signals(
-    body: Annotated[SignalsIn, _example(next(iter(SIGNAL_EXAMPLES.values())) | {"rows": 100})],
-    request: Request,
-    lang: Language = Language.ENGLISH,
+    body: Annotated[SignalsIn, _example(next(iter(SIGNAL_EXAMPLES.values())) | {"rows": 100})], request: Request
 ) -> Response:
     """The answer of /mts/significance as tables and charts. `rows` is how many the scatter plot shows."""
     if body.model is None:
@@ -177,7 +174,7 @@ async def signals(
         answer = body.answer(open_analysis(version) if version else None)
         groups = answer["groups"]
         shown = max(groups, key=lambda each: (each["name"] == body.group, each["wet_rows"]), default=None)
-        html = views.signals_view(answer, shown, Texts(lang))
+        html = views.signals_view(answer, shown, _texts(request))
         names = [each["name"] for each in groups]
         return json_response({"html": str(html), "groups": names, "group": shown and shown["name"]})
 

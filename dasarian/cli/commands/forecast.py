@@ -98,14 +98,17 @@ def _write_bulletin(
     water: float,
     et0: str | None,
 ) -> None:
-    from dasarian.cli.commands.plan import _crop, _numbers
     from dasarian.crops.catalog import DEFAULT_CROPS
     from dasarian.crops.conditions import Conditions
     from dasarian.exports.bulletin import bulletin
     from dasarian.exports.output import replacing
 
-    conditions = Conditions(water_supply=water, et0=_numbers(et0, "--et0") if et0 else None)
-    text = bulletin(history, lang, family=family, crops=list(map(_crop, crops or DEFAULT_CROPS)), conditions=conditions)
+    try:
+        months = [float(part) for part in et0.split(",")] if et0 else None
+    except ValueError:
+        raise InputError("These are not numbers.", "--et0", "Give 12, with commas between them.") from None
+    conditions = Conditions(water_supply=water, et0=months)
+    text = bulletin(history, lang, family=family, crops=crops or DEFAULT_CROPS, conditions=conditions)
     with replacing(output) as draft:
         draft.write_text(text, encoding="utf-8")
 

@@ -12,9 +12,9 @@ from dasarian.exports.plot import Plot, figure
 from dasarian.exports.table import TERCILES
 from dasarian.exports.texts import Texts
 from dasarian.steps import Step
+from dasarian.totals import NORMAL_YEARS
 from dasarian.variables import VARIABLES
 
-_SHOWN = {"0.1": "column.low", "0.5": "column.median", "0.9": "column.high"}
 _SMALLEST_LABELLED = 0.15
 
 
@@ -22,6 +22,12 @@ def measure(variable: str, step: Step, t: Texts) -> str:
     """Such as "Rain (mm a dasarian)"."""
     unit = t.name("unit", VARIABLES[variable].unit)
     return f"{t.variable(variable)} ({t(f'per.{step}', unit=unit) if VARIABLES[variable].sums else unit})"
+
+
+def _figures(forecast: Mapping[str, Any]) -> dict[str, Any]:
+    """A normal is a mean, so the forecast's mean stands beside it. Rain's median would always look dry."""
+    quantiles = forecast["quantiles"]
+    return {"low": quantiles["0.1"], "mean": forecast["mean"], "high": quantiles["0.9"]}
 
 
 def fan_chart(outlook: Outlook, t: Texts, other: tuple[str, Outlook] | None = None) -> Html:
@@ -32,15 +38,15 @@ def fan_chart(outlook: Outlook, t: Texts, other: tuple[str, Outlook] | None = No
     if np.isnan(outlook.history.between(first, start)).all():
         first = start
     observed, normal = outlook.history.between(first, stop), outlook.normal(first, stop)
-    compared = {level: other[1].entry["quantiles"][level] for level in _SHOWN} if other else {}
-    everything = np.concatenate([observed, normal, *quantiles.values(), *compared.values()])
+    compared = _figures(other[1].entry) if other else {}
+    everything = np.concatenate([observed, normal, *_figures(outlook.entry).values(), *compared.values()])
     plot = Plot.scaled((first, stop), np.append(everything, [0] * forecast.variable.sums), t)
     middles = (np.arange(first, stop) + 0.5).tolist()
     ahead = middles[start - first :]
     plot.band("outer", ahead, quantiles["0.1"], quantiles["0.9"])
     plot.band("inner", ahead, quantiles["0.25"], quantiles["0.75"])
-    legend = {"line.median": t("fan.median"), "inner": t("fan.inner"), "outer": t("fan.outer")}
-    columns = {t(name): _padded(quantiles[level], start - first) for level, name in _SHOWN.items()}
+    legend = {"line.mean": t("fan.mean"), "inner": t("fan.inner"), "outer": t("fan.outer")}
+    columns = {t(f"column.{name}"): _padded(values, start - first) for name, values in _figures(outlook.entry).items()}
     for kind, values in {"normal": normal, "observed": observed}.items():
         if not np.isnan(values).all():
             plot.line(kind, middles, values.tolist())
@@ -48,12 +54,12 @@ def fan_chart(outlook: Outlook, t: Texts, other: tuple[str, Outlook] | None = No
             columns[t(f"column.{kind}")] = values.tolist()
     if first < start:
         plot.upright("now", start)
-    plot.line("median", ahead, quantiles["0.5"])
+    plot.line("mean", ahead, outlook.entry["mean"])
     if other:
         legend["line.other"] = t("fan.other", name=other[0])
-        for level, values in compared.items():
-            plot.line("other" if level == "0.5" else "other.edge", ahead, values)
-            columns[f"{other[0]}: {t(_SHOWN[level])}"] = _padded(values, start - first)
+        for name, values in compared.items():
+            plot.line("other" if name == "mean" else "other.edge", ahead, values)
+            columns[f"{other[0]}: {t(f'column.{name}')}"] = _padded(values, start - first)
     plot.time_axis(step, t)
     names = [t.period(step, label) for label in periods.labels(step, first, stop - first)]
     rows = [[name, *map(t.number, values)] for name, *values in zip(names, *columns.values(), strict=True)]
@@ -91,20 +97,26 @@ def tercile_chart(outlook: Outlook, t: Texts) -> Html:
     legend = {f"{palette}-{part}": t(f"tercile.{part}") for part in TERCILES}
     if not all(month["terciles"] for month in months):
         legend["none"] = t("tercile.undefined")
-    return figure(title, plot.drawing("terciles", f"{t.variable(variable)}: {title}"), legend, *_months(outlook, t), t)
+    drawing = plot.drawing("terciles", f"{t.variable(variable)}: {title}")
+    return tag("div", figure(title, drawing, legend, *_months(outlook, t), t), _short_normal(outlook, t))
+
+
+def _short_normal(outlook: Outlook, t: Texts) -> Html | None:
+    years = max((month["normal"]["count"] for month in outlook.entry["totals"] if month["normal"]), default=None)
+    return tag("p.note", t("tercile.short", years=years)) if years and years < NORMAL_YEARS else None
 
 
 def month_table(outlook: Outlook, t: Texts) -> Html:
     title = measure(outlook.entry["variable"], Step.MONTH, t)
-    return tag("div.months", tag("p.caption", title), table(*_months(outlook, t), title))
+    return tag("div.months", tag("p.caption", title), table(*_months(outlook, t), title), _short_normal(outlook, t))
 
 
 def _months(outlook: Outlook, t: Texts) -> tuple[list[str], list[list[str]]]:
     decimals = 0 if outlook.predicted.forecast.variable.sums else 1
-    header = [t("column.month"), *map(t, _SHOWN.values()), t("column.normal")]
+    header = [t(f"column.{name}") for name in ("month", "low", "mean", "high", "normal")]
 
     def row(month: Mapping[str, Any]) -> list[str]:
-        amounts = [*(month["quantiles"][level] for level in _SHOWN), month["normal"] and month["normal"]["mean"]]
+        amounts = [*_figures(month).values(), month["normal"] and month["normal"]["mean"]]
         chances = [t.percent((month["terciles"] or {}).get(part)) for part in TERCILES]
         return [t.period(Step.MONTH, month["start"]), *(t.number(each, decimals) for each in amounts), *chances]
 

@@ -36,7 +36,14 @@ def planting_section(briefing: Briefing, t: Texts) -> Html:
     header = [t(f"plan.{name}") for name in ("crop", "window", "best", "harvest", "failure", "irrigation")]
     advice = table(header, (_advice_row(crop, t) for crop in plan["crops"]), title, numbers_from=4)
     calendar = _calendar(plan, briefing.history.start, t)
-    return section(title, _sequence(plan["sequence"], t), advice, calendar, tag("p.note", " ".join(terms)))
+    return section(
+        title,
+        _sequence(plan["sequence"], t),
+        tag("p.caption", t("plan.alone")),
+        advice,
+        calendar,
+        tag("p.note", " ".join(terms)),
+    )
 
 
 def _crop(chosen: Part, t: Texts) -> str:

@@ -42,8 +42,9 @@ def _timing(timing: Part, start: int, t: Texts) -> Html:
         opening = _expected("season.probably_began" if passed else "season.onset", onset, t)
         if onset["none"] >= _WORTH_SAYING:
             opening.append(t("season.no_onset", chance=t.chance(onset["none"])))
-    closing = _expected("season.end", end, t) if end["median"] else []
-    if end["median"] and end["none"] >= _WORTH_SAYING:
+    within_year = end["median"] and periods.parse_period(Step.DASARIAN, end["median"]) < start + 36
+    closing = _expected("season.end", end, t) if within_year else []
+    if closing and end["none"] >= _WORTH_SAYING:
         closing.append(t("season.no_end", chance=t.chance(end["none"])))
     return joined(tag("p", ([sentence, " "] for sentence in part if sentence)) for part in (opening, closing) if part)
 
@@ -51,7 +52,7 @@ def _timing(timing: Part, start: int, t: Texts) -> Html:
 def _expected(key: str, event: Part, t: Texts) -> list[Content]:
     first, last = (t.dasarian(event["quantiles"][level]) for level in ("0.1", "0.9"))
     spread = t("season.range", first=first, last=last) if first != last else None
-    return [tag("strong", t(key, date=t.dasarian(event["median"]))), spread, _against_normal(event, t)]
+    return [tag("strong", t(key, date=t.dasarian(event["median"]))), _against_normal(event, t), spread]
 
 
 def _against_normal(event: Part, t: Texts) -> str | None:
