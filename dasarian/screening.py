@@ -4,10 +4,12 @@ import numpy as np
 
 from dasarian.arrays import Flags, Floats
 from dasarian.steps import Step
-from dasarian.variables import Unit, Variable
+from dasarian.variables import VARIABLES, Unit, Variable
 
 # Where 99 readings in 100 are warmer than this, a reading of exactly 0 °C is a blank typed as a number.
 FROST_FREE = 8.0
+MISSING_CODES = (-99.0, -99.9, -99.99, -999.0, -999.9, -9999.0, -99999.0, 9999.0, 9999.9, 99999.0)
+_HOT_SPELL = 40  # readings
 
 
 def likely_unit(values: Floats, variable: Variable) -> Unit | None:
@@ -15,14 +17,23 @@ def likely_unit(values: Floats, variable: Variable) -> Unit | None:
     suspects = [(unit, *unit.telltale) for unit in variable.units if unit.telltale]
     if not suspects:
         return None
-    # Heat indices and desert maxima really do pass 50 °C, so a telltale within bounds needs some value past them.
-    if variable.unit == "°C" and not (values > variable.high).any():
+    # Heat indices and desert maxima really do pass 50 °C, the maxima only briefly. Those need a value past the bounds.
+    may_be_hot = variable.name == "heat_index" or (variable.unit == "°C" and len(values) < _HOT_SPELL)
+    if may_be_hot and not (values > variable.high).any():
         return None
     known = values[(values != 0) & ~np.isnan(values)]
     if not len(known):
         return None
     middle = np.partition(known, len(known) // 2)[len(known) // 2]
     return next((unit for unit, low, high in suspects if low < middle <= high), None)
+
+
+def missing_codes(values: Floats, name: str) -> Flags:
+    """The usual codes for no reading, in the column of a known variable."""
+    found = ((values <= -99) | (values >= 9999)) & (name in VARIABLES)
+    # A pressure of 99999 Pa is an ordinary reading.
+    found[found] = np.isin(values[found], [code for code in MISSING_CODES if code != 99999 or name != "pressure"])
+    return found
 
 
 def impossible(values: Floats, variable: Variable, step: Step) -> Flags:

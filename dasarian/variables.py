@@ -131,6 +131,7 @@ VARIABLES: Mapping[str, Variable] = {
         Variable("pressure", _PRESSURE, 300, 1100),
         Variable("rain_rate", _RATE, 0, 2500, within_day="max"),
         Variable("solar_radiation", _RADIATION, 0, 1800),
+        Variable("cooling_degree_days", (Unit("°C day"), Unit("°F day", 5 / 9)), 0, 2000, sums=True),
         Variable("evaporation", _DEPTH, 0, 1000, sums=True),
     )
 }

@@ -46,7 +46,7 @@ class FileReader:
     ] = None
     missing: Annotated[list[str] | None, _option("--missing", "CODE", "A code that stands for no reading.")] = None
     blank_rain: Annotated[
-        str | None, _option("--blank-rain", "dry|gap", "Blank rain beside other readings. Default: dry for BMKG only.")
+        str | None, _option("--blank-rain", "dry|gap", "Blank rain. Default: dry only in BMKG's fuller rows.")
     ] = None
     keep_implausible: Annotated[
         bool, Option("--keep-implausible", help="Use spans that contradict the site's own record.")

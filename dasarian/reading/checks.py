@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dasarian.arrays import Flags
+from dasarian.arrays import Flags, Floats
 from dasarian.errors import InputError
 from dasarian.reading.numbers import Cell
 from dasarian.reading.report import Findings, Kind, Note
@@ -15,12 +15,13 @@ from dasarian.variables import VARIABLES
 _STUCK_READINGS = 10
 _STUCK_TIME = np.timedelta64(1, "D")
 _CHANCE_OF_FALSE_ALARM = 1e-6
-_RESTS_AT_ZERO = ("rain", "rain_rate", "sunshine", "solar_radiation", "evaporation")
+_LONGEST_NIGHT = np.timedelta64(185, "D")
+_RESTS_AT_ZERO = ("rain", "rain_rate", "sunshine", "solar_radiation", "evaporation", "cooling_degree_days")
 _CELL_NOTES: dict[int, tuple[Kind, str]] = {
     Cell.MISSING: ("missing_code", "a missing-value code: a gap."),
     Cell.TRACE: ("trace", "a trace, too little to measure: read as 0."),
     Cell.UNREADABLE: ("unreadable", "text where a number belongs: a gap."),
-    Cell.DRY: ("blank_rain", "blank beside a temperature or humidity: read as dry (--blank-rain gap undoes this)."),
+    Cell.DRY: ("blank_rain", "a blank: read as dry (--blank-rain gap undoes this)."),
 }
 
 
@@ -58,8 +59,31 @@ def _screen(track: Track, findings: Findings) -> None:
 
     remove("impossible", impossible(values, variable, track.step), "an impossible value")
     remove("impossible", false_zeros(values, variable), "a zero that stands for no reading")
+    if variable.name in ("sunshine", "solar_radiation"):
+        remove("impossible", _endless_dark(track), "half a year without sun, which stands for no reading")
     if variable.sums and track.step is Step.DAY:
         remove("missing_code", (values == 999) | (values == 999.9), "a missing-value code")
+    if variable.name == "rain" and track.step is Step.HOUR and _is_running_total(values):
+        problem = f"The rain of {track.site} rises and stays up, as a running total does."
+        cure = "Give the rain of each interval, or leave the column out with --column NAME=ignore."
+        raise InputError(problem, findings.place(track.rows[0]).file, cure)
+
+
+def _endless_dark(track: Track) -> Flags:
+    """The zeros of runs that outlast a polar night."""
+    dark = np.flatnonzero(track.values == 0)
+    spells, times = np.cumsum(track.values > 0)[dark], track.times[dark]
+    firsts, stops = spells.searchsorted(spells), spells.searchsorted(spells, "right")
+    found = np.zeros(len(track.values), dtype=bool)
+    found[dark] = (times[stops - 1] - times[firsts] > _LONGEST_NIGHT) & (stops - firsts > 6)
+    return found
+
+
+def _is_running_total(rain: Floats) -> bool:
+    """Real showers die down as often as they build up, and do not hold one amount for hours."""
+    changes = np.diff(rain)[rain[:-1] > 0]
+    rises, holds, falls = (np.count_nonzero(flags) for flags in (changes > 0, changes == 0, changes < 0))
+    return bool(rises >= 5 and rises > 1.5 * falls and holds > 2 * (rises + falls))
 
 
 def _report_sparse(track: Track, findings: Findings) -> None:

@@ -9,7 +9,8 @@ from dasarian.reading.layouts import Block
 from dasarian.reading.numbers import Cell, number_in
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings
-from dasarian.reading.sources import MISSING_CODES, Source
+from dasarian.reading.sources import Source
+from dasarian.screening import missing_codes
 
 _SHOWS_AN_OBSERVER = ("temperature", "temperature_min", "temperature_max", "humidity")
 
@@ -21,8 +22,10 @@ def decoded(blocks: list[Block], source: Source, options: ReadOptions, findings:
     if options.blank_rain == "gap" or not (options.blank_rain or source.blank_rain_is_dry):
         return blocks
     observed = [block.rows[~np.isnan(block.values)] for block in blocks if block.variable in _SHOWS_AN_OBSERVER]
-    for rain in (block for block in blocks if block.variable == "rain" and observed):
-        dry = (rain.kinds == Cell.BLANK) & np.isin(rain.rows, np.concatenate(observed), kind="sort")
+    for rain in (block for block in blocks if block.variable == "rain" and (observed or options.blank_rain)):
+        dry = rain.kinds == Cell.BLANK
+        if observed:
+            dry &= np.isin(rain.rows, np.concatenate(observed), kind="sort")
         rain.values[dry], rain.kinds[dry] = 0, Cell.DRY
     return blocks
 
@@ -34,11 +37,9 @@ def _without_codes(block: Block, source: Source, declared: list[float], findings
         place = findings.place(block.rows[np.argmax(unreadable)])
         cure = f"Give plain numbers, name a code with --missing, or leave it out with --column '{block.label}=ignore'."
         raise InputError(f"{unreadable.sum():,} cells of {block.label!r} are not numbers.", str(place), cure)
-    suspects = np.flatnonzero((values <= -99) | (values >= 8888) | (bool(declared) and np.isin(values, declared)))
-    kinds[suspects[values[suspects] == source.trace_code]] = Cell.TRACE
-    # A pressure of 99999 Pa is an ordinary reading.
-    codes = [code for code in MISSING_CODES if code != 99999 or block.variable != "pressure"]
-    kinds[suspects[np.isin(values[suspects], [*codes, *declared])]] = Cell.MISSING
+    if source.trace_code:
+        kinds[values == source.trace_code] = Cell.TRACE
+    kinds[missing_codes(values, block.variable) | (bool(declared) and np.isin(values, declared))] = Cell.MISSING
     if kinds.any():
         if block.variable != "rain":
             kinds[kinds == Cell.TRACE] = Cell.MISSING

@@ -1,5 +1,6 @@
 """Which of a table's columns hold readings, and of what."""
 
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -12,7 +13,7 @@ from dasarian.reading.header import Column
 from dasarian.reading.numbers import Cell, numbers_in
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled
-from dasarian.reading.sources import ROLES, plain
+from dasarian.reading.sources import ROLES, SUMMARY_NAMES, plain
 from dasarian.reading.titles import variables_in
 from dasarian.variables import VARIABLES
 
@@ -36,6 +37,10 @@ def value_columns(table: Table, dated: Flags, options: ReadOptions, findings: Fi
             doubts += [column_question(f"Several columns could be {role} ({names}).", one, table) for one in rivals]
     if not chosen and not doubts:
         chosen = [one for one in unknown if plain(one.name) and _holds_numbers(table.cells[one.index][dated])]
+        chosen = [one for one in chosen if plain(one.name) not in SUMMARY_NAMES] or chosen
+        if len(chosen) == 24 and all(re.fullmatch(r"([01]?\d|2[0-4])([:.]00){0,2}", one.name) for one in chosen):
+            cure = "Give a row for each hour, with its time. If the columns are sites, give them names."
+            raise InputError("The columns seem to be the hours of the day.", table.file, cure)
         unknown = sorted(set(unknown) - set(chosen), key=lambda one: one.index)
         of_sites = not (header.first("site") or header.first("site_id") or header.first("variable"))
         if len(chosen) > 1 and not of_sites:

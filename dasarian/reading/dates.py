@@ -20,7 +20,7 @@ from dasarian.reading.sources import MONTHS
 from dasarian.steps import Step
 
 DAY_SECONDS = 86400
-_CLOCK = re.compile(r"(\d\d?)(?:[:.h-]?(\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?)? ?(?:([ap])\.?(?:m\.?)?)? ?([a-z+-].*)?")
+_CLOCK = re.compile(r"(\d\d?)(?:[:.h-]?(\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?)? ?(?:([ap])\.?(?: ?m\.?)?)? ?([a-z+-].*)?")
 _ISO_STAMP = re.compile(r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d(:\d\d)?")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _FILLERS = re.compile(r"t|st|nd|rd|th|of|(mon|tue|wed|thu|fri|sat|sun)\w*|senin|selasa|rabu|kamis|jumat|sabtu|minggu")
@@ -114,6 +114,10 @@ def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str
     fields = np.array([_fields(text) for text in texts])
     days, assumption = _settle(fields, texts, file, order, usual_order, timed=timed or clocks is not None)
     months_only = bool((fields[~np.isnat(days), 3] == _MONTH_ONLY).all())
+    years, months = fields[~np.isnat(days), :2].T
+    # 1-Jan, 2-Jan look like the Januaries of two years, but years would not change faster than months.
+    if months_only and len(years) > 1 and years.max() <= 31 and np.mean(np.diff(months) == 0) > 0.5:
+        raise InputError(f"Dates such as {texts[0]} have no year.", file, "Write them as 2026-01-21.")
     blank = np.array([not text.strip() for text in texts])
     days = days[codes] if unreadable is None else np.where(unreadable, np.datetime64("NaT", "D"), days[codes])
     return Dates(days, blank[codes], clocks, months_only, assumption)
@@ -170,6 +174,8 @@ def _with_month_name(month: int, numbers: list[str]) -> tuple[float, float, floa
 def _from_numbers(numbers: list[str]) -> tuple[float, float, float, int]:
     lengths, values = [len(number) for number in numbers], [int(number) for number in numbers]
     match lengths:
+        case [7 | 8] if values[0] // 100 % 100 > 12:  # a century, where the month would be
+            return values[0] // 1_000_000, values[0] // 10_000 % 100, values[0] % 10_000, _LONG_YEAR
         case [8]:
             return values[0] // 10_000, values[0] // 100 % 100, values[0] % 100, _SURE
         case [6]:

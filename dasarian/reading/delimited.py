@@ -87,8 +87,11 @@ def _parse(name: str, text: str, header: Header, separator: str, skipped: int, w
         for column in header.columns
         if column.role in _TEXT_ROLES
     }
-    try:
-        chunks = pd.read_csv(
+    start = body.tell()
+
+    def chunks() -> Any:
+        body.seek(start)
+        return pd.read_csv(
             body,
             sep=separator,
             names=range(width),
@@ -101,12 +104,26 @@ def _parse(name: str, text: str, header: Header, separator: str, skipped: int, w
             low_memory=False,
             chunksize=max(_CHUNK_CELLS // width, 100),
         )
-        parts = [[column.array for _, column in chunk.items()] for chunk in chunks]
+
+    try:
+        parts: list[list[Any]] = []
+        reader = chunks()
+        while (chunk := next(reader, None)) is not None:
+            # pandas turns categories such as 007 and 07.30 into numbers, so those columns start again as text.
+            if numeric := [at for at in types if types[at] == "category" and _has_numbers(chunk[at].array)]:
+                types |= dict.fromkeys(numeric, object)
+                parts, reader = [], chunks()
+            else:
+                parts.append([column.array for _, column in chunk.items()])
     except pd.errors.ParserError as error:
         if line := re.search(r"fields in line (\d+)", str(error)):
             raise too_many_cells(f"{name} row {int(line[1]) + skipped}") from None
         raise InputError("A quotation mark is never closed, so the file may be cut short.", name, SAVE_AGAIN) from None
     return [_joined(column) for column in zip(*parts, strict=True)]
+
+
+def _has_numbers(cells: Any) -> bool:
+    return len(cells.categories) > 0 and not isinstance(cells.categories[0], str)
 
 
 def _joined(parts: tuple[Any, ...]) -> NDArray[Any]:

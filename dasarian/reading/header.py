@@ -16,6 +16,7 @@ HEAD_ROWS = 100
 LONGEST_NAME = 200
 _DASARIAN = re.compile(r"(?:dasarian|dekad|das|dek|d)?(?:ke)?(\d\d?|i{1,3})")
 _DAY = re.compile(r"(?:day|tgl|tanggal|hari|d|x)?(\d\d?)")
+_DATE_FORMAT = re.compile(r"((yy|mm|dd|hh|ss)[ymdhs]*[-/.: ]?)+", re.IGNORECASE)
 _BREAK = re.compile(r"[\s_(\[,-]+")
 _UNIT_AT_END = re.compile(r"[(\[][^()\[\]]*[)\]]$| - \S+$")
 
@@ -91,8 +92,10 @@ def find_header(rows: Sequence[Sequence[Any]], mapped: Mapping[str, str]) -> Hea
             names = ("date", *names[1:])  # as pandas writes an unnamed index
         if sum(map(bool, names)) < 2 and not (number and any(texts[-2])):
             continue
+        if any(name.startswith(":") for name in names):  # a line of the title, such as `Lintang | : -7.5`
+            continue
         candidates = [(names, number)] if sum(map(bool, names)) > 1 else []
-        if number and sum(map(bool, texts[-2])) > 1:
+        if number and sum(map(bool, texts[-2])) > 1 and ":" not in (name[:1] for name in texts[-2]):
             candidates.append((_joined(texts[-2], names), number - 1))
         for candidate, start in candidates:
             header = Header(*_columns(candidate, mapping), number + 1, tuple(texts[:start]))
@@ -152,6 +155,8 @@ def role_of(name: str, source: Source) -> tuple[str | None, str | None]:
             return role, rest
         if role in ("date", "time") and rest[:1].isalpha() and offset_hours(rest) is not None:
             return role, rest
+        if role in TIME_ROLES and _DATE_FORMAT.fullmatch(rest):
+            return role, None
         if role and re.fullmatch(r"\s*[(\[][^()\[\]]*[)\]]", name[gap.start() :]):
             return role, rest
     return None, None
@@ -192,11 +197,14 @@ def _with_periods(columns: list[Column]) -> tuple[Column, ...]:
     days = {index: int(match[1]) for index, name in names.items() if (match := _DAY.fullmatch(name))}
     dasarians = {index: number for index, name in names.items() if (number := dasarian_number(name))}
     by_year = "year" in roles and not roles & {"month", "date"}
+    # Half-months and weeks are numbered too.
+    places = set(dasarians.values())
+    in_thirds = any(place % 3 == 0 for place in places) and max(places) <= 36 and places != set(range(1, 25))
     for part, numbers, fits in (
         ("month", months, len(months) > 2 and "month" not in roles),
         ("month", days, by_year and sorted(days.values()) == list(range(1, 13)) and _bare(names, days)),
         ("day", days, 28 <= len(days) <= 31 and not by_year and max(days.values(), default=0) <= 31),
-        ("dasarian", dasarians, by_year and len(dasarians) > (12 if _bare(names, dasarians) else 3)),
+        ("dasarian", dasarians, by_year and in_thirds and len(dasarians) > (12 if _bare(names, dasarians) else 3)),
         ("dasarian", dasarians, "month" in roles and sorted(dasarians.values()) == [1, 2, 3]),
         ("year", years, len(years) > 1 and "year" not in roles and bool(roles & {"month", "dasarian"})),
     ):

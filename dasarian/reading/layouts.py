@@ -1,5 +1,6 @@
 """From a table in any layout to blocks: the readings of one variable, each with its site, time and origin."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -17,7 +18,7 @@ from dasarian.reading.numbers import Cell, distinct, numbers_in
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sites import sites_of
-from dasarian.reading.sources import TIME_ROLES
+from dasarian.reading.sources import TIME_ROLES, plain
 from dasarian.reading.timing import filled_down, timing_of
 from dasarian.reading.titles import units_in_legend
 from dasarian.series import Site
@@ -86,24 +87,32 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
             column.role or "", column.key, unit, sites, codes, times, values, kinds, rows, timing.step, offsets
         )
         named = [block] if column.role in VARIABLES else _named(block, table, dated, legend, options, findings)
-        blocks += [_existing_days(one, findings) for one in named] if table.header.periods else named
+        blocks += [_existing_days(one, options, findings) for one in named] if table.header.periods else named
     return blocks
 
 
-def _existing_days(block: Block, findings: Findings) -> Block:
+def _existing_days(block: Block, options: ReadOptions, findings: Findings) -> Block:
     absent = np.isnat(block.times)
     stray = absent & (block.values > 0)
     findings.rows(
         "dropped", "a value on a day that does not exist: dropped.", block.rows[stray], variable=block.variable
     )
     # The blank rest of a year's or month's row has not been observed yet, so it is no part of the series.
-    return block.only(~absent & (block.kinds != Cell.BLANK))
+    kept = ~absent & (block.kinds != Cell.BLANK)
+    if options.blank_rain == "dry" and kept.any():
+        kept = (block.times >= block.times[kept].min().astype("M8[M]")) & (
+            block.times.astype("M8[M]") <= block.times[kept].max()
+        )
+    return block.only(kept)
+
+
+def _date_text(table: Table, row: int) -> str:
+    return " ".join(text_of(table.cells[one.index][row]) for one in table.header.columns if one.role in TIME_ROLES)
 
 
 def _undated(table: Table, row: int, findings: Findings) -> InputError:
-    cells = [table.cells[column.index][row] for column in table.header.columns if column.role in TIME_ROLES]
     cure = "Write dates as 2026-01-21, or say which column holds them with --column NAME=date."
-    shown = " ".join(map(text_of, cells))[:60]
+    shown = _date_text(table, row)[:60]
     return InputError(f"{shown!r} is not a date.", str(findings.place(table.rows[row])), cure)
 
 
@@ -114,7 +123,9 @@ def _set_aside(table: Table, dated: Flags, columns: list[Column], findings: Find
         return []
     values = [numbers_in(table.cells[column.index][undated], table.file, ".")[0] for column in columns]
     has_numbers = ~np.isnan(values).all(axis=0)
-    if has_numbers.sum() > max(5, dated.sum() / 4):
+    # A table may end with many rows such as `Mean` and `Std. dev.`.
+    summaries = sum(bool(re.fullmatch(r"\W*[^\W\d]\D*", _date_text(table, row))) for row in undated[has_numbers][-20:])
+    if has_numbers.sum() - summaries > max(5, dated.sum() / 4):
         raise _undated(table, undated[has_numbers][0], findings)
     findings.rows("dropped", "a row with numbers but no valid date: dropped.", table.rows[undated[has_numbers]])
     worded = undated[~has_numbers]
@@ -144,15 +155,18 @@ def _named(
     pairs = name_codes * len(units) + unit_codes
     mapped = {key.casefold(): role for key, role in options.columns.items()}
     order = np.argsort(pairs.astype(np.min_scalar_type(len(names) * len(units))), kind="stable")
-    unknown, known = [], 0
+    total = table.header.source.rain_total
+    unknown, known, has_total = [], 0, total in set(map(plain, names))
     for chosen in np.split(order, np.flatnonzero(np.diff(pairs[order])) + 1):
         name, unit = names[name_codes[chosen[0]]], units[unit_codes[chosen[0]]]
         found = role_of(name, table.header.source) if name else unnamed_variable(table, options)
         if found is None:
             raise unsettled(variable_question(table, "Which variable does the table hold?"))
         variable = mapped.get(name.casefold(), found[0] or "")
-        if variable in VARIABLES:
-            stated = unit or found[1] or block.unit or legend.get(variable)
+        if variable == "rain" and has_total and plain(name) != total:
+            findings.file("unused", f"{name[:40]} is not used, since the table has the totals.", table.file)
+        elif variable in VARIABLES:
+            stated = "mm" if plain(name) == total else unit or found[1] or block.unit or legend.get(variable)
             known += 1
             yield replace(block.only(chosen), variable=variable, label=name or variable, unit=stated)
         elif variable != "ignore":

@@ -27,16 +27,23 @@ def facts_in(lines: Iterable[Iterable[str]], source: Source) -> dict[str, str]:
     for cells in lines:
         filled = [cell for cell in cells if cell]
         line = " ".join(filled)
-        label, colon, value = "\t".join(filled).partition(":")
-        if not colon and len(filled) == 2:
-            label, value = filled
-        label, value = label.strip(), value.strip().partition("\t")[0]
         in_prose = {role: match[1] for role, pattern in _IN_PROSE.items() if (match := pattern.search(line))}
-        role = role_of(label.strip(" #"), source)[0]
-        if not in_prose and role in ("site", "site_id", *PLACE_ROLES) and value:
-            facts.setdefault(role, value)
-        facts = in_prose | facts
+        facts = (in_prose or _labelled(filled, source)) | facts
     return facts
+
+
+def _labelled(cells: Sequence[str], source: Source) -> dict[str, str]:
+    """Each label's value follows it. A line of one label and one value may have them in either order."""
+    parts = [part.strip(" #") for cell in cells for part in cell.split(":", 1) if part.strip(" #")]
+    roles = [role_of(part, source)[0] for part in parts]
+    if len(parts) != 2 and not any(":" in cell for cell in cells):
+        return {}
+    pairs = [
+        *zip(roles, parts[1:], strict=False),
+        *([(roles[1], parts[0])] if len(parts) == 2 and not roles[0] else []),
+    ]
+    labels = ("site", "site_id", *PLACE_ROLES)
+    return {role: value for role, value in pairs if role and role in labels and role_of(value, source)[0] not in labels}
 
 
 @lru_cache(maxsize=64)

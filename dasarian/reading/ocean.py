@@ -14,8 +14,9 @@ from dasarian.reading.header import Column, text_of
 from dasarian.reading.numbers import Cell, each, numbers_in
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings
-from dasarian.reading.sources import INDEX_HEADINGS, MISSING_CODES, ONI_SEASONS, plain
+from dasarian.reading.sources import INDEX_HEADINGS, ONI_SEASONS, plain
 from dasarian.reading.timing import timing_of
+from dasarian.screening import MISSING_CODES
 from dasarian.series import Series
 from dasarian.steps import Step
 from dasarian.variables import VARIABLES

@@ -48,7 +48,7 @@ class ReadOptions(BaseModel):
     timezone: str | None = Field(default=None, description="The site's zone, such as `+7` or `Asia/Jakarta`.")
     missing: list[str] = Field(default=[], description="More codes that stand for a missing value.")
     blank_rain: Literal["dry", "gap"] | None = Field(
-        default=None, description="Blank rain beside a temperature or humidity. By default dry in BMKG files only."
+        default=None, description="By default, dry only beside a temperature or humidity in BMKG files."
     )
     keep_implausible: bool = Field(default=False, description="Keep spans that contradict the site's own record.")
 

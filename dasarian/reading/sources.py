@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -66,6 +66,7 @@ COMMON_NAMES = {plain(role): role for role in ROLES if role != "ignore"} | _name
     pressure="barometer airpressure surfacepressure tekanan tekananudara",
     solar_radiation="solarrad radiasimatahari",
     evaporation="evap penguapan",
+    cooling_degree_days="cooldd cooldegreeday cooldegreedays",
     ignore="no nomor index",
 )
 CF_NAMES = _names(
@@ -90,8 +91,9 @@ MONTHS = {
     for name in names.split()
 }  # fmt: skip
 MISSING_WORDS = frozenset(("na", "nan", "null", "none", "missing", "m", "x", "nd", "nodata", "kosong", "rusak"))
+# Beside the columns of sites, these are not sites.
+SUMMARY_NAMES = frozenset(f"{_MEAN} {_MAX} min minimum total sum jumlah rerata".split())
 TRACE_WORDS = frozenset(("t", "tr", "trace", "ttu"))
-MISSING_CODES = (-99.0, -99.9, -99.99, -999.0, -999.9, -9999.0, -99999.0, 9999.0, 9999.9, 99999.0)
 UNIT_SYSTEMS = {
     "metric": {"°C": "°C", "mm": "mm", "mm/h": "mm/h", "m/s": "m/s", "hPa": "hPa"},
     "us": {"°C": "°F", "mm": "in", "mm/h": "in/h", "m/s": "mph", "hPa": "inHg"},
@@ -111,6 +113,10 @@ class Source:
     names: Mapping[str, str] = field(default_factory=dict)
     unstated: Literal["fixed", "usual", "chosen"] = "usual"
     units: Mapping[str, str] = field(default_factory=dict)
+    # The name of a period's total rain, in mm whatever its legend says. It replaces the table's other rain.
+    rain_total: str | None = None
+    # Whether whole numbers may count tenths.
+    tenths: bool = False
     variable: str | None = None
     date_order: str | None = None
     trace_code: float | None = None
@@ -125,6 +131,23 @@ class Source:
 
 
 PLAIN_TABLE = Source("a plain table")
+_POWER = Source(
+    "NASA POWER",
+    ("ws2m",),
+    _names(
+        rain="prectotcorr prectot prectotcorrsum",
+        temperature_min="t2mmin",
+        temperature_max="t2mmax",
+        dew_point="t2mdew",
+        humidity="rh2m",
+        wind_speed="ws2m",
+        pressure="ps",
+        solar_radiation="allskysfcswdwn",
+    ),
+    units={"pressure": "kPa"},
+    rain_total="prectotcorrsum",
+    wind_height=2,
+)
 SOURCES = (
     Source(
         "BMKG",
@@ -134,39 +157,43 @@ SOURCES = (
         trace_code=8888,
         blank_rain_is_dry=True,
     ),
-    Source("a table in Indonesian", ("tanggal", "tgl", "tahun", "curahhujan"), date_order="dmy", trace_code=8888),
+    Source(
+        "BMKG, with its columns' full names",
+        tuple(f"tanggal curahhujan {name}ratarata" for name in ("suhu", "temperatur", "kelembaban", "kelembapan")),
+        date_order="dmy",
+        trace_code=8888,
+        blank_rain_is_dry=True,
+    ),
+    Source(
+        "a table in Indonesian",
+        ("tanggal", "tgl", "tahun", "curahhujan", "hujan", "rr"),
+        date_order="dmy",
+        trace_code=8888,
+    ),
     Source(
         "Davis WeatherLink",
         ("tempout", "outhum", "arcint", "windrun", "thwindex", "insidetemp"),
-        _names(temperature="tempout", humidity="outhum", wind_gust="hispeed", pressure="bar"),
+        _names(temperature="tempout", humidity="outhum", wind_gust="hispeed", pressure="bar", rain_rate="highrainrate"),
         unstated="chosen",
         titled_by_site=True,
         resolution={"m/s": 0.44704, "mm": 0.2},
     ),
     Source("IMD", ("subdivision year",), _names(site="subdivision"), unstated="fixed", variable="rain"),
-    Source(
-        "NASA POWER",
-        ("prectotcorr", "rh2m", "ws2m", "t2mmax year", "t2m year", "allskysfcswdwn", "parameter year ann"),
-        _names(
-            rain="prectotcorr prectot prectotcorrsum",
-            temperature="t2m",
-            temperature_min="t2mmin",
-            temperature_max="t2mmax",
-            dew_point="t2mdew",
-            humidity="rh2m",
-            wind_speed="ws2m",
-            pressure="ps",
-            solar_radiation="allskysfcswdwn",
-        ),
-        units={"pressure": "kPa"},
-        wind_height=2,
+    replace(_POWER, signatures=("parameter year ann",), units={**_POWER.units, "rain": "mm/day"}),
+    _POWER,
+    replace(
+        _POWER,
+        signatures=("prectotcorr", "rh2m", "ws10m", "t2mmax year", "t2m year", "allskysfcswdwn"),
+        names={**_POWER.names, "ws10m": "wind_speed"},
+        wind_height=None,
     ),
     Source(
         "NOAA",
-        ("station date prcp", "station date awnd", "station name date tmax tmin"),
+        ("station date prcp", "station date awnd", *(f"station name date {one}" for one in ("tmax", "tmin", "tavg"))),
         _names(site_id="station", wind_speed="awnd", sunshine="tsun"),
         unstated="chosen",
         units={"sunshine": "min/day"},
+        tenths=True,
     ),
     Source(
         "CHIRPS",

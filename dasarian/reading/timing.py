@@ -20,6 +20,9 @@ from dasarian.reading.report import Findings
 from dasarian.reading.sources import MONTHS, TIME_ROLES, plain
 from dasarian.steps import Step
 
+_YEAR_HEADING = re.compile(r"\b(?:tahun|year)[\s:]*((?:18|19|20)\d\d)\b", re.IGNORECASE)
+_MOST_HEADINGS = 5000
+
 
 @dataclass(frozen=True)
 class Timing:
@@ -83,7 +86,7 @@ def _time_columns(table: Table) -> dict[str, Column]:
     elif "year" not in columns:
         for role in ("day", "dasarian", "month", "time"):
             cells = table.cells[columns[role].index][:50] if role in columns else []
-            if any(re.search(r"\d{4}|\d[-/.]\d+[-/.]\d|[a-z]{3}-\d\d", text_of(cell)) for cell in cells):
+            if any(re.search(r"\d{4}|\d[-/.]\d+[-/.]\d|[A-Za-z]{3}[- ]\d\d$", text_of(cell)) for cell in cells):
                 columns["date"] = columns.pop(role)
                 break
     return columns
@@ -97,6 +100,12 @@ def _whole(cell: Any) -> int | None:
     return int(match[1]) if match else None
 
 
+def _year(cell: Any) -> float | None:
+    """A season's year, such as 2018/19, is 2018.5."""
+    match = re.fullmatch(r"(\d{4}) ?[-/–] ?(?:\d\d)?(\d\d)", text_of(cell))
+    return int(match[1]) + 0.5 if match and (int(match[1]) + 1) % 100 == int(match[2]) else _whole(cell)
+
+
 def _month(cell: Any) -> int | None:
     return MONTHS.get(plain(text_of(cell))) or _whole(cell)
 
@@ -106,7 +115,7 @@ def _dasarian(cell: Any) -> int | None:
 
 
 def _parts(table: Table, columns: dict[str, Column]) -> dict[str, Floats]:
-    parsers = {"year": _whole, "month": _month, "dasarian": _dasarian, "day": _whole, "day_of_year": _whole}
+    parsers = {"year": _year, "month": _month, "dasarian": _dasarian, "day": _whole, "day_of_year": _whole}
     present = [role for role in parsers if role in columns]
     parts = {}
     for role in present:
@@ -117,10 +126,25 @@ def _parts(table: Table, columns: dict[str, Column]) -> dict[str, Floats]:
             parts[role] = parts[role][filled_down(each(cells, lambda cell: not text_of(cell)) > 0)]
     given = {*parts, *(column.period[0] for column in table.header.columns if column.period)}
     if "year" not in given:
-        parts["year"] = np.full(len(table.rows), _in_title(table, "year", _years_in))
+        parts["year"] = _stacked_years(
+            table, np.isnan(parts[present[-1]]) if present else np.zeros(len(table.rows), bool)
+        )
     if "day" in given and "month" not in given:
         parts["month"] = np.full(len(table.rows), _in_title(table, "month", _months_in))
     return parts
+
+
+def _stacked_years(table: Table, undated: Flags) -> Floats:
+    """The title's year, until a line such as `Tahun 2020` heads the next year's table."""
+    years = np.full(len(table.rows) + 1, np.nan)
+    for row in np.flatnonzero(undated)[:_MOST_HEADINGS].tolist():
+        line = " ".join(text_of(cells[row]) for cells in table.cells[:40])
+        if match := _YEAR_HEADING.search(line):
+            years[row + 1] = int(match[1])
+    # A file or sheet of several years may be named after any of them.
+    above = _YEAR_HEADING.search(" ".join(map(" ".join, table.header.title))) if np.isfinite(years).any() else None
+    years[0] = int(above[1]) if above else _in_title(table, "year", _years_in)
+    return years[filled_down(np.isnan(years))][1:]
 
 
 def _years_in(text: str) -> set[int]:
@@ -144,7 +168,7 @@ def _from_parts(table: Table, row_parts: dict[str, Floats]) -> tuple[Times, Step
     parts = {role: values[None] for role, values in row_parts.items()}
     if across := [column.period for column in table.header.columns if column.period]:
         parts[across[0][0]] = np.array([number for _, number in across], dtype=float)[:, None]
-    year = full_year(parts["year"])
+    year = _calendar_years(table, full_year(parts["year"]), across)
     if "month" in parts and "day" in parts:
         return calendar_days(year, parts["month"], parts["day"]), Step.DAY
     if (number := parts.get("day_of_year")) is not None:
@@ -160,5 +184,18 @@ def _from_parts(table: Table, row_parts: dict[str, Floats]) -> tuple[Times, Step
             return calendar_days(year, np.where(agrees, month, 0), (number - 1) % 3 * 10 + 1), Step.DASARIAN
     if "month" in parts:
         return calendar_days(year, parts["month"], 1), Step.MONTH
-    cure = "Give values by month or finer, or say which column holds it with --column NAME=month."
+    cure = "Give values by month, dasarian or day, or say which column holds it with --column NAME=month."
     raise InputError("The table gives years but no months.", table.file, cure)
+
+
+def _calendar_years(table: Table, years: Floats, across: list[tuple[str, int]]) -> Floats:
+    """Columns such as Oct, Nov, Dec, Jan, ..., Sep run into a second year."""
+    numbers, seasons = np.array([number for _, number in across]), years % 1 > 0
+    turns = len(numbers) > 3 and across[0][0] != "day" and np.count_nonzero(np.diff(numbers) != 1) == 1
+    turns = turns and numbers[0] > numbers[-1] > 1 and 1 in numbers and numbers[0] < numbers.max()
+    if not turns:
+        return np.where(seasons, np.nan, years)
+    if (years % 1 == 0).any():
+        problem = "The columns run past December, so each row holds parts of two years, or they are out of order."
+        raise InputError(problem, table.file, "Write each year as 2018/19, or put January first.")
+    return np.floor(years) + (numbers < numbers[0])[:, None]

@@ -11,6 +11,7 @@ from dasarian.variables import VARIABLES
 
 _LEGEND = re.compile(r"([\w-]+)[:\s].*\(([^()]+)\)")
 _UNIT = re.compile(r"(?:[(\[]|\bin\b|\bdalam\b) *([^()\[\]]+?) *(?:[)\],.]|$)", re.IGNORECASE)
+_UNITS_LINE = re.compile(r"\W*(?:units?|satuan)\b[\s:=]*(.*)", re.IGNORECASE)
 # These make a title speak of something other than the variable itself.
 _OTHER_QUANTITY = re.compile(r"\b(hari|days|anomal\w+|sifat|departures?|direction|arah)\b", re.IGNORECASE)
 _LONGEST_LINE = 300
@@ -42,8 +43,19 @@ def units_in_legend(table: Table, remarks: Iterable[tuple[str, ...]]) -> dict[st
     for match in filter(None, map(_LEGEND.fullmatch, lines)):
         name = table.header.source.role(plain(match[1])) or ""
         is_legend = match[0].startswith(f"{match[1]}:") or table.header.source.names.get(plain(match[1]))
+        if plain(match[1]) == table.header.source.rain_total:
+            continue
         if is_legend and name in VARIABLES and units.setdefault(name, match[2]) != match[2]:
             problem = f"The legends give {match[1]} both in {units[name]} and in {match[2]}."
             raise InputError(problem, table.file, "Read the files of each unit separately.")
     titles = lines[: len(table.header.title)]
-    return {name: unit for line in titles for name, unit in variables_in(line).items() if unit} | units
+    titled = {name: unit for line in titles for name, unit in variables_in(line).items() if unit}
+    return _listed_units(titles) | titled | units
+
+
+def _listed_units(lines: Iterable[str]) -> dict[str, str]:
+    """From a line such as `Units: inches, °F`. Pressure's `in` and `mm` would be taken from the rain's."""
+    listed = (match[1] for line in lines if (match := _UNITS_LINE.match(line)))
+    words = [word.strip() for text in listed for word in re.split(r"[,;]| and | dan ", text)]
+    variables = [one for one in VARIABLES.values() if one.unit in ("mm", "°C", "m/s")]
+    return {one.name: word for word in words for one in variables if one.find_unit(word)}

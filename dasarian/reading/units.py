@@ -24,14 +24,15 @@ _USUAL_MEDIANS = {"wind_speed": (0, 6.5), "wind_gust": (0, 18), "solar_radiation
 def in_our_units(
     blocks: list[Block], file: str, source: Source, options: ReadOptions, findings: Findings
 ) -> list[Block]:
-    blocks = [block for block in blocks if len(block.values)]
+    degree_days = [block for block in blocks if len(block.values) and block.variable == "cooling_degree_days"]
+    blocks = [block for block in blocks if len(block.values) and block.variable != "cooling_degree_days"]
     units = [_declared(block, source, options) for block in blocks]
     likely = [
         None if unit else likely_unit(b.values, VARIABLES[b.variable]) for b, unit in zip(blocks, units, strict=True)
     ]
     foreign = any(unit and unit.name in UNIT_SYSTEMS["us"].values() for unit in likely)
     foreign |= any(unit is not None and unit.name == "°F" for unit in units) and source.unstated != "fixed"
-    converted, assumed = [], []
+    converted, assumed, degrees = [], [], "°C"
     needed: dict[str | None, Question] = {}
     doubts: dict[str | None, Question] = {}
     for block, unit, suspect in zip(blocks, units, likely, strict=True):
@@ -39,7 +40,8 @@ def in_our_units(
         varies = variable.unit in UNIT_SYSTEMS["us"] and (foreign or source.unstated == "chosen")
         if unit is None and not ((block.values > 0) | (block.values < 0)).any():
             unit = _by_system(variable, options) or variable.units[0]
-        if unit is None and not block.unit:
+        tenths = source.tenths and _in_tenths(block, suspect)
+        if unit is None and not block.unit and not tenths:
             unit = (None if foreign else _shown_by_values(block, blocks, source)) or _by_system(variable, options)
             if unit is None and not (suspect or varies or _unusual(block, source)):
                 unit = variable.units[0]
@@ -47,11 +49,17 @@ def in_our_units(
                     assumed.append(f"{block.label} as {variable.name} in {unit.name}")
         if unit:
             converted.append(_converted(block, unit, file, findings))
+            degrees = "°F" if unit.name == "°F" else degrees
         else:
-            question = _question(block, suspect, file, foreign=foreign)
+            question = _question(
+                block, variable.find_unit(f"0.1 {variable.unit}") if tenths else suspect, file, foreign=foreign
+            )
             (needed if suspect or (varies and not block.unit) else doubts).setdefault(question.key, question)
     if needed or (doubts and not converted):
         raise unsettled(*(needed | doubts).values())
+    for block in degree_days:  # a logger counts them in its thermometer's degrees
+        unit = _declared(block, source, options) or VARIABLES[block.variable].unit_named(f"{degrees} day")
+        converted.append(_converted(block, unit, file, findings))
     findings.questions += doubts.values()
     if assumed:
         findings.file("assumed", f"No unit is stated. Read {', '.join(dict.fromkeys(assumed))}.", file)
@@ -79,6 +87,14 @@ def _declared(block: Block, source: Source, options: ReadOptions) -> Unit | None
 
 def _by_system(variable: Variable, options: ReadOptions) -> Unit | None:
     return variable.find_unit(UNIT_SYSTEMS[options.unit_system].get(variable.unit, "")) if options.unit_system else None
+
+
+def _in_tenths(block: Block, suspect: Unit | None) -> bool:
+    """Whole numbers, of rain or of temperatures too high for °F, as in NOAA's raw files."""
+    if block.variable != "rain" and not (suspect and suspect.name == "K"):
+        return False
+    readings = block.values[block.values > 0]
+    return len(readings) > 4 and not (readings % 1).any()
 
 
 def _unusual(block: Block, source: Source) -> bool:
