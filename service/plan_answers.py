@@ -54,8 +54,9 @@ class Planting(Dated):
     irrigation: Distribution = Field(description="Needed at the field to meet it in full.")
     wrsi: Wrsi | None = Field(description="On rain alone. null for a paddy.")
     rain_share: Distribution | None = Field(description="For a paddy, the % of its demand that effective rain meets.")
-    failure: float = Field(description="The chance, on rain alone, that `wrsi` or `rain_share` is too low.")
-    shortfall: float | None = Field(description="The chance that `irrigation` exceeds `water_supply`, if there is one.")
+    failure: float = Field(description="The chance, on rain alone, that `wrsi` or `rain_share` is too low, or of cold.")
+    shortfall: float | None = Field(description="With a `water_supply`: the chance of needing more, or of cold.")
+    too_cold: float | None = Field(description="The chance that cold fails the crop. null without temperatures.")
     safe: bool = Field(description="`failure` or `shortfall` is within `risk`.")
 
 
@@ -100,6 +101,7 @@ class Definition(Answer):
     depletion: float
     flooded: bool
     value: float
+    min_temperature: float
 
 
 class CropPlan(Answer):

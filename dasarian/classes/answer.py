@@ -12,12 +12,13 @@ from dasarian.classes.common import checked_levels, last_observation, rain_skill
 from dasarian.classes.normals import YearSpan
 from dasarian.classes.season_answer import describe_seasons
 from dasarian.classes.year import Year
+from dasarian.crops.fao56 import wind_at_two_metres
 from dasarian.errors import CannotFitError, InputError, TooLargeError
 from dasarian.families import DEFAULT_FAMILY
 from dasarian.forecasting import SYNTHETIC, Prediction
 from dasarian.history import History
 from dasarian.paths import Forecast
-from dasarian.series import Key, Series
+from dasarian.series import Key, Series, Site
 from dasarian.steps import Step
 
 Subject = Literal["observations", "forecast"]
@@ -44,7 +45,11 @@ def classify(
     describers = _describers(spi_scale, checked_levels(quantiles))
     if of == "observations":
         sites = [
-            _site(name, {key.variable: Year(history.series(key), None, normal_years) for key in keys}, describers)
+            _site(
+                history.observations.site(name),
+                {key.variable: Year(history.series(key), None, normal_years) for key in keys},
+                describers,
+            )
             | {"skill": None}
             for name, keys in history.selected.items()
         ]
@@ -55,7 +60,7 @@ def classify(
     sites = []
     for site, found in prediction.sites():
         years = {name: Year(each.history, each.forecast, normal_years) for name, each in found.items()}
-        sites.append(_site(site.name, years, describers) | {"skill": rain_skill(prediction, found.get("rain"))})
+        sites.append(_site(site, years, describers) | {"skill": rain_skill(prediction, found.get("rain"))})
     return prediction.about() | {"of": of, "sites": sites}
 
 
@@ -97,11 +102,13 @@ def _describers(spi_scale: int, levels: Sequence[float]) -> dict[str, tuple[str,
     }
 
 
-def _site(name: str, years: dict[str, Year], describers: Mapping[str, tuple[str, Describer]]) -> dict[str, Any]:
+def _site(site: Site, years: dict[str, Year], describers: Mapping[str, tuple[str, Describer]]) -> dict[str, Any]:
     if "temperature" not in years and {"temperature_min", "temperature_max"} <= years.keys():
         years["temperature"] = _midway(years["temperature_min"], years["temperature_max"])
+    if "wind_speed" in years and site.wind_height:
+        years["wind_speed"] = _at_ten_metres(years["wind_speed"], site.wind_height)
     entry: dict[str, Any] = {
-        "site": name,
+        "site": site.name,
         "last_observation": last_observation([each.history for each in years.values()]),
     }
     undefined = {}
@@ -123,6 +130,14 @@ def _midway(low: Year, high: Year) -> Year:
     if low.forecast and high.forecast:
         forecast = Forecast.from_paths(key, lows.step, lows.end, (low.forecast.paths + high.forecast.paths) / 2)
     return Year(history, forecast, low.span)
+
+
+def _at_ten_metres(wind: Year, height: float) -> Year:
+    """Beaufort's scale is for that height."""
+    factor = wind_at_two_metres(1.0, height) / wind_at_two_metres(1.0, 10)
+    record = wind.history
+    forecast = wind.forecast and Forecast.from_paths(record.key, record.step, record.end, wind.forecast.paths * factor)
+    return Year(record.with_values(record.start, record.values * factor), forecast, wind.span)
 
 
 def _about_observations(history: History) -> dict[str, Any]:

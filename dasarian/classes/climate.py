@@ -59,7 +59,7 @@ def describe_schmidt_ferguson(rain: Year) -> dict[str, Any]:
         "label": _WETNESS[SCHMIDT_FERGUSON.labels.index(kind)],
         "basis": _basis(rain),
         "probabilities": probabilities,
-        "q": round(median, 3) if np.isfinite(median) else None,
+        "q": round(median, 4) if np.isfinite(median) else None,
         "dry_months": round(float(dry.mean()), 2),
         "wet_months": round(float(wet.mean()), 2),
         "years": years,

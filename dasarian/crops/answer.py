@@ -8,6 +8,7 @@ import numpy as np
 
 from dasarian import periods
 from dasarian.answer import QUANTILES
+from dasarian.arrays import Floats
 from dasarian.classes.common import checked_levels, last_observation, rain_skill
 from dasarian.classes.normals import Normal, joined_without_gaps
 from dasarian.crops import water
@@ -16,7 +17,7 @@ from dasarian.crops.catalog import DEFAULT_CROPS, Crop, CropGiven, crops_from
 from dasarian.crops.choice import best_sequence, options_of
 from dasarian.crops.conditions import Conditions
 from dasarian.crops.crop_answer import describe_crop, describe_sequence
-from dasarian.crops.reference import Method, method_for, reference_et
+from dasarian.crops.reference import EXTREMES, Method, method_for, reference_et
 from dasarian.errors import CannotFitError, InputError, TooLargeError, listing
 from dasarian.families import DEFAULT_FAMILY
 from dasarian.forecasting import Predicted, Prediction
@@ -88,7 +89,15 @@ def field_of(site: Site, found: Mapping[str, Predicted], method: Method, conditi
     et0 = reference_et(method, site, np.arange(start, stop), weather, conditions).astype(np.float32)
     rain = joined_without_gaps(found["rain"].history, forecast, start - SPIN_UP, stop)
     rain = np.nan_to_num(rain.T.astype(np.float32, order="C"), copy=False)
-    return Field(start, rain[SPIN_UP:], et0, rain[:SPIN_UP], conditions)
+    return Field(start, rain[SPIN_UP:], et0, rain[:SPIN_UP], conditions, _temperature(found))
+
+
+def _temperature(found: Mapping[str, Predicted]) -> Floats | None:
+    """(dasarian, path) means, if the site has any."""
+    for names in (EXTREMES, ("temperature",)):
+        if found.keys() >= set(names):
+            return np.mean([found[name].forecast.paths for name in names], axis=0).T
+    return None
 
 
 def _check(history: History, crops: Sequence[Crop], conditions: Conditions) -> None:

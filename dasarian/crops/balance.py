@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from dasarian import periods
-from dasarian.arrays import Floats, Ints
+from dasarian.arrays import Flags, Floats, Ints
 from dasarian.crops import water
 from dasarian.crops.catalog import Crop
 from dasarian.crops.conditions import Conditions
@@ -46,6 +46,7 @@ class Calendar:
             self._summed(replaced),
             self.growing * conditions.percolation * crop.flooded,
         )
+        self.tender = self._summed(np.arange(crop.days) < sum(crop.stages[:3])) > 0
         self.days = np.diff(self._elapsed, axis=0).astype(np.float32)
         self.preparing = self.days - self.growing
         self.share = self.days / np.diff(edges, axis=0).astype(np.float32)
@@ -55,7 +56,7 @@ class Calendar:
         """The dasarians from the start that the balance reads."""
         return sum(self.days.shape) - 1
 
-    def _summed(self, daily: Floats) -> Floats:
+    def _summed(self, daily: Floats | Flags) -> Floats:
         running = np.concatenate([np.zeros(self.lead_in + 1), daily.cumsum()])
         return np.diff(running[self._elapsed], axis=0).astype(np.float32)
 
@@ -69,6 +70,7 @@ class Field:
     et0: Floats
     earlier_rain: Floats
     conditions: Conditions
+    temperature: Floats | None = None  # °C
 
     @cached_property
     def effective_rain(self) -> Floats:
@@ -129,6 +131,7 @@ class Balance:
     demand: Floats  # mm
     irrigation: Floats  # mm
     satisfaction: Floats  # % of the demand that rain alone meets: the WRSI, except for a paddy
+    too_cold: Flags
 
 
 def balance(field: Field, calendar: Calendar) -> Balance:
@@ -145,7 +148,17 @@ def balance(field: Field, calendar: Calendar) -> Balance:
             used, stored = water.soil_step(stored, rain, terms.demand, capacity, crop.depletion)
             met += used
     unmet = irrigation if crop.flooded else demand - met
-    return Balance(demand, irrigation, (100 - 100 * unmet / np.maximum(demand, 1e-6)).clip(0, 100))
+    satisfaction = (100 - 100 * unmet / np.maximum(demand, 1e-6)).clip(0, 100)
+    return Balance(demand, irrigation, satisfaction, _too_cold(field, calendar))
+
+
+def _too_cold(field: Field, calendar: Calendar) -> Flags:
+    """Winter asks for the least water, so a plan that ignored cold would sow in it."""
+    found = np.zeros((len(calendar.first_days), field.rain.shape[1]), dtype=bool)
+    if field.temperature is not None and (cold := field.temperature < calendar.crop.min_temperature).any():
+        for age, leads in _ages(calendar):
+            found |= cold[leads] & calendar.tender[age, :, None]
+    return found
 
 
 def _ages(calendar: Calendar) -> Iterator[tuple[int, slice]]:

@@ -1,5 +1,6 @@
 """Crops as data: FAO-56's coefficients, stage lengths, root depths and depletion fractions (Tables 11, 12, 22)."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -23,6 +24,7 @@ class Crop:
     depletion: float = 0.5  # the share of the soil's water that it draws without stress
     flooded: bool = False
     value: float = 1.0  # what a full harvest counts for when a sequence is chosen
+    min_temperature: float = 0.0  # °C: it fails if a dasarian before its late stage is colder on average
     schedule_from: str | None = None  # the planting date whose water is listed by dasarian; default: the best
 
     @property
@@ -36,17 +38,18 @@ class Crop:
 
 
 # Root depths are the middles of FAO's ranges. `paddy` has the stages of FAO's 150-day rice, which is `paddy-long`,
-# shrunk to the 90 days that improved varieties spend in the field.
+# shrunk to the 90 days that improved varieties spend in the field. `min_temperature` is the usual base
+# temperature, below which the crop does not grow.
 CROPS: Mapping[str, Crop] = {
     crop.name: crop
     for crop in (
-        Crop("paddy", (1.05, 1.20, 0.75), (18, 18, 36, 18), 0.75, 0.20, flooded=True, value=2),
-        Crop("paddy-long", (1.05, 1.20, 0.75), (30, 30, 60, 30), 0.75, 0.20, flooded=True, value=2),
-        Crop("maize", (0.30, 1.20, 0.35), (20, 35, 40, 30), 1.35, 0.55),
-        Crop("soybean", (0.50, 1.15, 0.50), (15, 15, 40, 15), 0.95, 0.50),
-        Crop("groundnut", (0.40, 1.15, 0.60), (25, 35, 45, 25), 0.75, 0.50),
+        Crop("paddy", (1.05, 1.20, 0.75), (18, 18, 36, 18), 0.75, 0.20, flooded=True, value=2, min_temperature=10),
+        Crop("paddy-long", (1.05, 1.20, 0.75), (30, 30, 60, 30), 0.75, 0.20, flooded=True, value=2, min_temperature=10),
+        Crop("maize", (0.30, 1.20, 0.35), (20, 35, 40, 30), 1.35, 0.55, min_temperature=10),
+        Crop("soybean", (0.50, 1.15, 0.50), (15, 15, 40, 15), 0.95, 0.50, min_temperature=10),
+        Crop("groundnut", (0.40, 1.15, 0.60), (25, 35, 45, 25), 0.75, 0.50, min_temperature=10),
         Crop("wheat", (0.30, 1.15, 0.25), (15, 25, 50, 30), 1.25, 0.55),
-        Crop("cotton", (0.35, 1.17, 0.60), (30, 50, 60, 55), 1.35, 0.65),
+        Crop("cotton", (0.35, 1.17, 0.60), (30, 50, 60, 55), 1.35, 0.65, min_temperature=15),
     )
 }
 DEFAULT_CROPS = ("paddy", "maize", "soybean")
@@ -78,6 +81,8 @@ def _built(given: Mapping[str, Any], field: str) -> Crop:
     allowed = [each.name for each in fields(Crop)]
     if unknown := edits.keys() - allowed:
         raise InputError(f"A crop has no {listing(sorted(unknown))}.", field, f"Use: base, {listing(allowed)}.")
+    if isinstance(text := edits.get("min_temperature"), str):  # as the command line gives it
+        edits["min_temperature"] = float(text) if re.fullmatch(r"-?\d+\.?\d*", text) else np.nan
     if base.casefold() in CROPS:
         return replace(CROPS[base.casefold()], **edits)
     if given.get("base") is None and {"name", "kc", "stages"} <= edits.keys():
@@ -100,4 +105,5 @@ def _check(crop: Crop, field: str) -> None:
     check_range(f"{field}.stages", crop.days, SHORTEST, LONGEST, "days in all")
     check_range(f"{field}.root_depth", crop.root_depth, 0.1, 3, "m")
     check_range(f"{field}.depletion", crop.depletion, 0, 0.9)
+    check_range(f"{field}.min_temperature", crop.min_temperature, -60, 30, "°C")
     check_range(f"{field}.value", crop.value, 0.001, 1e9)

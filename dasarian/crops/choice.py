@@ -2,6 +2,7 @@
 
 A planting is rain-fed, and fails when too little of its need is met; or it is irrigated in full from the year's
 supply. A sequence fails on a path if one of its rain-fed crops does, or if its irrigated ones need more than that.
+Cold fails a crop either way.
 """
 
 from collections.abc import Sequence
@@ -37,11 +38,11 @@ class Option:
 
     @cached_property
     def claim(self) -> Floats:
-        """(date, path): the mm taken from the supply, or more than all of it where a rain-fed crop fails."""
+        """(date, path): the mm taken from the supply, or more than all of it where the crop fails."""
+        failed, too_much = self.balance.too_cold, np.float32(self.conditions.water_supply + 1)
         if self.irrigated:
-            return self.balance.irrigation
-        failed = self.balance.satisfaction < self.conditions.failure_below
-        return failed * np.float32(self.conditions.water_supply + 1)
+            return np.where(failed, too_much, self.balance.irrigation)
+        return (failed | (self.balance.satisfaction < self.conditions.failure_below)) * too_much
 
     @cached_property
     def failure(self) -> Floats:

@@ -36,7 +36,7 @@ def describe_crop(
     safe = np.any([each.safe for each in options], axis=0)
     demands, satisfaction = _rounded(totals.demand.mean(axis=1)), _spreads(totals.satisfaction, levels)
     failures = [each.failure.tolist() for each in options]
-    flooded = calendar.crop.flooded
+    flooded, cold = calendar.crop.flooded, totals.too_cold.mean(axis=1).tolist()
     plantings: list[dict[str, Any]] = [
         _dates(calendar, date)
         | {
@@ -46,6 +46,7 @@ def describe_crop(
             "rain_share": satisfaction[date] if flooded else None,
             "failure": failures[0][date],
             "shortfall": failures[1][date] if len(failures) > 1 else None,
+            "too_cold": None if field.temperature is None else cold[date],
             "safe": bool(safe[date]),
         }
         for date, irrigation in enumerate(_spreads(totals.irrigation, levels))
@@ -62,7 +63,7 @@ def describe_crop(
         "window": window and span(window),
         "safe_windows": [span(run) for run in runs_of(safe)],
         "least_risky": None if window else chosen,
-        "advice": _crop_advice(chosen, window and span(window), conditions),
+        "advice": _crop_advice(chosen, window and span(window), conditions, min(cold)),
         "plantings": plantings,
         "schedule": _dates(calendar, shown) | {"dasarians": _schedule(field, calendar, shown)},
     }
@@ -153,10 +154,13 @@ def _terms(conditions: Conditions) -> str:
     return f"{supply} at a risk of {100 * conditions.risk:g}%"
 
 
-def _crop_advice(best: Mapping[str, Any], window: Mapping[str, str] | None, conditions: Conditions) -> dict[str, str]:
+def _crop_advice(
+    best: Mapping[str, Any], window: Mapping[str, str] | None, conditions: Conditions, least_cold: float
+) -> dict[str, str]:
     outlook = f"{best['date']}, when the chance of failure is {_percent(best['failure'])}."
     if window is None:
         text = f"No date is safe for {best['crop']} {_terms(conditions)}. The least risky is {outlook}"
+        text += " No season is warm for long enough." * (least_cold > conditions.risk)
         return {"code": "no_safe_date", "text": text}
     text = f"Start {_way(best)} {best['crop']} from {window['first']} to {window['last']}. The best date is {outlook}"
     return {"code": "plant_irrigated" if best["irrigated"] else "plant_rain_fed", "text": text}

@@ -27,8 +27,10 @@ class ClassifyIn(ForecastIn):
     normal_years: tuple[int, int] | None = Field(None, description="The first and last year. Default: the latest 30.")
 
     def at_own_step(self) -> "ClassifyIn":
-        """Monthly series need no `step` beside them."""
+        """Monthly series or records need no `step` beside them."""
         monthly = any(each.step is Step.MONTH for each in self.series or ())
+        days = {row["time"][8:] for row in self.records or ()}
+        monthly |= days == {"01"} and len({row["time"] for row in self.records or ()}) > 1
         stated = all(each.step for each in self.series or ())
         if monthly and stated and self.model is None and self.step is None:
             return self.model_copy(update={"step": Step.MONTH})

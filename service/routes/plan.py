@@ -31,6 +31,7 @@ class CropIn(Body):
     depletion: Number | None = Field(None, description="The share of the soil's water that it draws without stress.")
     flooded: bool | None = Field(None, description="Grown as a paddy.")
     value: Number | None = Field(None, description="What a harvest counts for in a sequence. Paddy 2, others 1.")
+    min_temperature: Number | None = Field(None, description="°C. A dasarian with a lower mean fails the crop.")
     schedule_from: Moment | None = Field(None, description="The planting date to list by dasarian. Default: the best.")
 
 

@@ -41,6 +41,20 @@ def site(client):
     return classify
 
 
+def test_monthly_records_need_no_step(site):
+    rows = [{"time": f"2022-{month:02}-01", "rain": rain} for month, rain in enumerate(TABLE_3["rain"], 1)]
+    assert site(records=rows)["oldeman"]["zone"] == "D3"
+
+
+@pytest.mark.parametrize("of", ["observations", "forecast"])
+def test_beaufort_is_read_at_ten_metres(site, of):
+    """3 m/s at 2 m is 3 ÷ 0.748 at 10 m."""
+    wind = series([3.0] * 180, "wind_speed")
+    assert site(wind, of=of)["wind"]["label"] == "light_breeze"
+    found = site(wind, of=of, sites=[{"name": "farm", "wind_height": 2}])["wind"]
+    assert (found["label"], found["mean"]) == ("gentle_breeze", pytest.approx(4.01, abs=0.02))
+
+
 def test_table_3(site):
     found = site(*(series(values, name) for name, values in TABLE_3.items()), step="month")
     zone = found["oldeman"]

@@ -38,6 +38,24 @@ def test_examples(site, body):
     assert found["sequence"]["failure"] <= body.get("risk", 0.2)
 
 
+@pytest.mark.parametrize("supply", [0, 1500])
+def test_nothing_is_sown_into_a_cold_winter(site, supply):
+    """The mean is 20 °C from May to September and −5 °C otherwise, when a crop would need the least water."""
+    warmth = RAIN | {"variable": "temperature", "values": ([-5] * 12 + [20] * 15 + [-5] * 9) * 10}
+    crops = [
+        "soybean",
+        {"name": "cotton", "stages": [60] * 4},
+        {"name": "hardy", "base": "soybean", "min_temperature": -30},
+    ]
+    body = {"series": [RAIN | {"values": [40] * 360}, warmth], "et0": [1] * 4 + [4] * 5 + [1] * 3, "crops": crops}
+    soybean, cotton, hardy = site(**body, water_supply=supply)["crops"]
+    assert "2020-05-01" <= soybean["best"]["date"] <= "2020-07-21"
+    assert [soybean["plantings"][date]["too_cold"] for date in (0, 16, 24)] == [1, 0, 1]
+    assert not soybean["plantings"][0]["safe"]
+    assert hardy["plantings"][0]["safe"]
+    assert cotton["advice"]["text"].endswith("No season is warm for long enough.")
+
+
 def test_every_crop_is_followed_to_its_harvest(site):
     found = site(model="demo", crops=list(CROPS), horizon=3, samples=2, quantiles=[0.8], start="2026-03-11")
     last = {crop["name"]: crop["plantings"][-1] for crop in found["crops"]}
