@@ -104,7 +104,8 @@ def _pooled_figures(finding: Part) -> list[str]:
     if finding["difference"] is None:
         return ["-", "-"]
     unit = VARIABLES[finding["name"]].unit if finding["name"] in VARIABLES else ""
-    return [f"{finding['difference']:+z.1f} {unit:<4}", _p(finding["p_adjusted"])]
+    size = format(finding["difference"], "+z.1f" if abs(finding["difference"]) >= 0.1 else "+z.1g")
+    return [f"{size} {unit:<4}", _p(finding["p_adjusted"])]
 
 
 def _print_contributions(names: Sequence[str], groups: Sequence[Part]) -> None:

@@ -143,7 +143,10 @@ def _paper(analysis: Analysis, name: str, sample: Sample, seed: int) -> dict[str
 def _warnings(records: Records, names: Sequence[str], groups: Sequence[Mapping[str, Any]]) -> list[str]:
     warnings = []
     for name in (name for name in names if name in VARIABLES and name not in LABELS):
-        if count := screening.impossible(records.columns[name], VARIABLES[name], Step.MONTH).sum():
+        codes = screening.missing_codes(values := records.columns[name], name)
+        if codes.any():
+            warnings.append(f"{name}: {codes.sum()} missing-value code(s), such as {values[codes][0]:g}, are gaps.")
+        if count := screening.impossible(values[~codes], VARIABLES[name], Step.MONTH).sum():
             warnings.append(
                 f"{name}: {count} value(s) are impossible in {VARIABLES[name].unit} and were used as they are. "
                 "If they stand for no reading, send null."

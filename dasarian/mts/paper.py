@@ -14,7 +14,7 @@ from dasarian.mts.bees import best_subset
 from dasarian.mts.classic import Classic, members_of, subset_of
 from dasarian.mts.orthogonal import Effects, floored, orthogonal_array
 from dasarian.mts.rt import UnitSpace
-from dasarian.mts.sample import LABELS, Sample
+from dasarian.mts.sample import Sample, defines_label
 
 FEWEST_DRY_ROWS = 10
 FEWEST_ROWS = 20
@@ -95,7 +95,7 @@ def _factors(signal: tmethod.Signal, array: Flags, names: Sequence[str]) -> dict
     effects = Effects.of(array, runs)
     columns = {
         "name": names,
-        "defines_label": [name in LABELS for name in names],
+        "defines_label": list(map(defines_label, names)),
         "beta": signal.model.beta.tolist(),
         "eta": signal.model.eta.tolist(),
         "level_1": effects.level_1.tolist(),

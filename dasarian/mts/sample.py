@@ -1,5 +1,6 @@
 """A site's records as a matrix of parameters and a wet or dry label, and which of its columns can be used."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,9 +17,10 @@ from dasarian.variables import VARIABLES
 
 # The first of these that a site has says which rows are wet.
 LABELS = ("rain", "rain_rate")
-# The paper's parameters A to H, and then the other known variables.
+# The paper's parameters A to I, and then the other known variables.
 _LETTERED = ("temperature", "temperature_max", "temperature_min", "humidity", "dew_point", "heat_index", *LABELS)
-_ORDER = tuple(dict.fromkeys([*_LETTERED, *VARIABLES]))
+_ORDER = tuple(dict.fromkeys([*_LETTERED, "cooling_degree_days", *VARIABLES]))
+_RAIN_NAME = re.compile(r"(rain(fall)?|precip(itation)?|(curah)?hujan)(rate|intensity|amount)?(mm(hr?)?|in(hr?)?)?")
 # Among fewer rows, two columns can match by chance.
 _ROWS_TO_MATCH = 10
 _ROUNDING = 1e-10
@@ -55,7 +57,7 @@ class Sample:
             elif most - least <= _ROUNDING * abs(most):
                 reasons[name] = "It is constant."
         repeats = _repeats(self.values, self.known)
-        kept = [at for at, name in enumerate(self.names) if name in LABELS and name not in reasons]
+        kept = [at for at, name in enumerate(self.names) if defines_label(name) and name not in reasons]
         # Fuller columns come first, so that a copy with gaps is the one to go.
         for at in np.argsort(-counts, kind="stable").tolist():
             if self.names[at] in reasons or at in kept:
@@ -65,6 +67,11 @@ class Sample:
             else:
                 kept.append(at)
         return reasons
+
+
+def defines_label(name: str) -> bool:
+    """Whether a column is the rain or its rate, also as `Rain Rate (mm/h)` or the like."""
+    return bool(_RAIN_NAME.fullmatch(re.sub(r"[\W_]", "", name.casefold())))
 
 
 def _repeats(values: Floats, known: Flags) -> Flags:
@@ -96,11 +103,11 @@ def usual_interval(records: Records) -> int:
 
 
 def matrix_of(records: Records, names: Sequence[str]) -> Floats:
-    """A column that the records lack is all gaps."""
+    """A column that the records lack is all gaps, and so is a missing-value code."""
     values = np.full((len(names), len(records.times)), np.nan)
     for row, name in zip(values, names, strict=True):
         row[:] = records.columns.get(name, np.nan)
-        row[np.isinf(row)] = np.nan
+        row[np.isinf(row) | screening.missing_codes(row, name)] = np.nan
         row[np.abs(row) < _NEGLIGIBLE] = 0
     return values
 
@@ -116,7 +123,7 @@ def parameters_of(records: Records, design: Design) -> list[str]:
             raise InputError(f"{records.site} has no column {name[:80]!r}.", f"parameters[{position}]", cure)
         if name in names[:position]:
             raise InputError(f"{name} is given twice.", f"parameters[{position}]", "Name it once.")
-    if not set(names) - set(LABELS):
+    if all(map(defines_label, names)):
         field = "records" if design.parameters is None else "parameters"
         raise InputError("There is no parameter to test.", field, "Give at least one beside rain and rain_rate.")
     return names

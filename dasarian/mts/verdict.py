@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from dasarian.arrays import Flags, Ints
-from dasarian.mts.sample import LABELS, Sample
+from dasarian.mts.sample import Sample, defines_label
 from dasarian.mts.shifts import DAY, Evidence, holm
 
 LEVEL = 0.05
@@ -22,7 +22,7 @@ def verdict(sample: Sample, evidence: Evidence) -> dict[str, Any]:
         shortage = "Within each month, rain does not differ from day to day."
     found: dict[str, dict[str, Any]] = {}
     for position, name in enumerate(sample.names):
-        if name in LABELS:
+        if defines_label(name):
             found[name] = {"status": "defines the label"}
         elif reason := sample.unusable.get(name) or shortage or _obstacle(sample, day, evidence, position):
             found[name] = {"status": "not testable", "reason": reason}

@@ -163,10 +163,24 @@ def test_short_and_dry_groups_are_named_and_the_rest_is_analysed(log):
 
 def test_a_wild_value_cannot_make_a_finding(log):
     pressure = log.columns["pressure"].copy()
-    pressure[np.argmax(log.columns["rain"])] = -9999
+    pressure[np.argmax(log.columns["rain"])] = -7777
     summary = analyse(adding(log, pressure=pressure)).summary
     assert "pressure" not in summary["pooled"]["significant"]
     assert "pressure: 1 value(s) are impossible" in summary["warnings"][0]
+
+
+def test_missing_value_codes_are_gaps(log):
+    coded, blank = (np.where(np.arange(len(log.times)) % 50, log.columns["humidity"], gap) for gap in (-9999, np.nan))
+    summary = analyse(adding(log, humidity=coded)).summary
+    assert summary["pooled"] == pooled(adding(log, humidity=blank))
+    assert "such as -9999, are gaps" in summary["warnings"][0]
+
+
+def test_rain_under_another_spelling_is_no_finding(log):
+    rate = log.columns["rain"] * np.random.default_rng(0).uniform(1, 5, len(log.times))
+    found = findings(pooled(adding(log, **{"Rain Rate (mm/h)": rate, "rain_sensor_volts": rate**2})))
+    assert found["Rain Rate (mm/h)"]["status"] == "defines the label"
+    assert found["rain_sensor_volts"]["status"] == "significant"
 
 
 @given(st.floats(0.01, 100), st.floats(-1000, 1000))
