@@ -1,6 +1,6 @@
 // Ties the page together: which view is open, and drawing it when something changes.
 
-import { json } from "./api.js";
+import { json, Refusal } from "./api.js";
 import { controlsFor } from "./controls.js";
 import { byId, element, fill } from "./dom.js";
 import { downloadButtons } from "./downloads.js";
@@ -101,7 +101,9 @@ function read(files, options = {}) {
     show();
   }
   const take = async () => {
-    state.picked = new FileSource(files, options, await readFiles(files, options));
+    const found = await readFiles(files, options);
+    if (!found.report.series.length) throw new Refusal(422, { detail: t("start.no_station") });
+    state.picked = new FileSource(files, options, found);
     state.sources = [state.picked, ...state.sources.filter((source) => source.listed)];
     show();
   };
@@ -117,7 +119,10 @@ window.onhashchange = () => {
   for (const id of ["view", "downloads"]) fill(id);
   show();
 };
-onFiles(read);
+onFiles((files) => {
+  fill("questions");
+  read(files);
+});
 await withProgress(t("page.working"), async () => {
   state.sources = [...state.sources.filter((source) => !source.listed), ...(await storedModels())];
   show();

@@ -75,7 +75,9 @@ export class FileSource {
     const days = read.report.series.map(({ start, end }) => (Date.parse(end) - Date.parse(start)) / 86_400_000);
     this.suits = days.some((count) => count >= FEWEST_DAYS_FOR_A_YEAR) ? ["start", "year", "season"] : ["start"];
     if (steps.includes("hour")) this.suits.push("hours");
-    if (steps.includes("hour") || steps.includes("day")) this.suits.push("signals");
+    const fine = read.report.series.filter(({ step }) => ["hour", "day"].includes(step));
+    const isRain = ({ variable }) => ["rain", "rain_rate"].includes(variable);
+    if (fine.some(isRain) && !fine.every(isRain)) this.suits.push("signals");
   }
 
   get label() {
