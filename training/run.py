@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, cpu_count, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 
 from dasarian.errors import CannotFitError, listing
@@ -19,6 +19,8 @@ from training.work import Task, run
 
 # Starting worker processes takes about as long as this many series of the fast families.
 FEW_TASKS = 20
+# A process costs memory, so by default the fast families get one for each so many series, beyond the first two.
+FAST_TASKS_IN_PROCESS = 250
 # Above this many sites, the slow families are fitted only when they are named.
 MANY_SITES = 20
 
@@ -58,7 +60,7 @@ def fit_and_backtest(
 ) -> Trained:
     """Climatology is always included.
 
-    `jobs` is the number of processes, with -1 for one a core. With a Dask `scheduler`, its workers do the work instead.
+    `jobs` is the number of processes, with -1 for up to one a core. A Dask `scheduler` takes their place.
     """
     panel = panel.with_series(sorted(panel.series, key=lambda series: series.key))
     trained = Trained()
@@ -115,7 +117,11 @@ def _plan(panel: Panel, asked: Sequence[str], options: Mapping[str, Any], traine
 
 
 def _run_here(tasks: Sequence[Task], jobs: int) -> Iterator[Trained]:
-    quick = len(tasks) <= FEW_TASKS and all(family_named(task.families[0]).fits_in_request for task in tasks)
+    if all(family_named(task.families[0]).fits_in_request for task in tasks):
+        if len(tasks) <= FEW_TASKS:
+            jobs = 1
+        elif jobs == -1:
+            jobs = min(cpu_count(), max(2, len(tasks) // FAST_TASKS_IN_PROCESS))
     # One BLAS thread everywhere: more only contend, and could change the last bits of a fit.
     with threadpool_limits(1), parallel_config(backend="loky", inner_max_num_threads=1):
-        yield from Parallel(n_jobs=1 if quick else jobs, return_as="generator")(delayed(run)(task) for task in tasks)
+        yield from Parallel(n_jobs=jobs, return_as="generator")(delayed(run)(task) for task in tasks)
