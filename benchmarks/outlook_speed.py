@@ -8,7 +8,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from datetime import date
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,16 +16,16 @@ import pandas as pd
 import psutil
 from serving import DASARIAN, serving
 from threadpoolctl import threadpool_limits
+from workloads import TODAY, stations, write_station
 
-from dasarian import backtest, periods, synthetic
+from dasarian import backtest, periods
 from dasarian.families import family_named
-from dasarian.series import Panel, Series, Site
+from dasarian.series import Panel, Series
 from dasarian.steps import Step
 from dasarian.store.versions import Store
 from training.run import train
 
 PEERS = Path(__file__).parent / "peers"
-TODAY = date(2026, 1, 1)
 REQUESTS = """
 wrk.method, wrk.headers["Content-Type"] = "POST", "application/json"
 function request()
@@ -37,15 +37,14 @@ end
 """
 
 
-def stations(series_count: int) -> Panel:
+def with_indices(series_count: int) -> Panel:
     """Thirty years of five variables a site, with 120 years of two indices."""
-    panels = [synthetic.station(TODAY, years=30, seed=n, site=Site(f"site-{n}")) for n in range(series_count // 5)]
     end, waves = periods.period_of(Step.MONTH, TODAY), np.random.default_rng(0).standard_normal((2, 1451))
     indices = {
         name: Series("ocean", name, Step.MONTH, end - 1440, np.convolve(wave, np.ones(12) / 6, "valid").round(2))
         for name, wave in zip(("nino34", "dmi"), waves, strict=True)
     }
-    return Panel.of([series for panel in panels for series in panel.series], indices=indices)
+    return replace(stations(series_count // 5), indices=indices)
 
 
 class Bench:
@@ -59,7 +58,7 @@ class Bench:
         return float(subprocess.run(command, env=self.env, check=True, capture_output=True).stdout)
 
     def fit_and_forecast(self) -> None:
-        panel, family = stations(50), family_named("outlook")
+        panel, family = with_indices(50), family_named("outlook")
 
         def one_pass(months_late: int) -> None:
             # A new age for each pass, so that the indices' own forecast is part of the cost.
@@ -75,7 +74,7 @@ class Bench:
         print(f"fit and forecast: {ours * 1e3:.2f} ms, MSTL {theirs * 1e3:.1f} ms, {theirs / ours:.0f} times faster")
 
     def serve(self) -> None:
-        panel = stations(5)
+        panel = with_indices(5)
         train(panel, Store(self.folder), "one", families=["outlook"])
         np.save(self.folder / "histories.npy", panel.matrix())
         (self.folder / "requests.lua").write_text(REQUESTS)
@@ -95,14 +94,12 @@ class Bench:
 
     def train(self, count: int) -> None:
         """Ours is the whole command, from a CSV to a published version. The peer starts with its data in memory."""
-        panel = stations(count)
-        dates = periods.labels(panel.step, panel.start, panel.end - panel.start)
-        tables = [pd.DataFrame({**each.key._asdict(), "date": dates, "value": each.values}) for each in panel.series]
-        pd.concat(tables).to_csv(self.folder / "tidy.csv", index=False)
+        panel = with_indices(count)
+        table = write_station(self.folder, count // 5)
         months = periods.labels(Step.MONTH, panel.indices["dmi"].start, 1440)
         columns = {name: index.values for name, index in panel.indices.items()}
         pd.DataFrame({"date": months, **columns}).to_csv(self.folder / "indices.csv", index=False)
-        command = [*DASARIAN, "train", "tidy.csv", "--name", "many", "--indices", "indices.csv", "--jobs", "2"]
+        command = [*DASARIAN, "train", table, "--name", "many", "--indices", "indices.csv", "--jobs", "2"]
         began = time.perf_counter()
         peak = peak_memory([*command, "--family", "outlook"], self.folder)
         ours = time.perf_counter() - began
