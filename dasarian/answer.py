@@ -9,7 +9,7 @@ import numpy as np
 from dasarian import periods
 from dasarian.errors import InputError, TooLargeError
 from dasarian.forecasting import Predicted, Prediction
-from dasarian.paths import PATHS
+from dasarian.paths import PATHS, checked_levels
 from dasarian.skill import in_words
 from dasarian.steps import Step
 from dasarian.totals import Grouping, NamedWindow, describe_total, windows
@@ -38,9 +38,7 @@ class Summary:
         thresholds: Mapping[str, Sequence[float]] | None = None,
     ) -> None:
         self.prediction, self.samples, self.thresholds = prediction, samples, thresholds or {}
-        self.levels = sorted(set(quantiles))
-        if not all(0 < level < 1 for level in self.levels):
-            raise InputError("A level is out of range.", "quantiles", "Use levels between 0 and 1, such as 0.9.")
+        self.levels = checked_levels(quantiles)
         if not 0 <= samples <= PATHS:
             raise InputError(f"A forecast has {PATHS} paths.", "samples", f"Use 0 to {PATHS}.")
         for variable in self.thresholds:

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from dasarian.arrays import Floats, Ints
+from dasarian.errors import InputError
 from dasarian.series import Key
 from dasarian.steps import Step
 from dasarian.variables import VARIABLES
@@ -70,6 +71,13 @@ class Forecast:
     def quantiles(self, levels: Sequence[float]) -> Floats:
         """(level, lead)."""
         return sorted_quantiles(self.values, levels).T
+
+
+def checked_levels(quantiles: Sequence[float]) -> list[float]:
+    levels = sorted(set(quantiles))
+    if not all(0 < level < 1 for level in levels):
+        raise InputError("A level is out of range.", "quantiles", "Use levels between 0 and 1, such as 0.9.")
+    return levels
 
 
 def sorted_quantiles(values: Floats, levels: Sequence[float]) -> Floats:

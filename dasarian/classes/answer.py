@@ -8,7 +8,7 @@ from dasarian import periods
 from dasarian.aggregation import aggregate
 from dasarian.answer import QUANTILES
 from dasarian.classes import climate, rainfall, scales
-from dasarian.classes.common import checked_levels, last_observation, rain_skill
+from dasarian.classes.common import last_observation, rain_skill
 from dasarian.classes.normals import YearSpan
 from dasarian.classes.season_answer import describe_seasons
 from dasarian.classes.year import Year
@@ -17,7 +17,7 @@ from dasarian.errors import CannotFitError, InputError, TooLargeError
 from dasarian.families import DEFAULT_FAMILY
 from dasarian.forecasting import SYNTHETIC, Prediction
 from dasarian.history import History
-from dasarian.paths import Forecast
+from dasarian.paths import Forecast, checked_levels
 from dasarian.series import Key, Series, Site
 from dasarian.steps import Step
 

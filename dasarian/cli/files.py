@@ -1,10 +1,8 @@
 """The options of every command that reads station files."""
 
-import inspect
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -78,24 +76,3 @@ def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:
             raise InputError(f"{pair[:40]!r} has no '='.", flag, "Write it as NAME=VALUE.")
         pairs[name.strip()] = value.strip()
     return pairs
-
-
-def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Replaces a command's keyword-only parameter `files: FileReader` with the options that make one."""
-    signature = inspect.signature(command, eval_str=True)
-    own = [parameter for name, parameter in signature.parameters.items() if name != "files"]
-    # The prefix keeps these apart from the command's own parameters.
-    shared = {
-        name: parameter.replace(name=f"files_{name}", kind=parameter.KEYWORD_ONLY)
-        for name, parameter in inspect.signature(FileReader).parameters.items()
-    }
-    parameters = [*own, *shared.values()]
-
-    @wraps(command)
-    def run(*arguments: Any, **named: Any) -> None:
-        files = FileReader(**{name: named.pop(one.name, one.default) for name, one in shared.items()})
-        command(*arguments, **named, files=files)
-
-    run.__dict__["__signature__"] = signature.replace(parameters=parameters)
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run

@@ -2,10 +2,11 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from dasarian.errors import InputError
 from dasarian.families import REGISTRY
 from dasarian.steps import Step
 
@@ -17,14 +18,23 @@ class Format(StrEnum):
     JSON = "json"
 
 
-Paths = Annotated[list[Path] | None, Argument(metavar="PATH...", help="Station files or folders.", show_default=False)]
+Paths = Annotated[list[Path] | None, Argument(metavar="PATH", help="Station files or folders.", show_default=False)]
 Artifacts = Annotated[Path, Option(envvar="DASARIAN_ARTIFACTS", metavar="DIR", help="The store of trained models.")]
 ModelName = Annotated[str | None, Option("--model", metavar="NAME", help="A trained model.")]
-VersionNumber = Annotated[int | None, Option("--version", min=1, metavar="N", help="Default: the newest.")]
+VersionNumber = Annotated[
+    int | None, Option("--version", min=1, metavar="N", help="Default: the pinned or the newest.")
+]
 FamilyName = Annotated[str, Option("--family", metavar="F", help=f"One of: {', '.join(REGISTRY)}.")]
 FamilyNames = Annotated[
     list[str] | None,
     Option("--family", metavar="F", help=f"Repeat for several of: {', '.join(REGISTRY)}. Default: all that suit."),
+]
+Assignments = Annotated[
+    list[str] | None,
+    Option("--option", metavar="FAMILY.NAME=VALUE", help="Repeatable. `dasarian families F` lists the names."),
+]
+OptionsFile = Annotated[
+    Path | None, Option("--options", metavar="FILE", help="The same in TOML, with a table for each family.")
 ]
 ModelStep = Annotated[Step | None, Option("--step", help="Default: dasarian, or month for monthly data.")]
 Start = Annotated[
@@ -36,7 +46,19 @@ IndexFiles = Annotated[
     list[Path] | None,
     Option("--indices", metavar="FILE", help="Niño 3.4 or DMI values, over those from `indices update`. Repeatable."),
 ]
-Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Processes. Default: one for each core.")]
+Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Processes. Default: up to one for each core.")]
 Port = Annotated[int, Option(min=1, max=65535, metavar="N")]
 Host = Annotated[str, Option(metavar="ADDRESS", help="0.0.0.0 listens on every network.")]
 OutputFormat = Annotated[Format, Option("--format", help="json is what the API answers.")]
+
+
+def number(text: str, flag: str, kind: type = float) -> Any:
+    try:
+        return kind(text)
+    except ValueError:
+        raise InputError(f"{text[:40]!r} is not a {'whole ' * (kind is int)}number.", flag) from None
+
+
+def numbers(text: str, flag: str, kind: type = float) -> list[Any]:
+    """From a list with commas."""
+    return [number(part, flag, kind) for part in text.split(",")]

@@ -9,7 +9,7 @@ import numpy as np
 from dasarian import periods
 from dasarian.answer import QUANTILES
 from dasarian.arrays import Floats
-from dasarian.classes.common import checked_levels, last_observation, rain_skill
+from dasarian.classes.common import last_observation, rain_skill
 from dasarian.classes.normals import Normal, joined_without_gaps
 from dasarian.crops import water
 from dasarian.crops.balance import DATES, SPIN_UP, Calendar, Field, balance
@@ -22,7 +22,7 @@ from dasarian.errors import CannotFitError, InputError, TooLargeError, listing
 from dasarian.families import DEFAULT_FAMILY
 from dasarian.forecasting import Predicted, Prediction
 from dasarian.history import History
-from dasarian.paths import sorted_quantiles
+from dasarian.paths import checked_levels, sorted_quantiles
 from dasarian.series import Key, Site
 from dasarian.steps import Step
 from dasarian.store.model import Skipped

@@ -4,8 +4,8 @@ from typing import Annotated
 from typer import Option
 
 from dasarian.cli import options as shared
-from dasarian.cli.files import FileReader, with_reading_options
-from dasarian.families import DEFAULT_FAMILY
+from dasarian.cli.groups import with_groups
+from dasarian.cli.inputs import HistoryOptions
 
 
 class Subject(StrEnum):
@@ -13,45 +13,26 @@ class Subject(StrEnum):
     FORECAST = "forecast"
 
 
-@with_reading_options
+@with_groups
 def classify(
-    paths: shared.Paths = None,
     of: Annotated[Subject, Option(help="forecast is the next twelve whole months.")] = Subject.OBSERVATIONS,
     spi_scale: Annotated[int, Option(metavar="MONTHS")] = 3,
     normal_years: Annotated[
         tuple[int, int] | None, Option(metavar="FIRST LAST", help="The normal's years. Default: the latest 30.")
     ] = None,
-    model: shared.ModelName = None,
-    version: shared.VersionNumber = None,
-    artifacts: shared.Artifacts = shared.DEFAULT_STORE,
-    family: shared.FamilyName = DEFAULT_FAMILY,
-    step: shared.ModelStep = None,
-    start: shared.Start = None,
-    only: shared.Only = None,
-    indices: shared.IndexFiles = None,
     output_format: shared.OutputFormat = shared.Format.TABLE,
     *,
-    files: FileReader,
+    inputs: HistoryOptions,
 ) -> None:
     """Give the climate classes and rainy seasons of a record, or of the coming year."""
     from dasarian import classes
     from dasarian.cli.classify_table import print_classes
-    from dasarian.cli.inputs import history_from
     from dasarian.cli.printing import print_json, print_warnings
 
     as_table = output_format is shared.Format.TABLE
-    history = history_from(
-        paths,
-        files,
-        artifacts=artifacts,
-        model=model,
-        version=version,
-        step=step,
-        start=start,
-        only=only,
-        indices=indices,
-        from_today=as_table and of is Subject.FORECAST,
+    history = inputs.history(from_today=as_table and of is Subject.FORECAST)
+    answer = classes.classify(
+        history, of=of.value, spi_scale=spi_scale, normal_years=normal_years, family=inputs.family
     )
-    answer = classes.classify(history, of=of.value, spi_scale=spi_scale, normal_years=normal_years, family=family)
     print_warnings(answer["warnings"])
     (print_classes if as_table else print_json)(answer)

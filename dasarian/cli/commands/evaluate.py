@@ -2,42 +2,36 @@ from typing import Annotated
 
 from typer import Option
 
-from dasarian.cli import family_options
 from dasarian.cli import options as shared
-from dasarian.cli.files import FileReader, with_reading_options
+from dasarian.cli.files import FileReader
+from dasarian.cli.groups import with_groups
+from dasarian.cli.inputs import FitOptions, stored_model
 from dasarian.errors import InputError
 
 
-@with_reading_options
+@with_groups
 def evaluate(
     paths: shared.Paths = None,
     model: shared.ModelName = None,
     version: shared.VersionNumber = None,
     artifacts: shared.Artifacts = shared.DEFAULT_STORE,
-    families: shared.FamilyNames = None,
-    assignments: family_options.Assignments = None,
-    options_file: family_options.OptionsFile = None,
-    step: shared.ModelStep = None,
-    indices: shared.IndexFiles = None,
-    jobs: shared.Jobs = None,
     only: Annotated[str | None, Option(metavar="SITE", help="One site's scores. Default: pooled.")] = None,
     by_lead: Annotated[bool, Option("--by-lead", help="A row for each lead.")] = False,
     actual: Annotated[str | None, Option(metavar="1,2,3", help="Observed values, to score --forecast.")] = None,
     forecast: Annotated[str | None, Option(metavar="1,2,3", help="A forecast from anywhere.")] = None,
     output_format: shared.OutputFormat = shared.Format.TABLE,
     *,
+    fitting: FitOptions,
     files: FileReader,
 ) -> None:
     """Show a model's backtest, backtest station files without publishing, or score given numbers."""
-    from dasarian.cli.inputs import panel_from, stored_model
     from dasarian.cli.model_table import print_backtest
-    from dasarian.cli.printing import print_json, progress_bar
-    from dasarian.families.settings import read_options
+    from dasarian.cli.printing import print_json
     from dasarian.leaderboard import score_tables
 
     if [bool(paths), bool(model), bool(actual or forecast)].count(True) != 1:
         raise InputError("Give station files, or --model, or --actual with --forecast.")
-    if (assignments or options_file) and not paths:
+    if (fitting.assignments or fitting.options_file) and not paths:
         raise InputError("Options apply to a new backtest.", "--option", "Give station files, or leave them out.")
     if actual or forecast:
         _compare(actual, forecast, output_format)
@@ -47,14 +41,11 @@ def evaluate(
     else:
         from training.run import fit_and_backtest
 
-        options = read_options(assignments or (), options_file)
-        panel = panel_from(paths or [], files, step=step, artifacts=artifacts, indices=indices)
+        settings, panel = fitting.settings(), fitting.panel(paths or [], files, artifacts)
         panel = panel.with_series([series for series in panel.series if only in (None, series.site)])
         if not panel.series:
             raise InputError(f"The files have no site {only!r}.", "--only")
-        trained = fit_and_backtest(
-            panel, families=families or (), options=options, jobs=jobs or -1, progress=progress_bar
-        )
+        trained = fit_and_backtest(panel, **settings)
         answer = {"step": panel.step, "skipped": [vars(each) for each in trained.skipped], "notes": trained.notes}
         answer |= score_tables(trained.tallies, panel.step)
     if output_format is shared.Format.JSON:
@@ -63,7 +54,7 @@ def evaluate(
     if answer.get("synthetic"):
         print("These scores are on synthetic data.")
     rows = answer["scores" if by_lead else "leaderboard"]
-    print_backtest([row for row in rows if not families or row["family"] in families], answer)
+    print_backtest([row for row in rows if not fitting.families or row["family"] in fitting.families], answer)
 
 
 def _compare(actual: str | None, forecast: str | None, output_format: shared.Format) -> None:

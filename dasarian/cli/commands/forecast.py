@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from dasarian.cli import options as shared
-from dasarian.cli.files import FileReader, with_reading_options
+from dasarian.cli.groups import with_groups
+from dasarian.cli.inputs import HistoryOptions
 from dasarian.errors import InputError
 from dasarian.exports.formats import Language
-from dasarian.families import DEFAULT_FAMILY
 
 if TYPE_CHECKING:
     from dasarian.history import History
@@ -16,17 +16,8 @@ _TOTAL_HELP = "period, day, month, season, year, or a window NAME=START..END. Re
 _OUTPUT_HELP = "Write a file: .html (the bulletin, from today's period), .csv, .xlsx, .json, .parquet or .nc."
 
 
-@with_reading_options
+@with_groups
 def forecast(
-    paths: shared.Paths = None,
-    model: shared.ModelName = None,
-    version: shared.VersionNumber = None,
-    artifacts: shared.Artifacts = shared.DEFAULT_STORE,
-    family: shared.FamilyName = DEFAULT_FAMILY,
-    step: shared.ModelStep = None,
-    start: shared.Start = None,
-    only: shared.Only = None,
-    indices: shared.IndexFiles = None,
     horizon: Annotated[int | None, Option(metavar="N", help="Periods. Default: a year, or a day of hours.")] = None,
     quantile: Annotated[list[float] | None, Option(metavar="P", help="Repeatable. Default: 0.1, 0.5, 0.9.")] = None,
     samples: Annotated[int, Option(metavar="N", help="Paths to include in JSON.")] = 0,
@@ -40,41 +31,27 @@ def forecast(
     water_supply: Annotated[float, Option(metavar="MM", help="A bulletin's irrigation for the year.")] = 0,
     et0: Annotated[str | None, Option(metavar="MM,MM,...", help="A bulletin's own ET0 a day, for 12 months.")] = None,
     *,
-    files: FileReader,
+    inputs: HistoryOptions,
 ) -> None:
     """Forecast the coming year from a trained model, from station files, or from both."""
     from dasarian.answer import QUANTILES, Summary
     from dasarian.cli.forecast_table import print_forecast
-    from dasarian.cli.inputs import history_from
     from dasarian.cli.printing import print_json, print_warnings
     from dasarian.exports.output import check_output, write_table
     from dasarian.forecasting import Prediction
 
     if output:
-        check_output(
-            output, filter(None, [*(paths or ()), *(indices or ()), files.sites, files.read_options, artifacts])
-        )
+        check_output(output, inputs.paths_read())
     as_bulletin = output is not None and output.suffix.lower() == ".html"
     if (crop or water_supply or et0) and not as_bulletin:
         raise InputError("--crop, --water-supply and --et0 shape a bulletin.", cure="Add --output FILE.html.")
     as_table = output is None and output_format is shared.Format.TABLE
-    history = history_from(
-        paths,
-        files,
-        artifacts=artifacts,
-        model=model,
-        version=version,
-        step=step,
-        start=start,
-        only=only,
-        indices=indices,
-        from_today=as_table or as_bulletin,
-    )
+    history = inputs.history(from_today=as_table or as_bulletin)
     if output and as_bulletin:
-        _write_bulletin(history, output, lang, family, crop, water_supply, et0)
+        _write_bulletin(history, output, lang, inputs.family, crop, water_supply, et0)
         return
     summary = Summary(
-        Prediction(history, family=family, horizon=horizon, backtest=backtest),
+        Prediction(history, family=inputs.family, horizon=horizon, backtest=backtest),
         quantiles=quantile or QUANTILES,
         samples=samples,
         totals=[_total(text) for text in total or ()],
@@ -103,11 +80,7 @@ def _write_bulletin(
     from dasarian.exports.bulletin import bulletin
     from dasarian.exports.output import replacing
 
-    try:
-        months = [float(part) for part in et0.split(",")] if et0 else None
-    except ValueError:
-        raise InputError("These are not numbers.", "--et0", "Give 12, with commas between them.") from None
-    conditions = Conditions(water_supply=water, et0=months)
+    conditions = Conditions(water_supply=water, et0=shared.numbers(et0, "--et0") if et0 else None)
     text = bulletin(history, lang, family=family, crops=crops or DEFAULT_CROPS, conditions=conditions)
     with replacing(output) as draft:
         draft.write_text(text, encoding="utf-8")

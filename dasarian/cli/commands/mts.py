@@ -4,11 +4,12 @@ from typer import Option
 
 from dasarian.cli import mts_options
 from dasarian.cli import options as shared
-from dasarian.cli.files import FileReader, with_reading_options
+from dasarian.cli.files import FileReader
+from dasarian.cli.groups import with_groups
 from dasarian.errors import InputError
 
 
-@with_reading_options
+@with_groups
 def mts(
     paths: shared.Paths = None,
     parameters: mts_options.Parameters = None,

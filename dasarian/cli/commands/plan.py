@@ -3,10 +3,10 @@ from typing import Annotated, Any
 from typer import Option
 
 from dasarian.cli import options as shared
-from dasarian.cli.files import FileReader, with_reading_options
+from dasarian.cli.groups import with_groups
+from dasarian.cli.inputs import HistoryOptions
 from dasarian.crops.conditions import MEANINGS, Conditions
 from dasarian.errors import InputError
-from dasarian.families import DEFAULT_FAMILY
 
 _CROP_HELP = (
     "paddy, paddy-long, maize, soybean, groundnut, wheat or cotton. Edit one as maize:stages=15,30,35,20, or define "
@@ -18,9 +18,8 @@ def _condition(name: str, metavar: str) -> Any:
     return Option(metavar=metavar, help=MEANINGS[name])
 
 
-@with_reading_options
+@with_groups
 def plan(
-    paths: shared.Paths = None,
     crop: Annotated[list[str] | None, Option(metavar="NAME", help=_CROP_HELP)] = None,
     risk: Annotated[float, _condition("risk", "P")] = Conditions.risk,
     water_supply: Annotated[float, _condition("water_supply", "MM")] = Conditions.water_supply,
@@ -39,20 +38,12 @@ def plan(
     latitude: Annotated[float | None, Option(metavar="DEGREES", help="Of every site. South is below 0.")] = None,
     elevation: Annotated[float | None, Option(metavar="M", help="Of every site.")] = None,
     details: Annotated[bool, Option("--details", help="Add each crop's quantiles by date.")] = False,
-    model: shared.ModelName = None,
-    version: shared.VersionNumber = None,
-    artifacts: shared.Artifacts = shared.DEFAULT_STORE,
-    family: shared.FamilyName = DEFAULT_FAMILY,
-    start: shared.Start = None,
-    only: shared.Only = None,
-    indices: shared.IndexFiles = None,
     output_format: shared.OutputFormat = shared.Format.TABLE,
     *,
-    files: FileReader,
+    inputs: HistoryOptions,
 ) -> None:
     """Find each crop's planting window, its water need and its chance of failure, and the best sequence of crops."""
     given = dict(locals())
-    from dasarian.cli.inputs import history_from
     from dasarian.cli.plan_table import print_plan
     from dasarian.cli.printing import print_json, print_warnings
     from dasarian.crops.answer import plan as plan_sites
@@ -60,40 +51,18 @@ def plan(
     from dasarian.series import Site
 
     as_table = output_format is shared.Format.TABLE
-    given["et0"] = None if et0 is None else _numbers(et0, "--et0")
+    given["et0"] = None if et0 is None else shared.numbers(et0, "--et0")
     conditions = Conditions(**{name: given[name] for name in MEANINGS})
     crops = [_crop(text) for text in crop or DEFAULT_CROPS]
-    history = history_from(
-        paths,
-        files,
-        artifacts=artifacts,
-        model=model,
-        version=version,
-        step=None,
-        start=start,
-        only=only,
-        indices=indices,
-        from_today=as_table,
-    )
+    history = inputs.history(from_today=as_table)
     for name in history.selected:
         history.observations.add_site(Site(name, latitude, elevation=elevation))
-    answer = plan_sites(history, crops, conditions, family=family)
+    answer = plan_sites(history, crops, conditions, family=inputs.family)
     print_warnings(answer["warnings"])
     if as_table:
         print_plan(answer, details=details)
     else:
         print_json(answer)
-
-
-def _numbers(text: str, flag: str, kind: type = float) -> list[Any]:
-    return [_number(part, flag, kind) for part in text.split(",")]
-
-
-def _number(text: str, flag: str, kind: type = float) -> Any:
-    try:
-        return kind(text)
-    except ValueError:
-        raise InputError(f"{text[:40]!r} is not a {'whole ' * (kind is int)}number.", flag) from None
 
 
 def _crop(text: str) -> dict[str, Any]:
@@ -102,9 +71,9 @@ def _crop(text: str) -> dict[str, Any]:
     crop: dict[str, Any] = {"name": name}
     for field, _, value in (edit.partition("=") for edit in edits):
         if field in ("kc", "stages"):
-            crop[field] = _numbers(value, f"--crop {field}", int if field == "stages" else float)
+            crop[field] = shared.numbers(value, f"--crop {field}", int if field == "stages" else float)
         elif field in ("root_depth", "depletion", "value"):
-            crop[field] = _number(value, f"--crop {field}")
+            crop[field] = shared.number(value, f"--crop {field}")
         elif field == "flooded":
             if value not in ("true", "false"):
                 raise InputError(f"{value[:40]!r} cannot be read.", "--crop flooded", "Use true or false.")

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dasarian.cli.files import FileReader, with_reading_options
+from dasarian.cli.files import FileReader
+from dasarian.cli.groups import with_groups
 from dasarian.steps import Step
 
 
-@with_reading_options
+@with_groups
 def read(
     paths: Annotated[list[Path], Argument(help="Station files, or folders of them.")],
     step: Annotated[Step | None, Option(help="Aggregate to this step. Default: the file's own.")] = None,

@@ -5,9 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dasarian.cli import family_options, mts_options
+from dasarian.cli import mts_options
 from dasarian.cli import options as shared
-from dasarian.cli.files import FileReader, with_reading_options
+from dasarian.cli.files import FileReader
+from dasarian.cli.groups import with_groups
+from dasarian.cli.inputs import FitOptions
 from dasarian.errors import InputError
 
 
@@ -16,17 +18,11 @@ class Kind(StrEnum):
     MTS = "mts"
 
 
-@with_reading_options
+@with_groups
 def train(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Station files or folders.")],
+    paths: Annotated[list[Path], Argument(metavar="PATH", help="Station files or folders.")],
     name: Annotated[str, Option("--name", metavar="NAME", help="The model to make a new version of.")],
     artifacts: shared.Artifacts = shared.DEFAULT_STORE,
-    families: shared.FamilyNames = None,
-    assignments: family_options.Assignments = None,
-    options_file: family_options.OptionsFile = None,
-    step: shared.ModelStep = None,
-    indices: shared.IndexFiles = None,
-    jobs: shared.Jobs = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Fit on a Dask cluster, such as tcp://10.0.0.5:8786.")
     ] = None,
@@ -38,6 +34,7 @@ def train(
     lead: mts_options.Lead = None,
     main_site: mts_options.MainSite = None,
     *,
+    fitting: FitOptions,
     files: FileReader,
 ) -> None:
     """Fit and backtest every family that suits the data, and publish a new version."""
@@ -48,31 +45,18 @@ def train(
     if kind is Kind.MTS:
         from dasarian.cli.mts_training import train_analysis
 
-        fitting = {"--family": families, "--option": assignments, "--options": options_file, "--step": step}
-        _refuse(fitting | {"--indices": indices, "--jobs": jobs, "--scheduler": scheduler}, Kind.FORECAST)
+        flags = ("--family", "--option", "--options", "--step", "--indices", "--jobs", "--scheduler")
+        _refuse(dict(zip(flags, [*vars(fitting).values(), scheduler], strict=True)), Kind.FORECAST)
         train_analysis(paths, files, name, artifacts, mts_options.design_fields(parameters, group_by, lead), main_site)
     else:
-        from dasarian.cli.inputs import panel_from
         from dasarian.cli.model_table import print_backtest
-        from dasarian.cli.printing import progress_bar
-        from dasarian.families.settings import read_options
         from training import run
 
         _refuse({"--parameter": parameters, "--group-by": group_by, "--lead": lead, "--main-site": main_site}, Kind.MTS)
-        if jobs and scheduler is not None:
+        if fitting.jobs and scheduler is not None:
             raise InputError("With --scheduler, the cluster's workers do the work.", "--jobs", "Leave it out.")
-        options = read_options(assignments or (), options_file)
-        panel = panel_from(paths, files, step=step, artifacts=artifacts, indices=indices)
-        model = run.train(
-            panel,
-            store,
-            name,
-            families=families or (),
-            options=options,
-            jobs=jobs or -1,
-            scheduler=scheduler,
-            progress=progress_bar,
-        )
+        settings, panel = fitting.settings(), fitting.panel(paths, files, artifacts)
+        model = run.train(panel, store, name, scheduler=scheduler, **settings)
         print_backtest(model.manifest["leaderboard"], model.manifest)
         if not panel.indices and panel.step != "hour":
             cure = "`dasarian indices update` fetches them; they help most with dry-season rain."
