@@ -10,7 +10,6 @@ from dasarian import periods
 from dasarian.errors import InputError, TooLargeError
 from dasarian.forecasting import Predicted, Prediction
 from dasarian.paths import PATHS, checked_levels
-from dasarian.skill import in_words
 from dasarian.steps import Step
 from dasarian.totals import Grouping, NamedWindow, describe_total, windows
 from dasarian.variables import variable_named
@@ -72,7 +71,7 @@ class Summary:
             yield from map(self.entry, by_variable.values())
 
     def entry(self, predicted: Predicted) -> dict[str, Any]:
-        history, forecast, skill = predicted.history, predicted.forecast, predicted.skill
+        history, forecast = predicted.history, predicted.forecast
         family, levels, last = self.prediction.family.name, self.levels, history.last_observed
         rows = np.empty((1 + len(levels), forecast.horizon))
         rows[0], rows[1:] = forecast.mean(), forecast.quantiles(levels)
@@ -84,7 +83,7 @@ class Summary:
             "unit": forecast.variable.unit,
             "family": family,
             "last_observation": None if last is None else periods.label(forecast.step, last),
-            "skill": skill and skill | {"summary": in_words(skill, family, forecast.step)},
+            "skill": self.prediction.stated_skill(predicted),
             "dates": _dates(forecast.step, forecast.start, forecast.horizon),
             "mean": mean,
             "quantiles": dict(zip(map(str, levels), quantiles, strict=True)),

@@ -11,7 +11,7 @@ from dasarian.families import DEFAULT_FAMILY, REGISTRY, family_named
 from dasarian.history import History
 from dasarian.paths import Forecast
 from dasarian.series import Key, Series, Site
-from dasarian.skill import skill_of
+from dasarian.skill import in_words, skill_of
 from dasarian.steps import Step
 from dasarian.store.model import Model, Skipped
 
@@ -89,6 +89,17 @@ class Prediction:
                 f"{listing(sorted(unused))} was not used. Only outlook uses an index, by dasarian or month, "
                 "when it is fitted with five years of it beside the record."
             )
+
+    def stated_skill(self, predicted: Predicted | None) -> dict[str, Any] | None:
+        """The backtest's skill with a `summary` in words, which claims none that old data have used up."""
+        if predicted is None or predicted.skill is None:
+            return None
+        step, last = self.history.step, predicted.history.last_observed
+        if last is None or self.history.start - last > step.cycle:
+            summary = "The data end too long before the start, so take this forecast as no better than climatology."
+        else:
+            summary = in_words(predicted.skill, self.family.name, step)
+        return predicted.skill | {"summary": summary}
 
     def index_dates(self) -> dict[str, str]:
         """The last month known of each ocean index that the forecasts so far have used."""

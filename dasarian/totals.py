@@ -80,8 +80,12 @@ def _named(item: NamedWindow, step: Step, start: int, horizon: int, field: str) 
     return Window("window", item.name, first, stop)
 
 
+def _sums(forecast: Forecast) -> bool:
+    return forecast.variable.sums or (forecast.step is Step.HOUR and forecast.variable.within_day == "sum")
+
+
 def _weights(forecast: Forecast, window: Window) -> Floats:
-    if forecast.variable.sums:
+    if _sums(forecast):
         return np.ones(window.stop - window.first)
     days = periods.days_in(forecast.step, np.arange(window.first, window.stop))
     return days / days.sum()
@@ -112,7 +116,7 @@ def describe_total(
         "name": window.name,
         "start": periods.label(step, window.first),
         "end": periods.last_day(step, window.stop - 1),
-        "statistic": "total" if forecast.variable.sums else "mean",
+        "statistic": "total" if _sums(forecast) else "mean",
     }
     if np.isnan(totals[0]):
         reason = "The part of the window before the start has a gap."

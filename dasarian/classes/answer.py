@@ -8,7 +8,7 @@ from dasarian import periods
 from dasarian.aggregation import aggregate
 from dasarian.answer import QUANTILES
 from dasarian.classes import climate, rainfall, scales
-from dasarian.classes.common import last_observation, rain_skill
+from dasarian.classes.common import last_observation
 from dasarian.classes.normals import YearSpan
 from dasarian.classes.season_answer import describe_seasons
 from dasarian.classes.year import Year
@@ -60,7 +60,7 @@ def classify(
     sites = []
     for site, found in prediction.sites():
         years = {name: Year(each.history, each.forecast, normal_years) for name, each in found.items()}
-        sites.append(_site(site, years, describers) | {"skill": rain_skill(prediction, found.get("rain"))})
+        sites.append(_site(site, years, describers) | {"skill": prediction.stated_skill(found.get("rain"))})
     return prediction.about() | {"of": of, "sites": sites}
 
 

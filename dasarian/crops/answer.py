@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,9 @@ import numpy as np
 from dasarian import periods
 from dasarian.answer import QUANTILES
 from dasarian.arrays import Floats
-from dasarian.classes.common import last_observation, rain_skill
+from dasarian.classes.common import last_observation
 from dasarian.classes.normals import Normal, joined_without_gaps
-from dasarian.crops import water
+from dasarian.crops import months, water
 from dasarian.crops.balance import DATES, SPIN_UP, Calendar, Field, balance
 from dasarian.crops.catalog import DEFAULT_CROPS, Crop, CropGiven, crops_from
 from dasarian.crops.choice import best_sequence, options_of
@@ -22,8 +23,8 @@ from dasarian.errors import CannotFitError, InputError, TooLargeError, listing
 from dasarian.families import DEFAULT_FAMILY
 from dasarian.forecasting import Predicted, Prediction
 from dasarian.history import History
-from dasarian.paths import checked_levels, sorted_quantiles
-from dasarian.series import Key, Site
+from dasarian.paths import Forecast, checked_levels, sorted_quantiles
+from dasarian.series import Key, Series, Site
 from dasarian.steps import Step
 from dasarian.store.model import Skipped
 from dasarian.totals import FEWEST_NORMAL_YEARS
@@ -46,9 +47,11 @@ def plan(
     """
     conditions, chosen, levels = conditions or Conditions(), crops_from(crops), checked_levels(quantiles)
     _check(history, chosen, conditions)
-    calendars = [Calendar(crop, conditions, history.start) for crop in chosen]
-    listed = [_listed_date(crop, history.start, f"crops[{position}]") for position, crop in enumerate(chosen)]
-    horizon = max(calendar.horizon for calendar in calendars)
+    monthly, length = history.step is Step.MONTH, Step.DASARIAN.cycle // history.step.cycle
+    start = length * history.start
+    calendars = [Calendar(crop, conditions, start) for crop in chosen]
+    listed = [_listed_date(crop, start, f"crops[{position}]") for position, crop in enumerate(chosen)]
+    horizon = ceil(max(calendar.horizon for calendar in calendars) / length)
     prediction = Prediction(_with_stored_weather(history), family=family, horizon=horizon, backtest=backtest)
     sites, refusals = [], []
     for site, found in prediction.sites():
@@ -58,16 +61,18 @@ def plan(
             refusals.append(error)
             prediction.skipped.append(Skipped(site.name, "et0" if "rain" in found else "rain", family, error.problem))
             continue
-        field, rain = field_of(site, found, method, conditions), found["rain"]
+        rain = found["rain"]
+        dasarians = {name: months.by_dasarian(each) for name, each in found.items()} if monthly else found
+        field = field_of(site, dasarians, method, conditions)
         options = [options_of(calendar, balance(field, calendar), conditions) for calendar in calendars]
         sequence = best_sequence([option for ways in options for option in ways], conditions)
         sites.append(
             {
                 "site": site.name,
                 "last_observation": last_observation([rain.history]),
-                "skill": rain_skill(prediction, rain),
+                "skill": prediction.stated_skill(rain),
                 "et0": _describe_et0(field, method),
-                "rain": _describe_rain(field, rain),
+                "rain": _describe_rain(field, dasarians["rain"].forecast, rain.history),
                 "crops": [describe_crop(field, ways, levels, date) for ways, date in zip(options, listed, strict=True)],
                 "sequence": describe_sequence(sequence, conditions, levels),
             }
@@ -76,8 +81,10 @@ def plan(
         raise refusals[0]
     if refusals:
         prediction.warnings.append(f"{len(refusals)} site(s) have no plan. {refusals[0].problem}")
+    if monthly:
+        prediction.warnings.append(months.WARNING)
     terms = {name: value for name, value in vars(conditions).items() if name != "et0"}
-    dates = periods.labels(Step.DASARIAN, history.start, DATES)
+    dates = periods.labels(Step.DASARIAN, start, DATES)
     return prediction.about() | {"conditions": terms, "dates": dates, "sites": sites}
 
 
@@ -101,10 +108,8 @@ def _temperature(found: Mapping[str, Predicted]) -> Floats | None:
 
 
 def _check(history: History, crops: Sequence[Crop], conditions: Conditions) -> None:
-    if history.step is not Step.DASARIAN:
-        cure = (
-            "Use the step dasarian, with daily or dasarian data: monthly totals hide the dry spells that fail a crop."
-        )
+    if history.step.finer_than(Step.DASARIAN):
+        cure = "Use the step dasarian or month, or a model trained at one of them."
         raise InputError(f"Crop water is not worked out by {history.step}.", "step", cure)
     if (work := len(history.selected) * len(crops)) > MAX_SITE_CROPS:
         problem = f"Sites times crops is {work:,}, and the limit is {MAX_SITE_CROPS}."
@@ -156,15 +161,15 @@ def _describe_et0(field: Field, method: Method) -> dict[str, Any]:
     }
 
 
-def _describe_rain(field: Field, rain: Predicted) -> dict[str, Any]:
-    normal, places = Normal.of(rain.history), (field.start + np.arange(DATES)) % 36
-    dependable = rain.forecast.quantiles([water.DEPENDABLE])[0, :DATES]
-    totals = np.sort(rain.forecast.paths[:, :DATES].sum(axis=1))
+def _describe_rain(field: Field, forecast: Forecast, record: Series) -> dict[str, Any]:
+    normal, places = Normal.of(record), (field.start + np.arange(DATES)) % 36
+    dependable = forecast.quantiles([water.DEPENDABLE])[0, :DATES]
+    totals = np.sort(forecast.paths[:, :DATES].sum(axis=1))
     recorded = None
-    if normal.counts.min() >= FEWEST_NORMAL_YEARS:
+    if record.step is Step.DASARIAN and normal.counts.min() >= FEWEST_NORMAL_YEARS:
         recorded = {"dependable": water.recorded_dependable_rain(normal.grid)[places].round(1), "years": normal.years}
     return {
-        "mean": rain.forecast.mean()[:DATES].round(1),
+        "mean": forecast.mean()[:DATES].round(1),
         "effective": field.effective_rain[:DATES].mean(axis=1, dtype=float).round(1),
         "dependable": dependable.round(1),
         "paddy_effective": (water.PADDY_SHARE * dependable).round(1),

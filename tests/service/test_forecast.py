@@ -291,3 +291,19 @@ def test_an_index_too_short_to_fit_is_not_used_and_the_answer_says_so(post):
     answer = post(series=[history()], indices=[{"name": "nino34", "start": "2023-10", "values": [1, 2, 2.5]}])
     assert (answer["forecasts"], answer["indices"]) == (post(series=[history()])["forecasts"], {})
     assert "nino34 was not used" in answer["warnings"][0]
+
+
+def test_skill_is_not_claimed_past_the_backtests_leads(post):
+    def summary(start):
+        return post(model="demo", series=[series("temperature", [27])], start=start)["forecasts"][0]["skill"]["summary"]
+
+    assert summary("2026-01-11").startswith("In the backtest this forecast was")
+    assert summary("2028-01-01").endswith("take this forecast as no better than climatology.")
+
+
+def test_a_days_hours_of_sunshine_add_up(post):
+    day = [0.5 * (6 <= hour < 18) for hour in range(24)]
+    (entry,) = post(step="hour", family="climatology", series=[history("sunshine", day * 20)], totals=["day"])[
+        "forecasts"
+    ]
+    assert (entry["totals"][0]["statistic"], entry["totals"][0]["mean"]) == ("total", 6)
