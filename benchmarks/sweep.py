@@ -41,14 +41,14 @@ def in_process(app: object, job: Job) -> Callable[[], object]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name, threadpool_limits(1):
-        folder, env = Path(name), os.environ | {"DASARIAN_ARTIFACTS": name}
+        folder, env = Path(name), os.environ | {"DASARIAN_ARTIFACTS": f"{name}/store"}
         run = partial(subprocess.run, env=env, check=True, capture_output=True)
         helped, numpy = (
             best(partial(run, each), 15) for each in ([*DASARIAN, "--help"], [sys.executable, "-c", "import numpy"])
         )
         print(f"--help takes {helped / numpy:.2f} times `import numpy`")
         print(f"{'ms':26}{'size':>5}{'in process':>12}{'HTTP':>9}{'command':>9}")
-        app = create_app(Settings(artifacts=folder))
+        app = create_app(Settings(artifacts=folder / "store"))
         with (
             serving([*DASARIAN, "serve"], env) as address,
             httpx.Client(base_url=address, timeout=120, trust_env=False) as client,

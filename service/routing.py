@@ -90,7 +90,7 @@ def json_response(answer: object) -> Response:
 
 
 async def respond(request: Request, work: Callable[[], Response], *, light: bool = False) -> Response:
-    """Light work, of about a millisecond, runs at once. The rest takes a thread, so that it blocks nothing."""
+    """Light work, of a few milliseconds, runs at once. The rest takes a thread, so that it blocks nothing."""
     if light:
         return work()
     async with state_of(request).heavy_work.take():

@@ -152,6 +152,8 @@ class Model:
         self.end = periods.parse_period(self.step, self.manifest["span"]["last"]) + 1
         self._shard = lru_cache(maxsize=SHARDS_IN_MEMORY)(version.load)
         self._positions = {site["name"]: position for position, site in enumerate(self.manifest["sites"])}
+        self._sites: dict[str, Site] = {}
+        self._ends: dict[str, int] = {}
 
     @cached_property
     def keys(self) -> list[Key]:
@@ -167,8 +169,10 @@ class Model:
         return list(self._positions)
 
     def site(self, name: str) -> Site:
-        described = self.manifest["sites"][self._position(name)]
-        return Site(**{field: value for field, value in described.items() if field != "variables"})
+        if name not in self._sites:
+            described = self.manifest["sites"][self._position(name)]
+            self._sites[name] = Site(**{field: value for field, value in described.items() if field != "variables"})
+        return self._sites[name]
 
     def variables(self, site: str) -> Sequence[str]:
         return self.manifest["sites"][self._position(site)]["variables"]
@@ -226,7 +230,9 @@ class Model:
 
     def site_end(self, site: str) -> int:
         """The period after the site's last stored observation."""
-        return max(self.history(Key(site, variable)).end for variable in self.variables(site))
+        if site not in self._ends:
+            self._ends[site] = max(self.history(Key(site, variable)).end for variable in self.variables(site))
+        return self._ends[site]
 
     def _position(self, site: str) -> int:
         self.require_site(site)

@@ -7,10 +7,12 @@ from fastapi import Request, Response
 from pydantic import Discriminator, Field, Tag
 
 from dasarian.answer import QUANTILES, Summary
+from dasarian.families import family_named
 from dasarian.forecasting import MAX_HORIZON, Prediction
 from dasarian.history import History
 from dasarian.paths import PATHS
 from dasarian.present import from_today
+from dasarian.steps import Step
 from dasarian.store.model import Model
 from dasarian.totals import Grouping, NamedWindow
 from service.answers import About, Answer, Reasons, Skill
@@ -19,7 +21,7 @@ from service.routing import json_response, new_router, respond, state_of
 from service.schemas import Body, HistoryIn, Moment, Name, Number, VariableName
 from service.stored import model_named
 
-LIGHT_SERIES = 8
+LIGHT_SERIES, LIGHT_VALUES, LIGHT_HORIZON = 8, 6000, 72
 router = new_router("forecast")
 
 
@@ -56,11 +58,17 @@ class ForecastIn(HistoryIn):
         )
 
     def is_light(self, model: Model | None) -> bool:
-        if model is None or self.records or self.network or self.totals or self.samples:
+        """Whether the answer takes a few milliseconds at most."""
+        extras = self.records or self.network or self.totals or self.samples or self.backtest
+        if extras or (self.horizon or 0) > LIGHT_HORIZON or not family_named(self.family).fits_in_request:
             return False
         if self.series:
-            return len(self.series) <= LIGHT_SERIES and sum(len(each.values) for each in self.series) < 5000
-        return len(model.keys) <= LIGHT_SERIES
+            if model is None and self.step is Step.HOUR:
+                return False
+            return len(self.series) <= LIGHT_SERIES and sum(len(each.values) for each in self.series) <= LIGHT_VALUES
+        if model and self.only:
+            return len(self.only) * len(model.manifest["variables"]) <= LIGHT_SERIES
+        return model is None or len(model.keys) <= LIGHT_SERIES
 
 
 class Normal(Answer):
@@ -111,32 +119,8 @@ class ForecastOut(About):
 
 
 _STATION = {"site": "synthetic-station", "start": "2026-01-01"}
-_TWO_YEARS = [
-    345,
-    295,
-    133,
-    239,
-    176,
-    177,
-    83,
-    53,
-    23,
-    92,
-    225,
-    468,
-    410,
-    260,
-    190,
-    150,
-    95,
-    60,
-    31,
-    4,
-    40,
-    130,
-    280,
-    330,
-]
+_TWO_YEARS = [345, 295, 133, 239, 176, 177, 83, 53, 23, 92, 225, 468]
+_TWO_YEARS += [410, 260, 190, 150, 95, 60, 31, 4, 40, 130, 280, 330]
 EXAMPLES: dict[str, Any] = {
     "A model alone": {"model": "demo"},
     "A model with observations": {

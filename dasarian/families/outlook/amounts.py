@@ -82,15 +82,16 @@ def noise(variances: Floats, from_oceans: Floats) -> Floats:
 
 def quantiles(climate: Fitted, span: Ints, places: Ints, mean: Floats, spread: Floats) -> Floats:
     """(lead, 500) values for anomalies of this mean and standard deviation."""
-    table = climate["table"].take(places, axis=0).astype(float)
-    # Between knots the table is a line, a + b·position. Past the outer knots it is flat.
-    slope = np.zeros_like(table)
-    slope[:, :-1] = table[:, 1:] - table[:, :-1]
-    table -= slope * np.arange(_KNOTS)
-    position = np.array([mean + _REACH, spread]).T @ _LINE
-    position.clip(0, _KNOTS - 1, out=position)
+    table = climate["table"].take(places, axis=0).astype(float).ravel()
+    # The leads' rows lie end to end. A row is a line between knots, a + b·position, and flat past the outer ones.
+    slope, firsts = np.zeros(table.size), np.arange(0, table.size, _KNOTS)
+    np.subtract(table[1:], table[:-1], out=slope[:-1])
+    slope[_KNOTS - 1 :: _KNOTS] = 0
+    table -= slope * np.arange(table.size)
+    position = np.array([mean + _REACH + firsts / _KNOTS_PER_UNIT, spread]).T @ _LINE
+    if max((np.abs(mean) + spread * NORMAL_QUANTILES[-1]).tolist()) >= _REACH:
+        position.clip(firsts[:, None], firsts[:, None] + (_KNOTS - 1), out=position)
     knot = position.astype(np.intp)
-    knot += np.arange(0, table.size, _KNOTS)[:, None]
-    position *= slope.take(knot)
-    position += table.take(knot)
+    position *= slope.take(knot, mode="wrap")  # the fastest mode; nothing wraps
+    position += table.take(knot, mode="wrap")
     return position
