@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from dasarian.errors import InputError
-from dasarian.reading.layouts import Block
+from dasarian.reading.blocks import Block
 from dasarian.reading.numbers import Cell, number_in
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from dasarian.arrays import Flags
 from dasarian.errors import InputError, listing
 from dasarian.reading.containers import Table
-from dasarian.reading.header import Column
 from dasarian.reading.numbers import Cell, numbers_in
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled
+from dasarian.reading.roles import Column
 from dasarian.reading.sources import ROLES, SUMMARY_NAMES, plain
 from dasarian.reading.titles import variables_in
 from dasarian.variables import VARIABLES

@@ -8,7 +8,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from dasarian.arrays import Ints
-from dasarian.errors import TooLargeError
+from dasarian.errors import InputError, TooLargeError
 from dasarian.reading.header import Header
 from dasarian.reading.options import Limits
 
@@ -67,3 +67,8 @@ class Budget:
                 what = {"size": "bytes", "unpacked_size": "bytes when unpacked"}.get(name, name)
                 cure = "Check for stray cells and mistyped years, or read the data in parts."
                 raise TooLargeError(f"The input passes the limit of {limit:,} {what}.", file, cure)
+
+
+def too_many_cells(place: str) -> InputError:
+    cure = "Name every column, and put quotation marks around cells that hold the separator, such as decimal commas."
+    return InputError("The row has more cells than the header.", place, cure)

@@ -1,8 +1,8 @@
-"""Dates and clock times as people write them. The order of day and month is settled from the whole column."""
+"""Dates as people write them. The order of day and month is settled from the whole column."""
 
 import re
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -12,15 +12,12 @@ from numpy.typing import NDArray
 from dasarian import periods
 from dasarian.arrays import Flags, Floats, Times
 from dasarian.errors import InputError
-from dasarian.reading.header import text_of
-from dasarian.reading.numbers import distinct
-from dasarian.reading.options import offset_hours
+from dasarian.reading.cells import distinct, text_of
+from dasarian.reading.clocks import DAY_SECONDS, Clocks, clocks_in
 from dasarian.reading.report import Question, unsettled
 from dasarian.reading.sources import MONTHS
 from dasarian.steps import Step
 
-DAY_SECONDS = 86400
-_CLOCK = re.compile(r"(\d\d?)(?:[:.h-]?(\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?)? ?(?:([ap])\.?(?: ?m\.?)?)? ?([a-z+-].*)?")
 _ISO_STAMP = re.compile(r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d(:\d\d)?")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _FILLERS = re.compile(r"t|st|nd|rd|th|of|(mon|tue|wed|thu|fri|sat|sun)\w*|senin|selasa|rabu|kamis|jumat|sabtu|minggu")
@@ -29,14 +26,6 @@ _ORDERS = {"dmy": (2, 1, 0), "mdy": (2, 0, 1), "ymd": (0, 1, 2)}
 # How a date was written: beyond doubt, as a month alone, or as three numbers with a long or a short year.
 _SURE, _MONTH_ONLY, _LONG_YEAR, _SHORT_YEAR = range(4)
 _NO_DATE = (np.nan, np.nan, np.nan, _SURE)
-
-
-@dataclass(frozen=True)
-class Clocks:
-    """Seconds into the day, and hours east of UTC; NaN where a cell gives none."""
-
-    seconds: Floats
-    offsets: Floats
 
 
 @dataclass(frozen=True)
@@ -64,33 +53,6 @@ def full_year(year: Floats) -> Floats:
     """A year of two digits is the latest that is not in the future."""
     latest = date.today().year
     return np.where(year < 100, latest - (latest - year) % 100, year)
-
-
-def clocks_in(cells: NDArray[Any]) -> Clocks:
-    codes, uniques = distinct(cells)
-    if any(len(text := text_of(cell)) > 2 and text.isdecimal() for cell in uniques):
-        # In a column of 0, 30, 100, 130, the number 30 is 00:30.
-        uniques = [text.zfill(4) if (text := text_of(cell)).isdecimal() else cell for cell in uniques]
-    seconds, offsets = np.array([_clock(cell) for cell in uniques]).T
-    return Clocks(seconds[codes], offsets[codes])
-
-
-def _clock(cell: Any) -> tuple[float, float]:
-    if isinstance(cell, timedelta):
-        return round(cell.total_seconds()), np.nan
-    if isinstance(cell, datetime | time):
-        cell = cell.strftime("%H:%M:%S")
-    text = text_of(cell).casefold()
-    if re.fullmatch(r"0[.,]\d{3,}|0[.,](5|25|75)", text):
-        return 60 * round(float(text.replace(",", ".")) * 1440), np.nan
-    if not (match := _CLOCK.fullmatch(text)):
-        return np.nan, np.nan
-    hour, minute, second = (int(part or 0) for part in match.groups()[:3])
-    offset = offset_hours(match[5]) if match[5] else np.nan
-    if match[4] and hour <= 12:
-        hour = hour % 12 + (12 if match[4] == "p" else 0)
-    seconds = 3600 * hour + 60 * minute + second
-    return (np.nan, np.nan) if offset is None or minute > 59 or seconds > DAY_SECONDS else (seconds, offset)
 
 
 def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str | None, *, timed: bool) -> Dates:

@@ -13,7 +13,7 @@ from charset_normalizer import from_bytes
 from numpy.typing import NDArray
 
 from dasarian.errors import InputError, TooLargeError
-from dasarian.reading.containers import SAVE_AGAIN, Budget, Table
+from dasarian.reading.containers import SAVE_AGAIN, Budget, Table, too_many_cells
 from dasarian.reading.fixed_width import as_tab_separated
 from dasarian.reading.header import HEAD_ROWS, Header, find_header
 from dasarian.reading.report import Findings
@@ -131,11 +131,6 @@ def _joined(parts: tuple[Any, ...]) -> NDArray[Any]:
         return np.concatenate([np.asarray(part) for part in parts])
     # A chunk of blanks has categories of another type.
     return pd.api.types.union_categoricals([part.rename_categories(part.categories.astype(object)) for part in parts])
-
-
-def too_many_cells(place: str) -> InputError:
-    cure = "Name every column, and put quotation marks around cells that hold the separator, such as decimal commas."
-    return InputError("The row has more cells than the header.", place, cure)
 
 
 def _check_ending(name: str, text: str, separator: str, lines: int) -> None:

@@ -7,10 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from dasarian.errors import InputError, listing
-from dasarian.reading.layouts import Block
+from dasarian.reading.blocks import Block
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Note
-from dasarian.reading.tracks import standard_offset
 from dasarian.series import Site
 
 LONGEST_NAME = 200
@@ -37,8 +36,8 @@ def settled_sites(blocks: list[Block], listed: list[Site], options: ReadOptions,
             sites[name] = site.updated(replace(entry, name=name))
     if listed and (absent := [name for name in sites if _folded(name) not in by_name]):
         findings.notes.append(Note("coordinates", f"Not in the list of sites: {listing(absent)}."))
-    if zone := options.zone:
-        sites = {name: replace(site, utc_offset=standard_offset(zone)) for name, site in sites.items()}
+    if (offset := options.utc_offset) is not None:
+        sites = {name: replace(site, utc_offset=offset) for name, site in sites.items()}
     return sites
 
 

@@ -2,56 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dasarian.arrays import Flags, Floats, Ints, Times
+from dasarian.arrays import Flags
 from dasarian.errors import InputError, listing
+from dasarian.reading.blocks import Block
+from dasarian.reading.cells import distinct, filled_down, text_of
 from dasarian.reading.columns import unnamed_variable, value_columns, variable_question
-from dasarian.reading.containers import Table
-from dasarian.reading.delimited import too_many_cells
-from dasarian.reading.header import Column, role_of, text_of, unit_in, without_unit
+from dasarian.reading.containers import Table, too_many_cells
 from dasarian.reading.naming import facts_in, title_facts
-from dasarian.reading.numbers import Cell, distinct, numbers_in
+from dasarian.reading.numbers import Cell, numbers_in
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled
+from dasarian.reading.roles import Column, role_of, unit_in, without_unit
 from dasarian.reading.sites import sites_of
 from dasarian.reading.sources import TIME_ROLES, plain
-from dasarian.reading.timing import filled_down, timing_of
+from dasarian.reading.timing import timing_of
 from dasarian.reading.titles import units_in_legend
 from dasarian.series import Site
-from dasarian.steps import Step
 from dasarian.variables import VARIABLES
-
-
-@dataclass(slots=True)
-class Block:
-    """Readings as the file has them. `label` is the file's name for the variable, and `unit` the one it states."""
-
-    variable: str
-    label: str
-    unit: str | None
-    sites: list[Site]
-    site_codes: Ints
-    times: Times
-    values: Floats
-    kinds: NDArray[np.int8]
-    rows: Ints
-    step: Step | None = None
-    offsets: Floats | None = None
-
-    def only(self, chosen: Flags | Ints | slice) -> "Block":
-        arrays = (
-            self.site_codes[chosen],
-            self.times[chosen],
-            self.values[chosen],
-            self.kinds[chosen],
-            self.rows[chosen],
-        )
-        offsets = None if self.offsets is None else self.offsets[chosen]
-        return Block(self.variable, self.label, self.unit, self.sites, *arrays, self.step, offsets)
 
 
 def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Block]:

@@ -8,7 +8,8 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 
 from dasarian.reading.containers import Table
-from dasarian.reading.header import Header, role_of
+from dasarian.reading.header import Header
+from dasarian.reading.roles import role_of
 from dasarian.reading.sources import COMMON_NAMES, MONTHS, PLACE_ROLES, Source, plain
 from dasarian.variables import VARIABLES
 

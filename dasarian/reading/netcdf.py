@@ -10,8 +10,8 @@ from dasarian import periods
 from dasarian.aggregation import own_step
 from dasarian.arrays import Times
 from dasarian.errors import InputError, listing
+from dasarian.reading.blocks import Block
 from dasarian.reading.containers import Budget
-from dasarian.reading.layouts import Block
 from dasarian.reading.naming import place_in_path
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled

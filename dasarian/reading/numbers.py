@@ -1,15 +1,15 @@
-"""From cells to numbers. Each distinct cell is parsed once."""
+"""From cells to numbers."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from dasarian.arrays import Floats, Ints
+from dasarian.arrays import Floats
+from dasarian.reading.cells import distinct
 from dasarian.reading.report import Question, unsettled
 from dasarian.reading.sources import MISSING_WORDS, TRACE_WORDS, plain
 
@@ -30,17 +30,6 @@ class Cell:
     TRACE = 3
     UNREADABLE = 4
     DRY = 5  # blank rain that counts as none
-
-
-def distinct(cells: NDArray[Any]) -> tuple[Ints, list[Any]]:
-    """Each cell's place in a list of the distinct ones. The list ends with a blank, for the empty cells."""
-    codes, uniques = pd.factorize(cells)
-    return codes, [*uniques.tolist(), ""]
-
-
-def each(cells: NDArray[Any], parse: Callable[[Any], float | None]) -> Floats:
-    codes, uniques = distinct(cells)
-    return np.array([parse(cell) for cell in uniques], dtype=float)[codes]
 
 
 def numbers_in(

@@ -8,12 +8,12 @@ from dasarian import periods
 from dasarian.arrays import Floats, Ints, Times
 from dasarian.errors import InputError
 from dasarian.indices import index_series
-from dasarian.reading.containers import Table
-from dasarian.reading.delimited import too_many_cells
-from dasarian.reading.header import Column, text_of
-from dasarian.reading.numbers import Cell, each, numbers_in
+from dasarian.reading.cells import each, text_of
+from dasarian.reading.containers import Table, too_many_cells
+from dasarian.reading.numbers import Cell, numbers_in
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings
+from dasarian.reading.roles import Column
 from dasarian.reading.sources import INDEX_HEADINGS, ONI_SEASONS, plain
 from dasarian.reading.timing import timing_of
 from dasarian.screening import MISSING_CODES

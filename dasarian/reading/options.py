@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import timedelta, timezone, tzinfo
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
@@ -74,16 +74,18 @@ class ReadOptions(BaseModel):
         return self.of({**self.model_dump(), **newer, **joined})
 
     @property
-    def zone(self) -> tzinfo | None:
+    def utc_offset(self) -> float | None:
+        """Hours east of UTC without summer time, which would repeat and skip hours."""
         if self.timezone is None:
             return None
         if (hours := offset_hours(self.timezone)) is not None:
-            return timezone(timedelta(hours=hours))
+            return hours
         try:
-            return ZoneInfo(self.timezone)
+            now = datetime.now(ZoneInfo(self.timezone))
         except (KeyError, ValueError, OSError):
             cure = "Give hours east of UTC, such as +7, or a name such as Asia/Jakarta."
             raise InputError(f"{self.timezone[:40]!r} is not a time zone.", "timezone", cure) from None
+        return ((now.utcoffset() or timedelta()) - (now.dst() or timedelta())) / timedelta(hours=1)
 
 
 def offset_hours(text: str) -> float | None:

@@ -1,6 +1,5 @@
 """The reading pipeline from end to end."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,14 +9,16 @@ import numpy as np
 
 from dasarian.errors import InputError, listing
 from dasarian.indices import merged
+from dasarian.reading.blocks import Block
 from dasarian.reading.checks import check
 from dasarian.reading.codes import decoded
 from dasarian.reading.columns import column_question
 from dasarian.reading.containers import Budget, File, Table
 from dasarian.reading.delimited import text_table
+from dasarian.reading.folders import file_at, files_at
 from dasarian.reading.gazetteer import settled_sites
 from dasarian.reading.history import review
-from dasarian.reading.layouts import Block, blocks_of
+from dasarian.reading.layouts import blocks_of
 from dasarian.reading.naming import name_tables
 from dasarian.reading.netcdf import is_netcdf, netcdf_blocks
 from dasarian.reading.ocean import index_columns, indices_in
@@ -34,30 +35,16 @@ from dasarian.steps import Step
 from dasarian.variables import VARIABLES, variable_named
 
 _USUAL_DAYS = {Step.HOUR: 1 / 24, Step.DAY: 1, Step.DASARIAN: 10, Step.MONTH: 30}
-_NOT_DATA = (".md", ".pdf", ".doc", ".docx", ".png", ".jpg", ".jpeg", ".toml", ".ini", ".db")
 
 
 def read(
     paths: Sequence[Path | str], options: ReadOptions | None = None, *, sites: Path | str | None = None
 ) -> Reading:
     """Reads files and folders, which are never changed. `sites` is a table of the sites' coordinates."""
-    files, skipped = [], []
-    for path in map(Path, paths):
-        if not path.is_dir():
-            files.append(_file(path))
-            continue
-        found = list(_walk(path))
-        wanted = [one for one in found if not one.name.startswith((".", "~$")) and one.suffix.lower() not in _NOT_DATA]
-        if not wanted:
-            raise InputError("The folder has no data files.", str(path), "Give CSV, text, Excel or NetCDF files.")
-        files += [File(str(one), one) for one in wanted]
-        skipped += sorted(set(found) - set(wanted))
     findings = Findings()
-    for path in skipped:
-        findings.file("dropped", "Not a data file, so it was not read.", str(path))
-    return _Reader(options or ReadOptions(), Budget(Limits()), findings).read(
-        files, _file(Path(sites)) if sites else None
-    )
+    files = [file for path in paths for file in files_at(Path(path), findings)]
+    site_list = file_at(Path(sites)) if sites else None
+    return _Reader(options or ReadOptions(), Budget(Limits()), findings).read(files, site_list)
 
 
 def read_files(
@@ -69,21 +56,6 @@ def read_files(
 ) -> Reading:
     """The same for files that are already in memory, such as uploads."""
     return _Reader(options or ReadOptions(), Budget(limits or Limits()), Findings()).read(files, sites)
-
-
-def _file(path: Path) -> File:
-    if not path.exists() or path.is_dir():
-        raise InputError("There is no such file.", str(path), "Check the path.")
-    return File(str(path), path if path.is_file() else path.read_bytes())
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    def fail(error: OSError) -> None:
-        raise error
-
-    for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        yield from (Path(parent, name) for name in sorted(names))
 
 
 @dataclass

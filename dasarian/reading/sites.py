@@ -9,14 +9,14 @@ import numpy as np
 
 from dasarian.arrays import Flags, Floats, Ints
 from dasarian.errors import InputError, listing
+from dasarian.reading.cells import distinct, each, filled_down, text_of
 from dasarian.reading.containers import Table
-from dasarian.reading.header import Column, text_of
 from dasarian.reading.naming import title_facts
-from dasarian.reading.numbers import distinct, each, number_in
+from dasarian.reading.numbers import number_in
 from dasarian.reading.options import offset_hours
 from dasarian.reading.report import Findings
+from dasarian.reading.roles import Column
 from dasarian.reading.sources import PLACE_ROLES
-from dasarian.reading.timing import filled_down
 from dasarian.series import Site
 
 _RANGES = {"latitude": (-90, 90), "longitude": (-180, 360), "elevation": (-450, 9000), "utc_offset": (-12, 14)}

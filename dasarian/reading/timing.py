@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dasarian.arrays import Flags, Floats, Ints, Times
+from dasarian.arrays import Flags, Floats, Times
 from dasarian.errors import InputError
+from dasarian.reading.cells import each, filled_down, text_of
+from dasarian.reading.clocks import DAY_SECONDS, clocks_in
 from dasarian.reading.containers import Table
-from dasarian.reading.dates import DAY_SECONDS, calendar_days, clocks_in, dates_in, full_year
-from dasarian.reading.header import Column, dasarian_number, text_of
-from dasarian.reading.numbers import each
+from dasarian.reading.dates import calendar_days, dates_in, full_year
 from dasarian.reading.options import ReadOptions, offset_hours
 from dasarian.reading.report import Findings
+from dasarian.reading.roles import Column, dasarian_number
 from dasarian.reading.sources import MONTHS, TIME_ROLES, plain
 from dasarian.steps import Step
 
@@ -34,11 +35,6 @@ class Timing:
     times: Times
     step: Step | None = None
     offsets: Floats | None = None
-
-
-def filled_down(blank: Flags) -> Ints:
-    """For each row, the nearest row at or above it that is not blank."""
-    return np.maximum.accumulate(np.where(blank, 0, np.arange(len(blank))))
 
 
 def timing_of(table: Table, options: ReadOptions, findings: Findings) -> Timing:

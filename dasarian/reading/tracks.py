@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta, tzinfo
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from dasarian.aggregation import own_step
 from dasarian.arrays import Floats, Ints, Times
 from dasarian.errors import InputError
-from dasarian.reading.layouts import Block
+from dasarian.reading.blocks import Block
 from dasarian.reading.numbers import Cell
 from dasarian.reading.report import MOST_PLACES, Findings, Note, Question, unsettled
 from dasarian.series import Key, Site
@@ -35,12 +34,6 @@ class Track:
     values: Floats
     kinds: NDArray[np.int8]
     rows: Ints
-
-
-def standard_offset(zone: tzinfo) -> float:
-    """Hours east of UTC without summer time, which would repeat and skip hours."""
-    now = datetime.now(UTC).astimezone(zone)
-    return ((now.utcoffset() or timedelta()) - (now.dst() or timedelta())) / timedelta(hours=1)
 
 
 def tracks_of(blocks: Iterable[Block], sites: dict[str, Site], step: Step | None, findings: Findings) -> list[Track]:

@@ -7,7 +7,8 @@ import numpy as np
 from dasarian import periods
 from dasarian.aggregation import own_step
 from dasarian.arrays import Floats
-from dasarian.reading.layouts import Block
+from dasarian.reading.blocks import Block
+from dasarian.reading.loggers import proven_unit
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sources import UNIT_SYSTEMS, Source, plain
@@ -42,7 +43,7 @@ def in_our_units(
             unit = _by_system(variable, options) or variable.units[0]
         tenths = source.tenths and _in_tenths(block, suspect)
         if unit is None and not block.unit and not tenths:
-            unit = (None if foreign else _shown_by_values(block, blocks, source)) or _by_system(variable, options)
+            unit = (None if foreign else proven_unit(block, blocks, source)) or _by_system(variable, options)
             if unit is None and not (suspect or varies or _unusual(block, source)):
                 unit = variable.units[0]
                 if source.unstated == "usual" and plain(block.label) != plain(variable.name):
@@ -103,45 +104,6 @@ def _unusual(block: Block, source: Source) -> bool:
         return False
     low, high = _USUAL_MEDIANS[block.variable]
     return not low <= np.median(block.values[abs(block.values) > 0]) <= high
-
-
-def _shown_by_values(block: Block, blocks: list[Block], source: Source) -> Unit | None:
-    """A metric unit that a logger's own readings prove."""
-    if not source.resolution:
-        return None
-    variable = VARIABLES[block.variable]
-    columns = {other.variable: other.values for other in blocks}
-    if variable.unit == "°C":
-        return variable.units[0] if _dew_point_fits_celsius(columns) else None
-    if variable.unit == "hPa":
-        return variable.units[0] if np.nanmedian(block.values) > 850 else None
-    if variable.unit in ("mm", "mm/h"):
-        # In inches the bucket tips at 0.01.
-        wet = columns.get("rain", np.empty(0))
-        tips = wet[wet > 0]
-        return variable.units[0] if len(tips) and tips.min() >= source.resolution["mm"] else None
-    if variable.unit == "m/s":
-        speeds = np.concatenate([columns.get(name, []) for name in ("wind_speed", "wind_gust")])
-        speeds = np.unique(speeds[(speeds > 0) & (speeds < 500)])
-        for unit in variable.units[:2]:
-            tick = source.resolution["m/s"] / unit.scale
-            if len(speeds) > 3 and abs(speeds - tick * np.rint(speeds / tick)).max() < 0.06:
-                return unit
-    return None
-
-
-def _dew_point_fits_celsius(columns: dict[str, Floats]) -> bool:
-    """Magnus's formula links temperature, humidity and dew point in °C, and fails in °F."""
-    if not {"temperature", "humidity", "dew_point"} <= columns.keys():
-        return False
-    air, humidity, dew = columns["temperature"], columns["humidity"], columns["dew_point"]
-    usable = (humidity > 5) & (humidity < 97) & (abs(air) < 150) & (abs(dew) < 150)
-    if not usable.any():
-        return False
-    air, humidity, dew = air[usable], humidity[usable], dew[usable]
-    gamma = np.log(humidity / 100) + 17.62 * air / (243.12 + air)
-    expected = 243.12 * gamma / (17.62 - gamma)
-    return bool(abs(np.median((air - dew) / (air - expected)) - 1) < 0.15 and air.max() < 55)
 
 
 def _question(block: Block, suspect: Unit | None, file: str, *, foreign: bool) -> Question:

@@ -1,0 +1,46 @@
+"""The units that a logger's own readings prove."""
+
+import numpy as np
+
+from dasarian.arrays import Floats
+from dasarian.reading.blocks import Block
+from dasarian.reading.sources import Source
+from dasarian.variables import VARIABLES, Unit
+
+
+def proven_unit(block: Block, blocks: list[Block], source: Source) -> Unit | None:
+    if not source.resolution:
+        return None
+    variable = VARIABLES[block.variable]
+    columns = {other.variable: other.values for other in blocks}
+    if variable.unit == "°C":
+        return variable.units[0] if _dew_point_fits_celsius(columns) else None
+    if variable.unit == "hPa":
+        return variable.units[0] if np.nanmedian(block.values) > 850 else None
+    if variable.unit in ("mm", "mm/h"):
+        # In inches the bucket tips at 0.01.
+        wet = columns.get("rain", np.empty(0))
+        tips = wet[wet > 0]
+        return variable.units[0] if len(tips) and tips.min() >= source.resolution["mm"] else None
+    if variable.unit == "m/s":
+        speeds = np.concatenate([columns.get(name, []) for name in ("wind_speed", "wind_gust")])
+        speeds = np.unique(speeds[(speeds > 0) & (speeds < 500)])
+        for unit in variable.units[:2]:
+            tick = source.resolution["m/s"] / unit.scale
+            if len(speeds) > 3 and abs(speeds - tick * np.rint(speeds / tick)).max() < 0.06:
+                return unit
+    return None
+
+
+def _dew_point_fits_celsius(columns: dict[str, Floats]) -> bool:
+    """Magnus's formula links temperature, humidity and dew point in °C, and fails in °F."""
+    if not {"temperature", "humidity", "dew_point"} <= columns.keys():
+        return False
+    air, humidity, dew = columns["temperature"], columns["humidity"], columns["dew_point"]
+    usable = (humidity > 5) & (humidity < 97) & (abs(air) < 150) & (abs(dew) < 150)
+    if not usable.any():
+        return False
+    air, humidity, dew = air[usable], humidity[usable], dew[usable]
+    gamma = np.log(humidity / 100) + 17.62 * air / (243.12 + air)
+    expected = 243.12 * gamma / (17.62 - gamma)
+    return bool(abs(np.median((air - dew) / (air - expected)) - 1) < 0.15 and air.max() < 55)

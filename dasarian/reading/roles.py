@@ -1,0 +1,123 @@
+"""What a column's name says: its role, its unit, or the period that it stands for."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from dasarian.reading.options import offset_hours
+from dasarian.reading.sources import MONTHS, TIME_ROLES, Source, plain, source_of
+from dasarian.variables import VARIABLES
+
+_DASARIAN = re.compile(r"(?:dasarian|dekad|das|dek|d)?(?:ke)?(\d\d?|i{1,3})")
+_DAY = re.compile(r"(?:day|tgl|tanggal|hari|d|x)?(\d\d?)")
+_DATE_FORMAT = re.compile(r"((yy|mm|dd|hh|ss)[ymdhs]*[-/.: ]?)+", re.IGNORECASE)
+_BREAK = re.compile(r"[\s_(\[,-]+")
+_UNIT_AT_END = re.compile(r"[(\[][^()\[\]]*[)\]]$| - \S+$")
+
+
+@dataclass(frozen=True)
+class Column:
+    """`key` is how options name it. `unit` is what follows the name: a unit, or a time zone.
+
+    A column that stands for a period has `period`: the part of the date that it gives, and its number.
+    """
+
+    index: int
+    name: str
+    key: str
+    role: str | None = None
+    unit: str | None = None
+    period: tuple[str, int] | None = None
+    mapped: bool = False
+
+
+@lru_cache(maxsize=256)
+def columns_named(names: tuple[str, ...], mapping: tuple[tuple[str, str], ...]) -> tuple[tuple[Column, ...], Source]:
+    source = source_of({plain(stem) for name in names for stem in (name, without_unit(name))})
+    mapped = {key.strip().casefold(): role for key, role in mapping}
+    repeats, seen = Counter(map(str.casefold, names)), Counter[str]()
+    columns = []
+    for index, name in enumerate(names):
+        seen[name.casefold()] += 1
+        numbered = f"{name}#{seen[name.casefold()]}" if name else f"#{index + 1}"
+        key = name if name and repeats[name.casefold()] == 1 else numbered
+        role, unit = role_of(name, source)
+        spellings = (numbered, f"#{index + 1}", name, without_unit(name))
+        chosen = next((mapped[spelling.casefold()] for spelling in spellings if spelling.casefold() in mapped), None)
+        if chosen and chosen != role:
+            unit = unit_in(name, chosen)
+        columns.append(Column(index, name, key, chosen or role, unit, mapped=bool(chosen)))
+    return _with_periods(columns), source
+
+
+def without_unit(name: str) -> str:
+    return _UNIT_AT_END.sub("", name).strip()
+
+
+def role_of(name: str, source: Source) -> tuple[str | None, str | None]:
+    """What a name such as `Rain`, `temp_c` or `Wind Speed - km/h` stands for, and its unit."""
+    if role := source.role(plain(name)):
+        return role, "%" if role in VARIABLES and "%" in name else None
+    for gap in reversed(list(_BREAK.finditer(name))):
+        role, rest = source.role(plain(name[: gap.start()])), name[gap.end() :].strip(" )]")
+        if role and role in VARIABLES and VARIABLES[role].find_unit(rest):
+            return role, rest
+        if role in ("date", "time") and rest[:1].isalpha() and offset_hours(rest) is not None:
+            return role, rest
+        if role in TIME_ROLES and _DATE_FORMAT.fullmatch(rest):
+            return role, None
+        if role and re.fullmatch(r"\s*[(\[][^()\[\]]*[)\]]", name[gap.start() :]):
+            return role, rest
+    return None, None
+
+
+def unit_in(name: str, role: str) -> str | None:
+    """The unit or zone at the end of a name whose role is known."""
+    for gap in _BREAK.finditer(name):
+        rest = name[gap.end() :].strip(" )]")
+        if VARIABLES[role].find_unit(rest) if role in VARIABLES else rest.isalpha() and offset_hours(rest) is not None:
+            return rest
+    return None
+
+
+def dasarian_number(text: str) -> int | None:
+    """The number in `3`, `III`, `D03` or `Dasarian 3`, or the place in the year of `Jan III`."""
+    name = plain(text)
+    if match := _DASARIAN.fullmatch(name):
+        return int(match[1]) if match[1].isdigit() else len(match[1])
+    for length in range(3, min(len(name), 10)):
+        for month, rest in ((name[:length], name[length:]), (name[-length:], name[:-length])):
+            if month in MONTHS and _DASARIAN.fullmatch(rest) and (third := dasarian_number(rest)) in (1, 2, 3):
+                return 3 * MONTHS[month] - 3 + (third or 0)
+    return None
+
+
+def _with_periods(columns: list[Column]) -> tuple[Column, ...]:
+    """Marks the columns that stand for months, dasarians, days or years."""
+    roles = {column.role for column in columns}
+    names = {column.index: plain(column.name) for column in columns if column.role is None and column.name}
+    months = {index: MONTHS[name] for index, name in names.items() if name in MONTHS}
+    years = {index: int(name) for index, name in names.items() if re.fullmatch(r"(18|19|20)\d\d", name)}
+    days = {index: int(match[1]) for index, name in names.items() if (match := _DAY.fullmatch(name))}
+    dasarians = {index: number for index, name in names.items() if (number := dasarian_number(name))}
+    by_year = "year" in roles and not roles & {"month", "date"}
+    # Half-months and weeks are numbered too.
+    places = set(dasarians.values())
+    in_thirds = any(place % 3 == 0 for place in places) and max(places) <= 36 and places != set(range(1, 25))
+    for part, numbers, fits in (
+        ("month", months, len(months) > 2 and "month" not in roles),
+        ("month", days, by_year and sorted(days.values()) == list(range(1, 13)) and _bare(names, days)),
+        ("day", days, 28 <= len(days) <= 31 and not by_year and max(days.values(), default=0) <= 31),
+        ("dasarian", dasarians, by_year and in_thirds and len(dasarians) > (12 if _bare(names, dasarians) else 3)),
+        ("dasarian", dasarians, "month" in roles and sorted(dasarians.values()) == [1, 2, 3]),
+        ("year", years, len(years) > 1 and "year" not in roles and bool(roles & {"month", "dasarian"})),
+    ):
+        if fits:
+            return tuple(replace(c, period=(part, numbers[c.index])) if c.index in numbers else c for c in columns)
+    return tuple(columns)
+
+
+def _bare(names: Mapping[int, str], numbers: Mapping[int, int]) -> bool:
+    return all(names[index].isdigit() for index in numbers)
