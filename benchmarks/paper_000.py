@@ -10,7 +10,7 @@ is the median of three seeds.
 from itertools import product
 
 import numpy as np
-from paper_tables import backtested, backtested_baselines, data_folder, load, one_step, one_step_baselines, show, years
+import paper_tables as tables
 
 from dasarian.families import bp_rvm
 from dasarian.scores import compare
@@ -39,21 +39,21 @@ def cell(mse: float, mape: float) -> str:
 
 
 def by_the_paper(unit: Panel, given: dict, last_year: int) -> str:
-    training, testing = years(unit, last_year - 9, last_year - 2), years(unit, last_year - 1, last_year)
+    training, testing = tables.years(unit, last_year - 9, last_year - 2), tables.years(unit, last_year - 1, last_year)
     span, runs = range(testing.start, testing.end), []
     for seed in range(3):
         options = bp_rvm.BpRvmOptions.of(given | {"seed": seed})
         models = [bp_rvm.learn(part, options) for part in (training, testing)]
         epochs = [model["findings"]["networks"][0]["epochs"] for model in models]
-        runs.append([*epochs, *errors(unit, span, one_step(bp_rvm.METHOD, models[0], unit, span)[0])])
+        runs.append([*epochs, *errors(unit, span, tables.one_step(bp_rvm.METHOD, models[0], unit, span)[0])])
     first, second, *scores = np.median(runs, axis=0)
     return f"{first:.0f}, {second:.0f} / {cell(*scores)}"
 
 
 def baselines(unit: Panel, last_year: int) -> dict[str, str]:
-    ten, testing = years(unit, last_year - 9, last_year), years(unit, last_year - 1, last_year)
+    ten, testing = tables.years(unit, last_year - 9, last_year), tables.years(unit, last_year - 1, last_year)
     span = range(testing.start, testing.end)
-    forecasts = one_step_baselines(ten.series[0], span, span.start)
+    forecasts = tables.one_step_baselines(ten.series[0], span, span.start)
     return {name: cell(*errors(unit, span, forecast)) for name, forecast in forecasts.items()}
 
 
@@ -63,11 +63,13 @@ def report(station: str, panel: Panel, last_year: int) -> None:
     rows = [[name, *(by_the_paper(unit, given, last_year) for unit in units)] for name, given in VARIANTS.items()]
     plain = [baselines(unit, last_year) for unit in units]
     rows += [[name, *(each[name] for each in plain)] for name in plain[0]]
-    show(f"{station}, {last_year - 9}-{last_year}: epochs of the two fits / MSE / MAPE", ["variant", *VARIABLES], rows)
+    tables.show(
+        f"{station}, {last_year - 9}-{last_year}: epochs of the two fits / MSE / MAPE", ["variant", *VARIABLES], rows
+    )
 
     results = [
-        {name: backtested("bp-rvm", unit, given) for name, given in VARIANTS.items()}
-        | backtested_baselines(unit.series)
+        {name: tables.backtested("bp-rvm", unit, given) for name, given in VARIANTS.items()}
+        | tables.backtested_baselines(unit.series)
         for unit in units
     ]
     rows = [
@@ -77,12 +79,12 @@ def report(station: str, panel: Panel, last_year: int) -> None:
         ]
         for name in results[0]
     ]
-    show(f"{station}, our backtest of a year ahead: RMSE alone / skill", ["variant", *VARIABLES], rows)
+    tables.show(f"{station}, our backtest of a year ahead: RMSE alone / skill", ["variant", *VARIABLES], rows)
 
 
 if __name__ == "__main__":
-    data = data_folder(__doc__) / "bmkg"
+    data = tables.data_folder(__doc__) / "bmkg"
     # This file's only wind is the day's maximum.
     wind = {"kecepatan_angin#1": "wind_speed", "kecepatan_angin#2": "ignore"}
-    report("West Nusa Tenggara", load(data / "west-nusa-tenggara.xlsx", Step.DASARIAN, columns=wind), 2024)
-    report("Batam", load(data / "batam-monthly-exports", Step.DASARIAN), 2023)
+    report("West Nusa Tenggara", tables.load(data / "west-nusa-tenggara.xlsx", Step.DASARIAN, columns=wind), 2024)
+    report("Batam", tables.load(data / "batam-monthly-exports", Step.DASARIAN), 2023)

@@ -5,17 +5,7 @@
 The paper trains on the first 1,104 months and scores one month ahead in the last 276. Errors are in mm a month.
 """
 
-from paper_tables import (
-    backtested,
-    backtested_baselines,
-    data_folder,
-    load,
-    one_step,
-    one_step_baselines,
-    rmse,
-    show,
-    show_backtest,
-)
+import paper_tables as tables
 
 from dasarian.families import svr
 from dasarian.series import Panel
@@ -39,22 +29,28 @@ def by_the_paper(unit: Panel) -> None:
     def scored(given: dict) -> tuple[str, str]:
         model = svr.learn(unit.until(split), svr.SvrOptions.of(given))
         spans = [range(unit.start + model["memory"], split), testing]
-        errors = [one_step(svr.METHOD, model, unit, span) - series.between(span.start, span.stop) for span in spans]
-        return " / ".join(f"{rmse(each):.1f}" for each in errors), model["findings"]["summary"]
+        errors = [
+            tables.one_step(svr.METHOD, model, unit, span) - series.between(span.start, span.stop) for span in spans
+        ]
+        return " / ".join(f"{tables.rmse(each):.1f}" for each in errors), model["findings"]["summary"]
 
     rows = [
         [kernel, *(scored(given | {"look_back": lags})[0] for lags in LOOK_BACKS), PUBLISHED[kernel][1]]
         for kernel, given in SETTINGS.items()
     ]
-    show("Training / test RMSE by look-back, with the paper's settings", ["kernel", *LOOK_BACKS, "paper, test"], rows)
+    tables.show(
+        "Training / test RMSE by look-back, with the paper's settings", ["kernel", *LOOK_BACKS, "paper, test"], rows
+    )
     rows = [["default search", *scored({})], ["paper's grid", *scored({"preset": "paper-grid"})]]
-    for name, forecast in one_step_baselines(series, testing, split).items():
-        rows.append([name, f"- / {rmse(forecast - series.between(split, unit.end)):.1f}", "-"])
-    show("With the search inside the training years", ["forecast", "training / test RMSE", "chosen"], rows)
+    for name, forecast in tables.one_step_baselines(series, testing, split).items():
+        rows.append([name, f"- / {tables.rmse(forecast - series.between(split, unit.end)):.1f}", "-"])
+    tables.show("With the search inside the training years", ["forecast", "training / test RMSE", "chosen"], rows)
 
 
 if __name__ == "__main__":
-    region = load(data_folder(__doc__) / "india" / "north-west-standin.csv", Step.MONTH)
+    region = tables.load(tables.data_folder(__doc__) / "india" / "north-west-standin.csv", Step.MONTH)
     by_the_paper(region)
-    results = {name: backtested("svr", region, given) for name, given in (SETTINGS | {"our default": {}}).items()}
-    show_backtest("Our backtest of a year ahead", results | backtested_baselines(region.series))
+    results = {
+        name: tables.backtested("svr", region, given) for name, given in (SETTINGS | {"our default": {}}).items()
+    }
+    tables.show_backtest("Our backtest of a year ahead", results | tables.backtested_baselines(region.series))

@@ -10,7 +10,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
-from paper_tables import backtested, backtested_baselines, data_folder, load, show, show_backtest
+import paper_tables as tables
 from sklearn.linear_model import ElasticNetCV
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
@@ -64,7 +64,7 @@ def by_the_paper(unit: Panel) -> None:
         ]
         for name, draws in scores.items()
     ]
-    show(
+    tables.show(
         "Validation MSE: the first draw; the median (range) of all",
         ["model", *rbf.VARIABLES],
         [*rows, ["paper", 0.0022, 0.0075]],
@@ -77,19 +77,23 @@ def by_the_paper(unit: Panel) -> None:
         for trial in first[name]["search"]:
             grid[trial["centres"]].setdefault(trial["nearest"], f"{trial['validation_mse']:.4f}")
         rows = [[centres, *(row.get(nearest, "-") for nearest in range(2, 12))] for centres, row in grid.items()]
-        show(f"Validation MSE of {name} by centres and P", ["centres", *range(2, 12)], rows)
+        tables.show(f"Validation MSE of {name} by centres and P", ["centres", *range(2, 12)], rows)
     falls = [
         [f"{each['fall_in_r2']:.3f} ± {each['sd']:.3f}" for each in first[name]["importance"]] for name in rbf.VARIABLES
     ]
-    show("Permutation importance", ["input", *rbf.VARIABLES], zip(rbf.INPUTS, *falls, strict=True))
+    tables.show("Permutation importance", ["input", *rbf.VARIABLES], zip(rbf.INPUTS, *falls, strict=True))
 
 
 if __name__ == "__main__":
-    hours = load(data_folder(__doc__) / "warangal" / "godishala-2021.csv", Step.HOUR)
+    hours = tables.load(tables.data_folder(__doc__) / "warangal" / "godishala-2021.csv", Step.HOUR)
     # The file's only gaps are six humidities of 102 %, which the reader refuses and the paper keeps.
     by_the_paper(
         hours.with_series([replace(each, values=np.nan_to_num(each.values, nan=102)) for each in hours.series])
     )
     for series in hours.series:
-        results = {f"rbf, {each}": backtested("rbf", hours, {"output": each}, series.variable) for each in OUTPUTS}
-        show_backtest(f"Our backtest of a day ahead, {series.variable}", results | backtested_baselines([series]), 2)
+        results = {
+            f"rbf, {each}": tables.backtested("rbf", hours, {"output": each}, series.variable) for each in OUTPUTS
+        }
+        tables.show_backtest(
+            f"Our backtest of a day ahead, {series.variable}", results | tables.backtested_baselines([series]), 2
+        )

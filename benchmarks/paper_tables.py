@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from dasarian import periods
 from dasarian.backtest import backtest, backtest_with, origins
 from dasarian.families import BASELINE_FAMILY, family_named
+from dasarian.families.family import Fitter
 from dasarian.families.point.lags import filled, lags_at, usual
 from dasarian.families.point.method import Method
 from dasarian.reading import ReadOptions, read
@@ -70,9 +71,10 @@ class Backtested(NamedTuple):
     served: float | None = None
     skill: float | None = None
     cover: float | None = None
+    total_cover: float | None = None
 
 
-BACKTEST_HEADER = ["RMSE alone, lead 1", "RMSE alone", "RMSE served", "skill", "80 % cover"]
+BACKTEST_HEADER = ["RMSE alone, lead 1", "RMSE alone", "RMSE served", "skill", "80 % cover", "cover of the total"]
 
 
 def _outcomes(series: Series) -> np.ndarray:
@@ -84,6 +86,18 @@ def _point_scores(members: Sequence[Series], points: Sequence[np.ndarray]) -> tu
     return rmse(errors[:, 0]), rmse(errors)
 
 
+def _total_cover(fitter: Fitter, members: Sequence[Series]) -> float:
+    """How often a whole cycle's sum lies within the paths' 10-90 % range of it."""
+    scored, inside = {(series.key, origin): series for series in members for origin in origins(series)}, []
+    for origin in sorted({origin for _, origin in scored}):
+        for forecast in fitter.issue(fitter.unit.until(origin)):
+            if series := scored.get((forecast.key, origin)):
+                low, high = np.quantile(forecast.paths.sum(axis=1), [0.1, 0.9])
+                if not np.isnan(total := series.between(origin, forecast.end).sum()):
+                    inside.append(low <= total <= high)
+    return float(np.mean(inside))
+
+
 def backtested(name: str, unit: Panel, given: Mapping[str, Any], variable: str | None = None) -> Backtested:
     """A family on the backtest that `dasarian train` runs."""
     family = family_named(name)
@@ -93,7 +107,8 @@ def backtested(name: str, unit: Panel, given: Mapping[str, Any], variable: str |
     table = Tally.pooled([tallies[series.key] for series in members]).table()
     leads = np.arange(unit.step.cycle)
     points = [fitter.points(each.key, *np.broadcast_arrays(np.c_[origins(each)], leads)) for each in members]
-    return Backtested(*_point_scores(members, points), table["rmse"], table["skill"], table["cover"])
+    served = table["rmse"], table["skill"], table["cover"], _total_cover(fitter, members)
+    return Backtested(*_point_scores(members, points), *served)
 
 
 def backtested_baselines(members: Sequence[Series]) -> dict[str, Backtested]:
@@ -110,7 +125,7 @@ def backtested_baselines(members: Sequence[Series]) -> dict[str, Backtested]:
 
 
 def show_backtest(title: str, results: Mapping[str, Backtested], decimals: int = 1) -> None:
-    formats = [f".{decimals}f"] * 3 + ["z.3f", ".0%"]
+    formats = [f".{decimals}f"] * 3 + ["z.3f", ".0%", ".0%"]
     rows = (
         [name, *("-" if value is None else format(value, each) for value, each in zip(scores, formats, strict=True))]
         for name, scores in results.items()

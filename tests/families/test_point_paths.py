@@ -105,6 +105,29 @@ def test_gaps_among_the_lags_are_filled_from_climatology_with_a_warning():
     assert "filled from climatology: 1 of s0 temperature" in neighbour.warnings[0]
 
 
+@pytest.mark.parametrize(("later", "horizon"), [(72, 36), (0, 72)], ids=["stale", "second year"])
+def test_unknown_lags_vary_as_a_record_does(later, horizon):
+    """This method's forecast is 20 on average for real lags, and 30 for their mean."""
+    family = family_of(lambda model, lags, origins, horizon: (30 - 10 * (lags - 20) ** 2).repeat(horizon, axis=-1))
+    signs = np.random.default_rng(0).permuted(np.tile([[1.0], [-1.0]], (12, 36)), axis=0)
+    (forecast,) = forecasts_of(family, unit_of(20 + signs.ravel()), horizon, later)
+    np.testing.assert_allclose(forecast.mean()[-36:], 20, atol=1)
+
+
+@pytest.mark.parametrize("years", [4, 14])
+def test_the_range_of_a_years_mean_holds(years):
+    values = 20 + noise(200, years + 1, 36) + 0.5 * np.random.default_rng(1).standard_normal((200, years + 1, 1))
+    forecasts = forecasts_of(constant(10.0), unit_of(*values[:, :-1].reshape(200, -1)))
+    low, high = np.quantile([each.paths.mean(axis=1) for each in forecasts], [0.1, 0.9], axis=1)
+    came = values[:, -1].mean(axis=1)
+    assert np.mean((low < came) & (came < high)) == pytest.approx(0.8, abs=0.07)
+
+
+def test_a_path_does_not_depend_on_the_horizon():
+    short, long = (forecasts_of(PERSISTENCE, unit_of(noise(36 * 6)), horizon)[0] for horizon in (5, 50))
+    np.testing.assert_allclose(short.paths, long.paths[:, :5])
+
+
 def test_a_filled_value_is_an_input_and_never_a_target():
     values = np.arange(36.0)
     values[17] = np.nan

@@ -5,6 +5,7 @@ never lands in the dry season. Their smoothed quantiles give each lead's 500 val
 one earlier forecast's whole block of errors, which is the same block for every series.
 """
 
+import zlib
 from functools import cache
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from dasarian.arrays import Flags, Floats, Ints
 from dasarian.families.family import Fitted
 from dasarian.paths import LEVELS, PATHS, sorted_quantiles
+from dasarian.series import Key
 from dasarian.steps import Step
 
 # The years (days, for hours) of errors that are used.
@@ -49,6 +51,7 @@ def summarise(errors: Floats, ages: Ints, step: Step, dry: Flags) -> Fitted:
         "spread": np.sqrt(variance * (1 + 2 / cycles)),
         "shape": _shapes(standard, known),
         "blocks": _blocks(standard, ages, ERROR_CYCLES[step]),
+        "cycles": float(cycles),
     }
 
 
@@ -77,11 +80,18 @@ def quantiles(summary: Fitted, centre: Floats, places: Ints, leads: Ints) -> Flo
     return values
 
 
-def ranking(summary: Fitted, first_place: int, leads: Ints) -> Floats:
-    """(lead, 500) errors of forecasts that began within a month (two hours) of the same place in the cycle."""
-    outcomes, cycle = summary["blocks"].shape
-    paths, cycles, near = np.arange(PATHS), outcomes // cycle, cycle // 12
-    origins = first_place + paths % cycles * cycle + paths // cycles % (2 * near + 1) - near
-    drawn = summary["blocks"][(origins + np.arange(len(leads))[:, None]) % outcomes, leads[:, None]]
-    # Paths that share a block keep one order among themselves.
-    return drawn + paths * 1e-9
+def ranking(key: Key, blocks: Floats, cycles: float, first_place: int, leads: Ints) -> Floats:
+    """(lead, 500) errors of forecasts that began within a month (two hours) of the same place in the cycle.
+
+    The bias was measured on these same `cycles`, so they miss the error in it, which lasts all year. Each path adds a
+    share of another's mean error for that, and noise of its own where the cycles are too few to show any.
+    """
+    outcomes, cycle = blocks.shape
+    paths, kept, near = np.arange(PATHS), outcomes // cycle, cycle // 12
+    origins = first_place + paths % kept * cycle + paths // kept % (2 * near + 1) - near
+    # A whole cycle at least, so that a path does not depend on the horizon.
+    ahead = np.arange(max(len(leads), cycle))[:, None]
+    drawn = blocks[(origins + ahead) % outcomes, np.minimum(leads[0] + ahead, cycle - 1)].astype(float)
+    others = np.random.default_rng(0).permutation(drawn[:cycle].mean(axis=0))
+    own = np.random.default_rng(zlib.crc32(str(key).encode())).standard_normal(PATHS)
+    return drawn[: len(leads)] + 2 * others / cycles**0.5 + 0.7 * own / cycles

@@ -13,6 +13,9 @@ from dasarian.families.family import Fitted
 from dasarian.series import Series
 from dasarian.variables import VARIABLES
 
+# The earlier cycles that stand in for unknown lags.
+STAND_INS = 24
+
 
 def usual(series: Series) -> Floats:
     """The climatological mean at each `period % cycle`. A place never observed lies between its neighbours."""
@@ -31,6 +34,17 @@ def filled(series: Series, first: int, stop: int, normal: Floats | None = None) 
         return values
     normal = usual(series) if normal is None else normal
     return np.where(gaps, normal[np.arange(first, stop) % len(normal)], values)
+
+
+def departures(series: Series, first: int, stop: int) -> Floats:
+    """(cycle, period): how the last few cycles departed from their own mean, at the places of `first` up to `stop`."""
+    past = past_cycles(series)[::-1]
+    gaps = np.isnan(past)
+    # At each place, the latest values that there are; a short record's come round again.
+    rows = np.argsort(gaps, axis=0, kind="stable")
+    rows = np.take_along_axis(rows, np.c_[:STAND_INS] % np.maximum((~gaps).sum(axis=0), 1), axis=0)
+    drawn = np.nan_to_num(np.take_along_axis(past, rows, axis=0))
+    return (drawn - drawn.mean(axis=0))[:, (np.arange(first, stop) - series.end) % series.step.cycle]
 
 
 def lags_at(members: Sequence[Series], origins: range, memory: int) -> Floats:

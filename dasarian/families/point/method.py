@@ -1,6 +1,6 @@
 """A point method, and the forecast that is made from its fit and its past errors."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,7 +11,7 @@ from dasarian.arrays import Floats, Ints
 from dasarian.errors import listing
 from dasarian.families.family import Fitted
 from dasarian.families.point import errors
-from dasarian.families.point.lags import filled
+from dasarian.families.point.lags import departures, filled
 from dasarian.paths import Forecast
 from dasarian.series import Key, Panel, Series
 from dasarian.variables import VARIABLES
@@ -38,8 +38,24 @@ def members_of(fitted: Fitted, panel: Panel) -> list[Series]:
     return [by_key[Key(*key)] for key in fitted["keys"]]
 
 
-def last_lags(unit: Panel, model: Fitted) -> Floats:
-    return np.array([filled(series, unit.end - model["memory"], unit.end) for series in unit.series])
+def last_lags(members: Sequence[Series], memory: int) -> Floats:
+    return np.array([filled(series, series.end - memory, series.end) for series in members])
+
+
+def point_forecast(
+    method: Method, model: Fitted, members: Sequence[Series], lags: Floats, origin: int, horizon: int
+) -> Floats:
+    """(series, lead) from the (series, lag) values before `origin`, of which those not observed are means.
+
+    Means are smoother than any record that the method learnt from, and it may answer them with a bias. So they are
+    given each earlier cycle's departures in turn, and the forecasts are averaged.
+    """
+    first = origin - model["memory"]
+    unknown, starts = np.isnan([series.between(first, origin) for series in members]), lags[None]
+    if unknown.any():
+        varied = lags + unknown * np.stack([departures(series, first, origin) for series in members], axis=1)
+        starts = varied.clip(*_bounds(members))
+    return method.project(model, starts, np.full(len(starts), origin), horizon).mean(axis=0)
 
 
 def forecast(method: Method, fitted: Fitted, panel: Panel, horizon: int) -> list[Forecast]:
@@ -47,27 +63,29 @@ def forecast(method: Method, fitted: Fitted, panel: Panel, horizon: int) -> list
     model, members, cycle = fitted["model"], members_of(fitted, panel), panel.step.cycle
     summaries, ahead = fitted["errors"], np.arange(horizon)
     places = (panel.end - fitted["end"] + ahead) % cycle
-    path = last_lags(panel.with_series(members), model)
+    lags = last_lags(members, model["memory"])
     centres = np.empty((len(members), horizon))
     for done in range(0, horizon, cycle):
         part = slice(done, min(done + cycle, horizon))
-        (points,) = method.project(
-            model, path[None, :, -model["memory"] :], np.array([panel.end + done]), part.stop - done
-        )
+        points = point_forecast(method, model, members, lags, panel.end + done, part.stop - done)
         for row, summary in enumerate(summaries):
             centres[row, part] = points[row] + (summary["shift"][places[part], ahead[part] - done] if summary else 0)
         if part.stop < horizon:
-            bounds = np.array([VARIABLES[series.variable].bounds(panel.step) for series in members])
-            path = np.concatenate([path, centres[:, part].clip(bounds[:, :1], bounds[:, 1:])], axis=1)
+            lags = np.hstack([lags, centres[:, part].clip(*_bounds(members))])[:, -model["memory"] :]
 
     forecasts, warnings = [], _gap_warnings(members, model["memory"])
     for series, summary, centre in zip(members, summaries, centres, strict=True):
         if summary:
             leads = np.minimum(ahead + panel.end - 1 - (series.last_observed or 0), cycle - 1)
             values = errors.quantiles(summary, centre, places, leads)
-            ranking = partial(errors.ranking, summary, int(places[0]), leads)
+            ranking = partial(errors.ranking, series.key, summary["blocks"], summary["cycles"], int(places[0]), leads)
             forecasts.append(Forecast(series.key, panel.step, panel.end, values, ranking, warnings))
     return forecasts
+
+
+def _bounds(members: Sequence[Series]) -> Floats:
+    """([low, high], series, 1)."""
+    return np.transpose([VARIABLES[series.variable].bounds(series.step) for series in members])[..., None]
 
 
 def _gap_warnings(members: list[Series], memory: int) -> list[str]:

@@ -17,7 +17,7 @@ from dasarian.errors import CannotFitError
 from dasarian.families.family import Family, Fitted, Fitter
 from dasarian.families.point import errors
 from dasarian.families.point.lags import lags_at, usual
-from dasarian.families.point.method import Method, forecast, last_lags, members_of
+from dasarian.families.point.method import Method, forecast, last_lags, members_of, point_forecast
 from dasarian.paths import Forecast
 from dasarian.series import Key, Panel, Series
 from dasarian.steps import Step
@@ -50,9 +50,8 @@ class Rehearsal(Fitter):
             fitted = self._learn(usable, self.left_out)
         summaries = [_summary(series, found[series.key]) for series in usable.series]
         model = fitted["model"]
-        (points,) = self.method.project(
-            model, last_lags(usable, model)[None], np.array([usable.end]), usable.step.cycle
-        )
+        lags = last_lags(usable.series, model["memory"])
+        points = point_forecast(self.method, model, usable.series, lags, usable.end, usable.step.cycle)
         alone = [
             key._asdict() | _scores(each[0]) | {"forecast": row.tolist()}
             for key, row in zip(usable.keys, points, strict=True)
