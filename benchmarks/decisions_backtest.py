@@ -61,10 +61,10 @@ class Station:
     indices: Indices
     series: dict[str, Series] = field(default_factory=dict)
 
-    def history(self, start: int) -> History:
+    def history(self, start: int, step: Step = STEP) -> History:
         known = Panel.of(self.series.values(), indices=self.indices).until(start, index_delay=INDEX_DELAY)
-        observations = Observations.at(STEP)
-        observations.add_read(known.series, [self.site])
+        observations = Observations.at(step)
+        observations.add_read([aggregate(each, step) for each in known.series], [self.site])
         return History(observations, published=known.indices)
 
     def starts(self, place: int) -> range:
@@ -125,8 +125,11 @@ def zone_cases(station: Station) -> Iterator[Case]:
         yield Case(start // 36, np.array([chances.get(zone, 0) for zone in zones]), seen[:-1].mean(axis=0), seen[-1])
 
 
-def failure_cases(station: Station, crop: str) -> Iterator[Case]:
-    """Issued on 1 January and 1 July. The events are the failure of a rain-fed crop at each of the 36 dates."""
+def failure_cases(station: Station, crop: str, step: Step = STEP) -> Iterator[Case]:
+    """Issued on 1 January and 1 July. The events are the failure of a rain-fed crop at each of the 36 dates.
+
+    The plan sees the record at `step`. The outcomes and climatology always see its dasarians.
+    """
     conditions = Conditions(et0=GAUGE_ET0 if len(station.series) == 1 else None)
     method = method_for(station.site, set(station.series), conditions)
     for start in (*station.starts(0), *station.starts(18)):
@@ -149,7 +152,7 @@ def failure_cases(station: Station, crop: str) -> Iterator[Case]:
         known, failed = ~np.isnan(met), met < conditions.failure_below
         counts = known[:, :-1].sum(axis=1)
         if (usable := known[:, -1] & (counts >= FEWEST_YEARS - 2)).any():
-            plantings = plan(station.history(start), [crop], conditions)["sites"][0]["crops"][0]["plantings"]
+            plantings = plan(station.history(start, step), [crop], conditions)["sites"][0]["crops"][0]["plantings"]
             chances = np.array([each["failure"] for each in plantings])
             usual = failed[:, :-1].sum(axis=1)[usable] / counts[usable]
             yield Case(start // 36, chances[usable], usual, failed[usable, -1])
@@ -188,6 +191,7 @@ def main() -> None:
     stations = read_stations(parser.parse_args().folder)
     jobs = {f"onset, {rule}": (onset_cases, rule) for rule in RULES} | {"Oldeman zone": (zone_cases,)}
     jobs |= {f"{crop} fails": (failure_cases, crop) for crop in ("maize", "paddy")}
+    jobs |= {f"{crop} fails, from months": (failure_cases, crop, Step.MONTH) for crop in ("maize", "paddy")}
     skills, bands = [], []
     for name, (cases_of, *arguments) in jobs.items():
         groups = [
@@ -195,7 +199,6 @@ def main() -> None:
         ]
         skills.append([name, *map(skill, groups)])
         bands += [[f"{name}: {group}", *reliability(cases)] for group, cases in zip(GROUPS, groups, strict=True)]
-        bands.append([f"{name}: all", *reliability([case for cases in groups for case in cases])])
     print_table(["skill (95 % interval), forecasts", *GROUPS], skills)
     names = [f"{100 * low:.0f}-{100 * high:.0f} %" for low, high in zip((0, *EDGES), (*EDGES, 1), strict=True)]
     print_table(["given → happened, % (events)", *names], bands)

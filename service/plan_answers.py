@@ -40,7 +40,7 @@ class Rain(Answer):
     paddy_effective: list[float] = Field(description="0.7 × R80.")
     total: float
     dependable_total: float = Field(description="The year's own R80, which is more than the sum of the dasarians'.")
-    record: RecordedRain | None = Field(description="R80 of the record. It takes five years.")
+    record: RecordedRain | None = Field(description="R80 of the record. It takes five years of dasarians.")
 
 
 class Dated(Answer):

@@ -1,6 +1,6 @@
 """POST /classify."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from fastapi import Body as FromBody
 from fastapi import Request, Response
@@ -19,14 +19,10 @@ from service.stored import model_named
 router = new_router("decisions")
 
 
-class ClassifyIn(ForecastIn):
-    """The body of /forecast. `horizon`, `samples`, `totals` and `thresholds` are accepted and change nothing."""
+class DecisionIn(ForecastIn):
+    """What /classify and /plan share."""
 
-    of: Subject = Field("observations", description="With forecast: the next twelve whole months, with probabilities.")
-    spi_scale: int = Field(SPI_SCALE, ge=1, le=MAX_SPI_SCALE, description="Months.")
-    normal_years: tuple[int, int] | None = Field(None, description="The first and last year. Default: the latest 30.")
-
-    def at_own_step(self) -> "ClassifyIn":
+    def at_own_step(self) -> Self:
         """Monthly series or records need no `step` beside them."""
         monthly = any(each.step is Step.MONTH for each in self.series or ())
         days = {row["time"][8:] for row in self.records or ()}
@@ -35,6 +31,14 @@ class ClassifyIn(ForecastIn):
         if monthly and stated and self.model is None and self.step is None:
             return self.model_copy(update={"step": Step.MONTH})
         return self
+
+
+class ClassifyIn(DecisionIn):
+    """The body of /forecast. `horizon`, `samples`, `totals` and `thresholds` are accepted and change nothing."""
+
+    of: Subject = Field("observations", description="With forecast: the next twelve whole months, with probabilities.")
+    spi_scale: int = Field(SPI_SCALE, ge=1, le=MAX_SPI_SCALE, description="Months.")
+    normal_years: tuple[int, int] | None = Field(None, description="The first and last year. Default: the latest 30.")
 
 
 EXAMPLES: dict[str, Any] = {

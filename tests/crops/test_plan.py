@@ -56,6 +56,26 @@ def test_nothing_is_sown_into_a_cold_winter(site, supply):
     assert cotton["advice"]["text"].endswith("No season is warm for long enough.")
 
 
+def test_a_monthly_record_is_planned_like_the_dasarians_behind_it(client):
+    means = np.repeat([330, 280, 220, 120, 60, 20, 0, 0, 20, 80, 180, 300], 3) / 3
+    rain = np.random.default_rng(0).gamma(np.tile(means, 30) / 50, 50)
+    given = {"dasarian": rain, "month": rain.reshape(-1, 3).sum(axis=1)}
+    bodies = [
+        {"series": [RAIN | {"start": "1990-01-01", "step": step, "values": values.tolist()}], "et0": [4] * 12}
+        for step, values in given.items()
+    ]
+    fine, coarse = (PlanOut.model_validate_json(client.post("/plan", json=body).text) for body in bodies)
+    assert (coarse.dates, coarse.sites[0].rain.record) == (fine.dates, None)
+    assert "monthly" in coarse.warnings[-1]
+    assert coarse.sites[0].rain.total == pytest.approx(means.sum(), rel=0.05)
+    for crops in zip(fine.sites[0].crops, coarse.sites[0].crops, strict=True):
+        failures, needs = np.transpose(
+            [[(p.failure, p.irrigation.mean) for p in c.plantings] for c in crops], (2, 0, 1)
+        )
+        assert np.abs(failures[0] - failures[1]).mean() < 0.05
+        assert needs[1].mean() == pytest.approx(needs[0].mean(), rel=0.05)
+
+
 def test_every_crop_is_followed_to_its_harvest(site):
     found = site(model="demo", crops=list(CROPS), horizon=3, samples=2, quantiles=[0.8], start="2026-03-11")
     last = {crop["name"]: crop["plantings"][-1] for crop in found["crops"]}
