@@ -62,6 +62,12 @@ def skewed(records: Records, generator: np.random.Generator) -> Records:
     return replace(records, columns={**records.columns, **logs})
 
 
+def resting(records: Records, generator: np.random.Generator) -> Records:
+    """Parameters that are 0 in all but their highest 7 % of rows, as the wind is at a sheltered station."""
+    tops = {name: np.maximum(values - np.quantile(values, 0.93), 0) for name, values in records.columns.items()}
+    return replace(records, columns=tops | {"rain": records.columns["rain"]})
+
+
 def share(hits: list[bool]) -> str:
     rate = np.mean(hits)
     return f"{100 * rate:.1f} ± {196 * sqrt(rate * (1 - rate) / len(hits)):.1f}"
@@ -105,6 +111,7 @@ def main() -> None:
         scenario(sources, f"φ = {phi}", phi)
     scenario(sources, "φ = 0.9, gaps and uneven times", 0.9, damaged)
     scenario(sources, "φ = 0.9, skewed", 0.9, skewed)
+    scenario(sources, "φ = 0.9, mostly 0", 0.9, resting)
 
 
 if __name__ == "__main__":

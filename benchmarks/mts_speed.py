@@ -13,7 +13,6 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-import httpx
 import numpy as np
 from pydantic import TypeAdapter
 from threadpoolctl import threadpool_limits
@@ -24,6 +23,7 @@ from dasarian.jsontext import to_json
 from dasarian.mts import analyse
 from dasarian.series import Records
 from service.app import create_app
+from service.inprocess import call
 from service.routes.mts import SignificanceIn
 from service.settings import Settings
 
@@ -54,9 +54,11 @@ def body_of(records: Records) -> bytes:
 
 
 async def post(app: Any, body: bytes) -> int:
-    async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost") as client:
-        response = await client.post("/mts/significance", content=body, headers={"content-type": "application/json"})
-    return len(response.raise_for_status().content)
+    """Past the limits, which would send a large body to another process, where its time is not counted."""
+    start, answer = await call(app, {"path": "/mts/significance"}, body)
+    if start["status"] != 200:
+        raise SystemExit(answer["body"].decode())
+    return len(answer["body"])
 
 
 def cpu_milliseconds(work: Callable[[], object]) -> float:

@@ -3,10 +3,12 @@
 Sliding the rain label along by whole days keeps the persistence and the daily cycle of both series and breaks only
 their link. Each month of each year is shifted on its own, so neither the seasons nor a drift between years can pass
 for a link, and the months' evidence adds up to any group's.
+
+The test is made on the values, and again on their changes from row to row, where slow noise cannot hide a step.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import ndtri, stdtr
@@ -15,6 +17,8 @@ from dasarian.arrays import Flags, Floats, Ints
 
 DAY = 86_400
 FEWEST_SHIFTS = 3
+# How the level is divided between the test of the values and that of their changes (weighted Bonferroni).
+LEVEL_SHARES = np.array([0.8, 0.2])
 # Rows a day at the intervals that loggers use, down to five minutes.
 _SLOTS = np.array([1, 2, 3, 4, 6, 8, 12, 24, 48, 72, 96, 144, 288])
 # Rows that come in bursts must not make a grid that is nearly all empty.
@@ -24,7 +28,7 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class Evidence:
-    """Sums for each parameter. Three are for the test, and four for the size of the effect."""
+    """Sums for each parameter. Three are for the test, as ([levels, changes], parameter); four are for the effect."""
 
     statistic: Floats  # the normal scores times the unshifted label
     variance: Floats  # of the statistic where there is no link
@@ -36,17 +40,21 @@ class Evidence:
 
     @classmethod
     def total(cls, parts: Iterable["Evidence"], parameters: int) -> "Evidence":
-        nothing = np.zeros((len(fields(cls)), parameters))
-        return cls(*sum((np.array(list(vars(part).values())) for part in parts), nothing))
+        sums = [*np.zeros((3, len(LEVEL_SHARES), parameters)), *np.zeros((4, parameters))]
+        for part in parts:
+            sums = [so_far + more for so_far, more in zip(sums, vars(part).values(), strict=True)]
+        return cls(*sums)
 
     def test(self, chosen: Flags) -> tuple[Floats, Floats, Floats]:
         """Wet minus dry, the same in standard deviations within either, and the two-sided p-value."""
-        own = Evidence(*(sums[chosen] for sums in vars(self).values()))
+        own = Evidence(*(sums[..., chosen] for sums in vars(self).values()))
         difference = own.product / own.label_squares
         within = np.maximum(own.squares - difference * own.product, _ROUNDING * own.squares) / own.free_cells
-        # Where outliers turn the means against the ranks, there is no direction to report as a finding.
-        t = np.maximum(own.statistic * np.sign(difference), 0) / np.sqrt(own.variance)
-        return difference, difference / np.sqrt(within), 2 * stdtr(own.variance**2 / own.uncertainty, -t)
+        # Where the ranks point against the means, there is no direction to report as a finding.
+        with np.errstate(invalid="ignore", divide="ignore"):
+            t = np.maximum(own.statistic * np.sign(difference), 0) / np.sqrt(own.variance)
+            p_values = np.where(own.uncertainty > 0, 2 * stdtr(own.variance**2 / own.uncertainty, -t), 1)
+        return difference, difference / np.sqrt(within), np.minimum((p_values / LEVEL_SHARES[:, None]).min(axis=0), 1)
 
 
 def month_evidence(seconds: Ints, values: Floats, wet: Flags) -> Evidence:
@@ -56,17 +64,52 @@ def month_evidence(seconds: Ints, values: Floats, wet: Flags) -> Evidence:
         return Evidence.total([], len(values))
     means, known = _cell_means(np.vstack([values, wet]), cells, days, slots)
     anomalies = _anomalies(means, known)
+    tests = [_shift_test(anomalies, known), _shift_test(*_changes(means, known))]
+    statistic, variance, uncertainty = np.stack(tests, axis=1)
     anomalies, label, known = anomalies[:-1], anomalies[-1], known[:-1]
+    return Evidence(
+        statistic,
+        variance,
+        uncertainty,
+        product=np.einsum("kds,ds->k", anomalies, label),
+        label_squares=np.einsum("kds,ds->k", known, label**2),
+        squares=np.einsum("kds,kds->k", anomalies, anomalies),
+        free_cells=known.sum(axis=(1, 2)) - known.any(axis=1).sum(axis=1),
+    )
+
+
+def _shift_test(anomalies: Floats, known: Flags) -> Floats:
+    """([statistic, variance, uncertainty], parameter) from (column, day, slot) grids, of which the label's is last."""
+    anomalies, label, known = anomalies[:-1], anomalies[-1], known[:-1]
+    days = len(label)
     shifted = label[(np.arange(days) - np.arange(days)[:, None]) % days].reshape(days, -1)
     scores = _anomalies(_normal_scores(anomalies, known), known)
-    products = scores.reshape(len(values), -1) @ shifted.T
+    products = scores.reshape(len(scores), -1) @ shifted.T
     # With gaps, each shift meets a different share of the label, and its product is that much larger or smaller.
-    met = known.reshape(len(values), -1).astype(float) @ (shifted**2).T
+    met = known.reshape(len(scores), -1).astype(float) @ (shifted**2).T
     variance = (products[:, 1:] ** 2).sum(axis=1) * met[:, 0] / np.maximum(met[:, 1:].sum(axis=1), _ROUNDING)
+    variance = np.maximum(variance, _daily_variance(scores, label, known))
     freedom = np.minimum(np.maximum(_freedom(products), 2), np.maximum(known.any(axis=2).sum(axis=1) - 2, 1))
-    free_cells = known.sum(axis=(1, 2)) - known.any(axis=1).sum(axis=1)
-    product, squares = np.einsum("kds,ds->k", anomalies, label), np.einsum("kds,kds->k", anomalies, anomalies)
-    return Evidence(products[:, 0], variance, variance**2 / freedom, product, met[:, 0], squares, free_cells)
+    return np.array([products[:, 0], variance, variance**2 / freedom])
+
+
+def _daily_variance(scores: Floats, label: Floats, known: Flags) -> Floats:
+    """The unshifted product's variance from how the days disagree about it (the cluster-robust estimate).
+
+    A parameter that is mostly at rest seldom meets a shower, so the shifts alone take one such meeting for a link.
+    """
+    products, weights = np.einsum("kds,ds->kd", scores, label), np.einsum("kds,ds->kd", known, label**2)
+    shares = weights / np.maximum(weights.sum(axis=1, keepdims=True), _ROUNDING)
+    return np.square(products - shares * products.sum(axis=1, keepdims=True)).sum(axis=1)
+
+
+def _changes(means: Floats, known: Flags) -> tuple[Floats, Flags]:
+    """The anomalies of each cell's change from the one before, and where both are known."""
+    flat, given = means.reshape(len(means), -1), known.reshape(len(means), -1)
+    both = given & np.roll(given, 1, axis=1)
+    both[:, 0] = False
+    changes = ((flat - np.roll(flat, 1, axis=1)) * both).reshape(means.shape)
+    return _anomalies(changes, both.reshape(means.shape)), both.reshape(means.shape)
 
 
 def _cells(seconds: Ints) -> tuple[Ints, int, int]:

@@ -66,6 +66,6 @@ def _obstacle(sample: Sample, day: Ints, evidence: Evidence, position: int) -> s
     known = sample.known[position]
     if not known.all() and (shortage := _shortage(_counts(day[known], sample.wet[known]))):
         return f"It has gaps. {shortage}"
-    if not evidence.uncertainty[position]:
+    if not evidence.uncertainty[0, position]:
         return "It does not differ from day to day in the months with rain."
     return None

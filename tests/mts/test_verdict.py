@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from benchmarks.mts_simulation import damaged, skewed, with_noise
+from benchmarks.mts_simulation import damaged, resting, skewed, with_noise
 from dasarian import synthetic
 from dasarian.errors import InputError
 from dasarian.jsontext import to_json
@@ -45,7 +45,9 @@ def simulated_months(sources, phi, shift=0, change=None):
         yield from (group for group in groups if group["testable"])
 
 
-@pytest.mark.parametrize(("phi", "change"), [(0, None), (0.9, None), (0.99, None), (0.9, damaged), (0.9, skewed)])
+@pytest.mark.parametrize(
+    ("phi", "change"), [(0, None), (0.9, None), (0.99, None), (0.9, damaged), (0.9, skewed), (0.9, resting)]
+)
 def test_noise_is_called_in_at_most_one_month_in_twenty(years, phi, change):
     calls = [bool(group["significant"]) for group in simulated_months(years, phi, change=change)]
     assert len(calls) > 200
@@ -57,6 +59,11 @@ def test_a_shift_of_one_deviation_is_found_in_most_months_of_real_rain(shared):
 
     sources = read([shared / "data/davis/dayun-weatherlink-com.csv"]).records * 100
     assert np.mean(["p0" in group["significant"] for group in simulated_months(sources, 0.9, shift=1)]) >= 0.7
+
+
+@pytest.mark.parametrize(("phi", "change"), [(0.99, None), (0.9, damaged)])
+def test_a_shift_of_one_deviation_is_found_in_slow_or_gappy_noise(years, phi, change):
+    assert np.mean(["p0" in group["significant"] for group in simulated_months(years[:5], phi, 1, change)]) >= 0.7
 
 
 def test_a_planted_shift_is_found_and_measured(years):
@@ -76,17 +83,32 @@ def test_the_paper_selects_noise_where_the_verdict_does_not(years):
     assert sum(bool(group["significant"]) for group in groups) <= 2
 
 
-def test_one_month_matches_the_test_written_out_in_loops(log):
-    january = keeping(log, slice(31 * 48))
-    label, column = (each.reshape(31, 48) for each in (january.columns["rain"] > 0, january.columns["humidity"]))
-    label, column = label - label.mean(axis=0), column - column.mean(axis=0)
-    scores = stats.norm.ppf(stats.rankdata(column.round(9)) / (column.size + 1)).reshape(31, 48)
+def shift_test(column, label):
+    """Of two (day, slot) grids, which may start with a gap."""
+    known = ~np.isnan(column)
+    label, column = (np.nan_to_num(each - np.nanmean(each, axis=0)) for each in (label, column))
+    scores = np.full(column.shape, np.nan)
+    scores[known] = stats.norm.ppf(stats.rankdata(column[known].round(9)) / (known.sum() + 1))
+    scores = np.nan_to_num(scores - np.nanmean(scores, axis=0))
     products = np.array([(scores * np.roll(label, shift, axis=0)).sum() for shift in range(31)])
+    slope = products[0] / (label**2).sum()
+    by_day = sum((today @ (own - slope * today)) ** 2 for own, today in zip(scores, label, strict=True))
     rho = np.array([products @ np.roll(products, lag) for lag in range(31)]) / (products @ products)
-    t = products[0] / np.sqrt(np.mean(products[1:] ** 2))
-    found = findings(pooled(january))["humidity"]
-    assert found["p_value"] == pytest.approx(2 * stats.t.sf(t, np.clip(60 / (rho @ rho) - 1, 2, 29)), rel=1e-4)
-    assert found["difference"] == pytest.approx(np.polyfit(label.ravel(), column.ravel(), 1)[0])
+    t = products[0] / np.sqrt(max(np.mean(products[1:] ** 2), by_day))
+    return 2 * stats.t.sf(t, np.clip(60 / (rho @ rho) - 1, 2, 29))
+
+
+@pytest.mark.parametrize("phi", [0, 0.99])
+def test_one_month_matches_the_test_written_out_in_loops(log, phi):
+    january = with_noise(keeping(log, slice(31 * 48)), np.random.default_rng(0), phi, shift=0.5)
+    column, label = january.columns["p0"], (january.columns["rain"] > 0).astype(float)
+    levels = shift_test(column.reshape(31, 48), label.reshape(31, 48))
+    changes = shift_test(*(np.diff(each, prepend=np.nan).reshape(31, 48) for each in (column, label)))
+    assert (changes < levels) == (phi > 0)
+    found = findings(pooled(january))["p0"]
+    assert found["p_value"] == pytest.approx(min(levels / 0.8, changes / 0.2), rel=1e-2)
+    usual = np.tile(label.reshape(31, 48).mean(axis=0), 31)
+    assert found["difference"] == pytest.approx(np.polyfit(label - usual, column, 1)[0])
 
 
 def test_the_seasons_alone_make_no_finding(years):
