@@ -9,7 +9,7 @@ import numpy as np
 from dasarian import periods
 from dasarian.arrays import Floats, Ints
 from dasarian.classes.normals import Normal, YearSpan, joined, joined_without_gaps
-from dasarian.classes.seasons import NONE, RULES, RUN, UNCONFIRMED, Rule, Season, begins, usual_seasons
+from dasarian.classes.seasons import NONE, RULES, RUN, SOAKED, UNCONFIRMED, Rule, Season, begins, usual_seasons
 from dasarian.errors import CannotFitError
 from dasarian.paths import Forecast
 from dasarian.series import Series
@@ -92,7 +92,7 @@ class _Occurrence:
         for rule, (onset, end) in timings.items():
             past_onset, past_end = season.timing(past, rule)
             described[rule] = {
-                "status": _status(*season.timing(observed, rule), gaps),
+                "status": _status(season, observed, start - first, rule),
                 "onset": self._event(onset, past_onset),
                 "end": self._event(end, past_end),
                 "length": self._spread(_length(onset, end), _length(past_onset, past_end)),
@@ -141,12 +141,17 @@ def _length(onset: Ints, end: Ints) -> Ints:
     return np.where((onset >= 0) & (end >= 0), end - onset, NONE)
 
 
-def _status(onset: Ints, end: Ints, gaps: int) -> str:
-    """What the observations alone say."""
+def _status(season: Season, observed: Floats, elapsed: int, rule: Rule) -> str:
+    """What the observations alone say. The first `elapsed` of them are past, so a NaN there is a gap."""
+    onset, end = season.timing(observed, rule)
+    gaps = np.isnan(observed) & (np.arange(len(observed)) < elapsed)
     if end >= 0:
         return "finished"
-    if onset >= 0:
-        return "no_end" if end == NONE else "under_way"
     if onset == NONE:
         return "no_onset"
-    return "unknown" if gaps else "awaited"
+    if onset == UNCONFIRMED:
+        return "unknown" if gaps.any() else "awaited"
+    if end == NONE:
+        return "no_end"
+    if_dry, if_wet = (season.timing(np.where(gaps, amount, observed), rule)[1] >= 0 for amount in (0, SOAKED))
+    return "finished" if if_wet else "unknown" if if_dry else "under_way"

@@ -13,6 +13,8 @@ Rule = Literal["strict", "alternative"]
 RULES: tuple[Rule, ...] = ("strict", "alternative")
 WET = 50.0
 RUN = 3
+# A dasarian with this much is wet by either rule, whatever falls beside it.
+SOAKED = RUN * WET
 # In place of an index: it did not happen, or gaps or the end of the data hide whether or when it did.
 NONE, UNCONFIRMED = -1, -2
 # A lull whose normal stays above this does not split one rainy season into two.
@@ -39,10 +41,17 @@ def first_onset(rain: Floats, rule: Rule, *, rainy: bool, since: Ints | int = 0)
         found = begins(values, rule, rainy=rainy) & allowed
         return np.where(found.any(axis=-1), found.argmax(axis=-1), NONE)
 
-    if not (gaps := np.isnan(rain)).any():
-        return first(rain)
-    if_dry, if_wet = (first(np.where(gaps, amount, rain)) for amount in (0, RUN * WET))
-    return np.where(if_dry == if_wet, if_dry, UNCONFIRMED)
+    return _agreed([first(each) for each in _extremes(rain)])
+
+
+def _extremes(rain: Floats) -> list[Floats]:
+    """With its gaps dry, and with them wet; or as it is, if it has none."""
+    gaps = np.isnan(rain)
+    return [np.where(gaps, amount, rain) for amount in (0, SOAKED)] if gaps.any() else [rain]
+
+
+def _agreed(indexes: list[Ints]) -> Ints:
+    return np.where(indexes[0] == indexes[-1], indexes[0], UNCONFIRMED)
 
 
 @dataclass(frozen=True)
@@ -62,9 +71,14 @@ class Season:
 
     def timing(self, rain: Floats, rule: Rule) -> tuple[Ints, Ints]:
         """The onset, and the first dasarian of the dry season after it, in rows that start at `driest`."""
-        onset = first_onset(rain[..., : self.next_driest + RUN - 1], rule, rainy=True)
+        searched = rain[..., : self.next_driest + RUN - 1]
+        onsets = [first_onset(each, rule, rainy=True) for each in _extremes(searched)]
+        # An onset that gaps hide leaves the end known only if it is the same after the latest and the earliest.
+        return _agreed(onsets), _agreed([self._end(rain, rule, onset) for onset in onsets])
+
+    def _end(self, rain: Floats, rule: Rule, onset: Ints) -> Ints:
         end = first_onset(rain[..., self.wettest :], rule, rainy=False, since=onset + RUN - self.wettest)
-        return onset, np.where(onset == NONE, NONE, np.where(end < 0, end, end + self.wettest))
+        return np.where(onset == NONE, NONE, np.where(end < 0, end, end + self.wettest))
 
 
 def usual_seasons(means: Floats) -> tuple[str, list[Season]]:

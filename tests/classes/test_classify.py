@@ -172,6 +172,18 @@ def test_a_season_under_way_keeps_its_observed_onset(site):
     assert "2021-04-01" <= coming["end"]["median"] <= "2021-05-21"
 
 
+def test_a_season_that_is_late_has_not_ended(site):
+    rain = noisy(NOVEMBER_TO_APRIL)
+    late = site(series([*rain[:-6], *[0] * 18]))["season"]["seasons"][-1]["strict"]
+    assert (late["status"], late["end"]["median"]) == ("awaited", None)
+
+
+@pytest.mark.parametrize(("after", "status"), [([None] * 4 + [90], "unknown"), ([None, 0, 0, 0], "finished")])
+def test_a_season_whose_end_a_gap_hides_is_not_under_way(site, after, status):
+    found = site(series([*noisy(NOVEMBER_TO_APRIL), *[90] * 11, *after]))["season"]["seasons"][-1]["strict"]
+    assert (found["status"], found["onset"]["median"], found["end"]["median"]) == (status, "2019-11-01", None)
+
+
 def test_stale_data_still_give_the_chances_of_this_season(site):
     found = site(series(noisy(NOVEMBER_TO_APRIL)), of="forecast", start="2022-01-01")
     now = found["season"]["seasons"][0]

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dasarian.classes.seasons import NONE, RULES, UNCONFIRMED, first_onset, usual_seasons
+from dasarian.classes.seasons import NONE, RULES, UNCONFIRMED, Season, first_onset, usual_seasons
 
 NAN = float("nan")
 RAIN = st.lists(st.sampled_from([0.0, 20.0, 49.0, 50.0, 80.0, 160.0]), min_size=3, max_size=15)
@@ -36,6 +36,15 @@ def test_a_gap_may_hide_the_answer_but_never_changes_it(rain, gap, rule, rainy):
     holed = np.array(rain)
     holed[gap % len(rain)] = NAN
     assert first_onset(holed, rule, rainy=rainy) in (first_onset(np.array(rain), rule, rainy=rainy), UNCONFIRMED)
+
+
+@given(st.lists(st.sampled_from([0.0, 80.0, 160.0]), min_size=16, max_size=16), st.sets(st.integers(0, 15)))
+def test_gaps_never_change_a_seasons_dates(rain, gaps):
+    season, holed = Season(driest=0, usual_onset=2, wettest=3, next_driest=11, next_wettest=14), np.array(rain)
+    holed[list(gaps)] = NAN
+    for rule in RULES:
+        for seen, true in zip(season.timing(holed, rule), season.timing(np.array(rain), rule), strict=True):
+            assert seen in (true, UNCONFIRMED)
 
 
 @pytest.mark.parametrize(
