@@ -8,7 +8,6 @@ from dasarian.errors import InputError, listing
 from dasarian.indices import merged
 from dasarian.observations import MAX_VALUES, Observations
 from dasarian.series import Indices, Key, Panel, Series, check_span
-from dasarian.steps import Step
 
 
 class History:
@@ -57,11 +56,6 @@ class History:
         members = [self.series(key) for key in keys]
         sites = {name: self.observations.site(name) for name in dict.fromkeys(member.site for member in members)}
         return Panel(self.step, self.start, members, sites, self.indices)
-
-    def index_dates(self) -> dict[str, str]:
-        """The last month known of each index."""
-        last = {name: index.last_observed for name, index in self.indices.items()}
-        return {name: periods.label(Step.MONTH, month) for name, month in last.items() if month is not None}
 
     def _select(self, only: Sequence[str]) -> dict[str, list[Key]]:
         """The selected series of each site."""

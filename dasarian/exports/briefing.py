@@ -77,23 +77,29 @@ class Briefing:
         return [self.history.series(key).trimmed() for key in self.history.selected[self.site.name]]
 
     @cached_property
-    def _prediction(self) -> Prediction:
+    def _forecast(self) -> tuple[Prediction, dict[str, Predicted]]:
         site, history = self.site.name, self.history
         if self.step is Step.HOUR and (keys := [key for key in history.selected[site] if key.variable in HOURLY]):
             history = _selecting(history, site, keys)
-        return Prediction(history, family=self.family, backtest=True)
+        prediction = Prediction(history, family=self.family, backtest=True)
+        # The walk is left unfinished: its closing warnings, of old data and unused indices, are in the catalogue.
+        return prediction, next(prediction.sites())[1]
+
+    @property
+    def prediction(self) -> Prediction:
+        return self._forecast[0]
 
     @cached_property
     def outlooks(self) -> dict[str, Outlook]:
-        summary = Summary(self._prediction, quantiles=LEVELS, totals=[] if self.step is Step.HOUR else ["month"])
-        _, found = next(self._prediction.sites())
+        prediction, found = self._forecast
+        summary = Summary(prediction, quantiles=LEVELS, totals=[] if self.step is Step.HOUR else ["month"])
         return {variable: Outlook(predicted, summary.entry(predicted)) for variable, predicted in found.items()}
 
     @property
     def notes(self) -> list[str]:
-        """The library's warnings so far, but for those that have their own words in the catalogue."""
-        skipped = [f"{each.variable}: {each.reason}" for each in self._prediction.skipped]
-        return [note for note in dict.fromkeys(self._prediction.warnings + skipped) if note != SYNTHETIC]
+        """The library's warnings, but for those that have their own words in the catalogue."""
+        skipped = [f"{each.variable}: {each.reason}" for each in self.prediction.skipped]
+        return [note for note in dict.fromkeys(self.prediction.warnings + skipped) if note != SYNTHETIC]
 
     @cached_property
     def classes(self) -> dict[str, Any]:

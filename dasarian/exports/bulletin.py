@@ -7,13 +7,12 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from dasarian import periods
 from dasarian.errors import CannotFitError, TooLargeError
 from dasarian.exports.briefing import Briefing
 from dasarian.exports.formats import Language
 from dasarian.exports.markup import Content, Html, section, tag
 from dasarian.exports.sections import notices
-from dasarian.exports.sections.outlook import fan_chart, month_table
+from dasarian.exports.sections.outlook import fan_chart, hour_table, month_table
 from dasarian.exports.sections.planting import planting_section
 from dasarian.exports.sections.season import season_section, zone_section
 from dasarian.exports.texts import Texts
@@ -63,12 +62,13 @@ def bulletin(history: History, language: Language = Language.ENGLISH, **choices:
 
 
 def _sheet(briefing: Briefing, t: Texts) -> Html:
-    outlooks, step, start = briefing.outlooks, briefing.step, briefing.history.start
+    outlooks, step = briefing.outlooks, briefing.step
     charted = [outlooks[name] for name in dict.fromkeys((*_CHARTED, *outlooks)) if name in outlooks][:_MOST_CHARTS]
     fans = [fan_chart(outlook, t) for outlook in charted]
-    first, last = (t.period(step, periods.label(step, period)) for period in (start, start + step.cycle - 1))
-    body: list[Content] = [section(t("bulletin.hours"), fans)]
-    if step is not Step.HOUR:
+    body: list[Content]
+    if step is Step.HOUR:
+        body = [section(t("bulletin.hours"), tag("div.pair", fans), hour_table(charted, t))]
+    else:
         others = tag("div.pair", fans[1:]) if len(briefing.crops) <= _MOST_CROPS_BESIDE_CHARTS else None
         body = [section(t("bulletin.outlook"), fans[0], month_table(charted[0], t), others)]
         if "rain" in outlooks:
@@ -81,9 +81,9 @@ def _sheet(briefing: Briefing, t: Texts) -> Html:
     kind = t("bulletin.hourly_name" if step is Step.HOUR else "bulletin.name")
     return tag(
         "article.report",
-        tag("header", tag("p", f"{kind} · {first} – {last}"), tag("h1", briefing.site.name)),
+        tag("header", tag("p", f"{kind} · {notices.span_in_words(briefing, t)}"), tag("h1", briefing.site.name)),
         notices.data_notices(briefing, t),
         body,
-        section(t("trust.title"), skills, tag("p.note", t("trust.range"))),
+        section(t("trust.title"), skills, notices.how_to_read(briefing, t)),
         section(t("source.title"), notices.synthetic_label(briefing.synthetic, t), notices.source(briefing, t)),
     )

@@ -36,13 +36,20 @@ def section(title: str, *content: Content) -> Html:
     return tag("section", tag("h2", title), *content)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[Content]], label: str, *, numbers_from: int = 1) -> Html:
-    """Each row is named by its first cell. A table that is too wide scrolls, by keyboard too."""
+def table(
+    header: Sequence[str], rows: Iterable[Sequence[Content]], label: str, *, numbers_from: int = 1, cards: bool = False
+) -> Html:
+    """Each row is named by its first cell. A table that is too wide scrolls, by keyboard too.
+
+    With `cards`, a phone shows each row as a list instead, so that no column is out of sight.
+    """
     kinds = [".number" if column >= numbers_from else "" for column in range(len(header))]
     head = tag("tr", (tag(f"th{kind}", title, scope="col") for kind, title in zip(kinds, header, strict=True)))
-    body = (
-        tag("tr", tag("th", name, scope="row"), (tag(f"td{k}", cell) for k, cell in zip(kinds[1:], cells, strict=True)))
-        for name, *cells in rows
-    )
-    grid = tag("table", tag("thead", head), tag("tbody", body))
+
+    def line(name: Content, *cells: Content) -> Html:
+        described = zip(kinds[1:], header[1:], cells, strict=True)
+        data = (tag(f"td{kind}", cell, data_column=title if cards else None) for kind, title, cell in described)
+        return tag("tr", tag("th", name, scope="row"), data)
+
+    grid = tag("table.cards" if cards else "table", tag("thead", head), tag("tbody", (line(*row) for row in rows)))
     return tag("div.scroll", grid, role="region", aria_label=label, tabindex=0)

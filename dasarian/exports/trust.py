@@ -1,6 +1,6 @@
 """How far a forecast can be trusted, in plain words: the age of its data, its skill and where it came from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from importlib import metadata
 from itertools import groupby
@@ -9,7 +9,7 @@ from typing import Any
 from dasarian import periods
 from dasarian.exports.texts import Texts
 from dasarian.families import BASELINE_FAMILY
-from dasarian.history import History
+from dasarian.forecasting import Prediction
 from dasarian.steps import Step
 
 # A unit of age, its hours, and the fewest of it that are counted so.
@@ -44,10 +44,13 @@ def skill_in_words(
     if skill["interval"] is None:
         return t("skill.too_short")
     ahead = [part for part in skill["by_lead"] if last + part["leads"][1] >= start]
-    runs = [(verdict, list(parts)[-1]["leads"][1]) for verdict, parts in groupby(ahead, _verdict)]
+    runs = [(verdict, list(parts)) for verdict, parts in groupby(ahead, _verdict)]
     if len(runs) == 1 and start == last + 1:
-        return t(f"skill.always_{runs[0][0]}")
-    clauses = [t(f"skill.{verdict}", end=t.period(step, periods.label(step, last + lead))) for verdict, lead in runs]
+        return t(f"skill.always_{runs[0][0]}", share=_margin([skill], t))
+    clauses = []
+    for verdict, parts in runs:
+        end = t.period(step, periods.label(step, last + parts[-1]["leads"][1]))
+        clauses.append(t(f"skill.{verdict}", end=end, share=_margin(parts, t)))
     return t("skill.sentence", clauses=t("word.then").join(clauses))
 
 
@@ -55,12 +58,24 @@ def _verdict(part: Mapping[str, Any]) -> str:
     return part["verdict"] if part["verdict"] in ("better", "worse") else "no_better"
 
 
-def source_in_words(history: History, family: str, t: Texts) -> list[str]:
-    if model := history.model:
+def _margin(parts: Sequence[Mapping[str, Any]], t: Texts) -> str:
+    """By how much the error differed from climatology's, such as 4% or 2–9%."""
+    sizes = [100 * abs(part["value"] or 0) for part in parts]
+    ends = (t.number(size, 0 if size >= 1 else 1) for size in (min(sizes), max(sizes)))
+    return "–".join(dict.fromkeys(ends)) + "%"
+
+
+def source_in_words(prediction: Prediction, t: Texts) -> list[str]:
+    """Call it once the forecasts are made, since only then are the indices that they used known."""
+    family = prediction.family.name
+    if model := prediction.model:
         created = t.day(model.manifest["created"])
         lines = [t("source.model", name=model.name, version=model.version.number, created=created, family=family)]
     else:
         lines = [t("source.history", family=family)]
-    indices = [f"{t.name('index', name)} ({t.period(Step.MONTH, end)})" for name, end in history.index_dates().items()]
-    lines.append(t("source.indices", indices=t.listed(indices)) if indices else t("source.no_indices"))
+    if used := prediction.index_dates():
+        indices = [f"{t.name('index', name)} ({t.period(Step.MONTH, end)})" for name, end in used.items()]
+        lines.append(t("source.indices", indices=t.listed(indices)))
+    elif prediction.history.step is not Step.HOUR:
+        lines.append(t("source.no_indices"))
     return [*lines, t("source.made", version=metadata.version("dasarian"), day=t.day(date.today().isoformat()))]

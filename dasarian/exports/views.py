@@ -9,7 +9,7 @@ from dasarian.exports.sections import notices, signals
 from dasarian.exports.sections.outlook import fan_chart, tercile_chart
 from dasarian.exports.sections.planting import planting_section
 from dasarian.exports.sections.record import record_chart
-from dasarian.exports.sections.scores import backtest_sections
+from dasarian.exports.sections.scores import backtest_sections, skipped_series
 from dasarian.exports.sections.season import season_section, zone_section
 from dasarian.exports.texts import Texts
 from dasarian.steps import Step
@@ -20,6 +20,11 @@ def record_view(briefing: Briefing, t: Texts, variable: str | None = None) -> Ht
     charts = [record_chart(series, t) for series in briefing.record if variable in (None, series.variable)]
     title = t("record.title", site=briefing.site.name)
     return joined(notices.synthetic_label(briefing.synthetic, t), section(title, charts))
+
+
+def _opening(briefing: Briefing, t: Texts) -> Html:
+    subject = tag("p.subject", tag("strong", briefing.site.name), " ", tag("span", notices.span_in_words(briefing, t)))
+    return joined(subject, notices.data_notices(briefing, t))
 
 
 def forecast_view(briefing: Briefing, t: Texts, other: Briefing | None = None) -> Html:
@@ -34,13 +39,15 @@ def forecast_view(briefing: Briefing, t: Texts, other: Briefing | None = None) -
         fan = fan_chart(outlook, t, (name, compared) if name and compared else None)
         charts = fan if briefing.step is Step.HOUR else tag("div.pair.uneven", fan, tercile_chart(outlook, t))
         sections.append(section(t.variable(variable), words, charts))
-    return joined(notices.data_notices(briefing, t), sections, notices.source(briefing, t))
+    dasarians = tag("p.note", t("season.dasarian")) if briefing.step is Step.DASARIAN else None
+    footnotes = [dasarians, notices.how_to_read(briefing, t), notices.source(briefing, t)]
+    return joined(_opening(briefing, t), sections, footnotes)
 
 
 def season_view(briefing: Briefing, t: Texts) -> Html:
     rain = briefing.outlooks.get("rain")
     return joined(
-        notices.data_notices(briefing, t),
+        _opening(briefing, t),
         season_section(briefing, t),
         zone_section(briefing, t),
         planting_section(briefing, t),
@@ -58,10 +65,11 @@ def model_view(listed: Mapping[str, Any], manifest: Mapping[str, Any], metrics: 
     versions = {"versions": ", ".join(map(str, listed["versions"])), "in_use": listed["version"]}
     about = tag("p", t("scores.about", first=first, last=last, **trained, **versions))
     title = t("scores.title", name=metrics["model"], version=metrics["version"])
-    faults = notices.library_notes([each["fault"] for each in listed["faults"]], t)
+    notes = notices.library_notes([*(each["fault"] for each in listed["faults"]), *manifest["notes"]], t)
+    skipped = [each for each in manifest["skipped"] if metrics["site"] in (None, each["site"])]
     return joined(
         notices.synthetic_label(manifest["synthetic"], t),
-        section(title, about, faults, tag("p.note", t("scores.meaning"))),
+        section(title, about, notes, skipped_series(skipped, t), tag("p.note", t("scores.meaning"))),
         backtest_sections(metrics, t),
     )
 

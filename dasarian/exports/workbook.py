@@ -85,5 +85,5 @@ def write_workbook(summary: Summary, file: BinaryIO, t: Texts) -> None:
         for each in filter(None, (by_period, by_total, trust)):
             each.add_filter()
         notes = _Sheet(book, t("sheet.about"), [t("source.title")], [None], None)
-        for line in (*source_in_words(prediction.history, about["family"], t), *prediction.about()["warnings"]):
+        for line in (*source_in_words(prediction, t), *prediction.about()["warnings"]):
             notes.add([line])

@@ -19,6 +19,13 @@ export function element(name, properties, ...children) {
 
 export const fill = (id, ...children) => byId(id).replaceChildren(...present(children));
 
+/** Runs `rebuild`, and gives the focus back to the control of the same id. */
+export function keepingFocus(rebuild) {
+  const { id } = document.activeElement;
+  rebuild();
+  if (id) byId(id)?.focus();
+}
+
 export const labelled = (text, control) => element("label", {}, element("span", {}, text), control);
 
 /** `choices` are [value, text] pairs. */

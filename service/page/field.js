@@ -1,6 +1,6 @@
 // The crops and the field's conditions, for the planting calendar and the bulletin.
 
-import { element, labelled } from "./dom.js";
+import { byId, element, labelled } from "./dom.js";
 import { state } from "./state.js";
 import { named, namesIn, t } from "./texts.js";
 
@@ -36,5 +36,18 @@ export function fieldControls({ site, latitudes }) {
   ];
   const ontoggle = ({ target }) => (state.fieldIsOpen = target.open);
   const summary = element("summary", {}, t("control.field"));
-  return element("details", { open: state.fieldIsOpen, ontoggle }, summary, element("div.row", {}, cropBoxes(), inputs));
+  const help = element("p.note", {}, t("control.et0_help"));
+  return element("details", { open: state.fieldIsOpen, ontoggle }, summary, element("div.row", {}, cropBoxes(), inputs), help);
+}
+
+/** A notice that one of the fields would cure gets a button that leads there. */
+export function offerCure(view) {
+  const notice = view.querySelector("[data-cure]");
+  if (!notice) return;
+  const { cure } = notice.dataset;
+  const onclick = () => {
+    byId(cure).closest("details").open = true;
+    byId(cure).focus();
+  };
+  notice.append(element("button", { onclick }, t(`control.give_${cure}`)));
 }

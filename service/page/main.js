@@ -2,16 +2,17 @@
 
 import { json, Refusal } from "./api.js";
 import { controlsFor } from "./controls.js";
-import { byId, element, fill } from "./dom.js";
+import { byId, element, fill, keepingFocus } from "./dom.js";
 import { downloadButtons } from "./downloads.js";
 import { onFiles } from "./dropzone.js";
+import { offerCure } from "./field.js";
 import { qualityReport } from "./quality.js";
-import { askingIfNeeded } from "./questions.js";
+import { askingIfNeeded, dropQuestions, showQuestions } from "./questions.js";
 import { readFiles } from "./reader.js";
 import { recentForm } from "./recent.js";
 import { fieldBody, forecastBody, REQUESTS } from "./requests.js";
 import { FileSource, storedModels } from "./sources.js";
-import { choicesOf, sourceFor, state } from "./state.js";
+import { choicesOf, followSite, sourceFor, state } from "./state.js";
 import { withProgress } from "./status.js";
 import { preferredLanguage, t, useLanguage } from "./texts.js";
 
@@ -30,15 +31,11 @@ function showTabs(open) {
   document.title = `${t(`view.${open}`)} · dasarian`;
 }
 
-function showControls(view, source) {
-  const focused = document.activeElement.id;
-  fill("controls", controlsFor(view, source));
-  if (focused) byId(focused)?.focus();
-}
+const showControls = (view, source) => keepingFocus(() => fill("controls", controlsFor(view, source)));
 
 function showStart(source) {
   const site = source && choicesOf(source).site;
-  fill("reading", source?.read && qualityReport(source, site, (options) => read(source.files, options)));
+  fill("reading", source?.read && qualityReport(source, site, (options) => reread(source, options)));
   fill("recent", source && recentForm(source, site, show));
 }
 
@@ -55,6 +52,7 @@ async function draw(view, source, signal) {
     const answer = await json(path, { query: {}, ...request, signal });
     // The service escapes all that it writes, and the page's policy would run no script from it.
     byId("view").innerHTML = answer.html;
+    offerCure(byId("view"));
     if (answer.groups) {
       Object.assign(choicesOf(source), { groups: answer.groups, group: answer.group });
       showControls(view, source);
@@ -91,8 +89,24 @@ function show() {
   byId("drop").hidden = byId("questions").hidden = view !== "start";
   showTabs(view);
   showControls(view, source);
-  showStart(view === "start" ? source : null);
+  keepingFocus(() => showStart(view === "start" ? source : null));
   showView(view, source);
+}
+
+function showReading() {
+  dropQuestions();
+  show();
+  if (!byId("reading").contains(document.activeElement)) byId("reading").querySelector("h2")?.focus();
+}
+
+function reread(source, options) {
+  const take = async () => {
+    await source.reread(options);
+    followSite(source);
+    showReading();
+  };
+  const count = source.files.length;
+  withProgress(t("page.reading", { count }), () => askingIfNeeded(take, options, (more) => reread(source, more)));
 }
 
 function read(files, options = {}) {
@@ -105,13 +119,13 @@ function read(files, options = {}) {
     if (!found.report.series.length) throw new Refusal(422, { detail: t("start.no_station") });
     state.picked = new FileSource(files, options, found);
     state.sources = [state.picked, ...state.sources.filter((source) => source.listed)];
-    show();
+    showReading();
   };
   withProgress(t("page.reading", { count: files.length }), () => askingIfNeeded(take, options, (more) => read(files, more)));
 }
 
 await useLanguage(preferredLanguage());
-byId("language").onchange = ({ target }) => useLanguage(target.value).then(show);
+byId("language").onchange = ({ target }) => useLanguage(target.value).then(showQuestions).then(show);
 byId("controls").onsubmit = (event) => event.preventDefault();
 // Typing on must not lose its place, so only a menu, which can change the other menus, rebuilds the toolbar.
 byId("controls").onchange = ({ target }) => (target.matches("select") ? show() : showView(openView(), sourceFor(openView())));
@@ -120,7 +134,7 @@ window.onhashchange = () => {
   show();
 };
 onFiles((files) => {
-  fill("questions");
+  dropQuestions();
   read(files);
 });
 await withProgress(t("page.working"), async () => {

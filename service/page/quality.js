@@ -1,6 +1,6 @@
 // What was read from the files, and the quality report.
 
-import { element, table } from "./dom.js";
+import { element, labelled, table } from "./dom.js";
 import { questionForm } from "./questions.js";
 import { language, named, t } from "./texts.js";
 
@@ -12,9 +12,19 @@ function overrules(notes, known, reread) {
   return Object.entries(OVERRULES).map(([kind, [option, value]]) => {
     const checked = known[option] === value;
     const onchange = () => reread({ ...known, [option]: checked ? undefined : value });
-    const box = element("input", { type: "checkbox", checked, onchange });
+    const box = element("input", { id: option, type: "checkbox", checked, onchange });
     return (checked || notes.some((note) => note.kind === kind)) && element("label.check", {}, box, t(`start.${option}`));
   });
+}
+
+/** A file that names no site lends it its own name, which is seldom fit for a bulletin. */
+function renaming(site, known, reread) {
+  const name = element("input", { id: "site-name", value: site, required: true });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    reread({ ...known, site: name.value.trim() });
+  };
+  return element("form.row", { onsubmit }, labelled(t("start.site_name"), name), element("button", {}, t("start.rename")));
 }
 
 function coverage(series) {
@@ -62,12 +72,13 @@ export function qualityReport(source, site, reread) {
   return element(
     "section",
     {},
-    element("h2", {}, t("start.read")),
+    element("h2", { tabIndex: -1 }, t("start.read")),
     element("p", {}, t("start.summary", { files, sites: source.sites.size, series: series.length })),
     element("div.row", { role: "group", "aria-label": t("start.next") }, links),
     coverage(series.filter((each) => each.site === site)),
     items.length > 0 && element("details", { open: true }, title, element("ul", {}, items)),
     overrules(notes, source.options, reread),
-    questions.length > 0 && questionForm(questions, source.options, reread, { required: false }),
+    source.sites.size === 1 && renaming(site, source.options, reread),
+    questions.length > 0 && questionForm(questions, source.options, reread),
   );
 }

@@ -8,13 +8,15 @@ function field({ question, option, key, choices, suggestion, file }, required) {
   const control = choices.length
     ? element("select", { required, value: suggestion ?? "" }, options([["", t("control.choose")], ...texts]))
     : element("input", { required, value: suggestion ?? "" });
-  const words = named("question", option, null) ? t(`question.${option}`, { key }) : question;
+  const subject = option === "units" ? named("variable", key, null)?.toLowerCase() : null;
+  const words = named("question", option, null) ? t(`question.${option}`, { key: subject ?? key }) : question;
   const detail = element("small.note", { lang: "en" }, [file, question].filter(Boolean).join(": "));
   return { option, key, control, label: labelled([words, element("br", {}), detail], control) };
 }
 
-/** `answer` gets the reading options `known` with the answers added. */
-export function questionForm(questions, known, answer, { required }) {
+/** `answer` gets the reading options `known` with the answers added. With `cancel`, every answer is required. */
+export function questionForm(questions, known, answer, cancel) {
+  const required = Boolean(cancel);
   const fields = questions.map((question) => field(question, required));
   const onsubmit = (event) => {
     event.preventDefault();
@@ -26,17 +28,29 @@ export function questionForm(questions, known, answer, { required }) {
   };
   const title = element("h2", {}, t(required ? "question.title" : "question.optional"));
   const submit = element("button.main", {}, t("question.submit"));
-  return element("form.panel", { onsubmit }, title, fields.map((each) => each.label), submit);
+  const leave = required && element("button", { type: "button", onclick: cancel }, t("question.cancel"));
+  return element("form.panel", { onsubmit }, title, fields.map((each) => each.label), element("div.row", {}, submit, leave));
+}
+
+/** The arguments of the form that waits for answers, kept so that it can be drawn in another language. */
+let waiting = null;
+
+export const showQuestions = () => fill("questions", waiting && questionForm(...waiting, dropQuestions));
+
+export function dropQuestions() {
+  waiting = null;
+  showQuestions();
 }
 
 /** Runs `read`. If the reader has questions, asks them, and calls `again` with the fuller options. */
 export async function askingIfNeeded(read, known, again) {
   try {
     await read();
-    fill("questions");
+    dropQuestions();
   } catch (error) {
     if (!error.details?.questions) throw error;
-    fill("questions", questionForm(error.details.questions, known, again, { required: true }));
+    waiting = [error.details.questions, known, again];
+    showQuestions();
     byId("questions").querySelector("select, input").focus();
   }
 }

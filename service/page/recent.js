@@ -1,6 +1,6 @@
 // Recent observations, typed or pasted. The service's reader makes sense of them.
 
-import { element, labelled, options } from "./dom.js";
+import { byId, element, labelled, options } from "./dom.js";
 import { askingIfNeeded } from "./questions.js";
 import { STEPS } from "./sources.js";
 import { choicesOf } from "./state.js";
@@ -20,7 +20,7 @@ export function recentForm(source, site, changed) {
   const names = `date,${variables.join(",")}\n`;
   if (!drafts.has(site)) drafts.set(site, { text: names, step: own, inUse: false });
   const typed = drafts.get(site);
-  const text = element("textarea", { id: "typed", rows: 6, value: typed.text, spellcheck: false, required: true });
+  const text = element("textarea", { id: "typed", rows: 6, value: typed.text, spellcheck: false, wrap: "off", required: true });
   text.oninput = () => (typed.text = text.value);
   text.onpaste = (event) => text.value === names && makeWayFor(event.clipboardData.getData("text"), text);
   // A model aggregates finer rows. Rows that join files must be like theirs.
@@ -40,24 +40,26 @@ export function recentForm(source, site, changed) {
       await source.setRecent(site, null);
       drafts.delete(site);
       changed();
+      byId("typed")?.focus();
     });
   const onsubmit = (event) => {
     event.preventDefault();
     use({ site, data_step: step.value });
   };
 
-  const example = `${new Date().getFullYear()}-01-21${own === "hour" ? " 07:00" : ""}`;
+  const example = `${new Date().getFullYear() - 1}-12-21${own === "hour" ? " 07:00" : ""}`;
   return element(
     "form.panel",
     { onsubmit },
     element("h2", {}, t("recent.title")),
     typed.inUse && element("p.notice", { role: "status" }, t("recent.used")),
-    labelled(`${t("recent.label")} ${t("recent.example", { date: example })}`, text),
+    labelled([`${t("recent.label")} ${t("recent.example")} `, element("code", {}, example), "."], text),
+    element("p.note", {}, t("recent.units")),
     element(
       "div.row",
       {},
       labelled(t("recent.step"), step),
-      element("button.main", {}, t("recent.use")),
+      element("button.main", { id: "use-typed" }, t("recent.use")),
       typed.inUse && element("button", { type: "button", onclick: remove }, t("recent.remove")),
     ),
   );

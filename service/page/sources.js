@@ -101,6 +101,13 @@ export class FileSource {
     return { records: this.#records.filter((row) => row.site === site) };
   }
 
+  /** With other reading options, which may rename the one site. Typed rows stay. */
+  async reread(options) {
+    this.#take(await readFiles([...this.files, ...this.#recent.values()], options));
+    this.options = options;
+    if (options.site) this.#recent = new Map([...this.#recent.values()].map((file) => [[...this.sites.keys()][0], file]));
+  }
+
   /** The typed rows are read again with the files, so that a dasarian which they share comes out whole. */
   async setRecent(site, typed) {
     const recent = new Map(this.#recent);

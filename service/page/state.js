@@ -19,6 +19,15 @@ export function sourceFor(view) {
   return state.picked && !state.picked.listed ? undefined : sourcesFor(view).find((source) => source.listed);
 }
 
+/** After files were read anew: if the chosen site is gone, what was set for it passes to the first one. */
+export function followSite(source) {
+  const chosen = choicesOf(source);
+  if (source.sites.has(chosen.site)) return;
+  const [site] = source.sites.keys();
+  for (const bySite of [chosen.drafts, chosen.latitudes]) if (bySite.has(chosen.site)) bySite.set(site, bySite.get(chosen.site));
+  Object.assign(chosen, { site, compare: "" });
+}
+
 export function choicesOf(source) {
   if (!state.choices.has(source)) {
     const [site] = source.sites.keys();

@@ -37,7 +37,9 @@ export async function withProgress(text, work, advise = () => null) {
     if (error.status === undefined) console.error(error);
     const advice = advise(error) ?? t(`error.${ADVICE[error.status] ?? "failed"}`);
     const retry = element("button", { onclick: () => withProgress(text, work, advise) }, t("error.retry"));
-    const parts = [element("p", {}, element("strong", {}, advice)), error.message && element("p", { lang: "en" }, error.message)];
+    // The service's words about a key are for programmers.
+    const detail = error.status !== 401 && error.message && element("p", { lang: "en" }, error.message);
+    const parts = [element("p", {}, element("strong", {}, advice)), detail];
     fill("problem", element("div.panel", {}, parts, ![413, 422].includes(error.status) && retry));
     byId("problem").scrollIntoView({ block: "nearest" });
   } finally {

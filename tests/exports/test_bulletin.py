@@ -1,12 +1,20 @@
 """The bulletin and the page's views, as markup."""
 
+import io
+import math
 import re
 from datetime import date
 from html.parser import HTMLParser
 
+import openpyxl
 import pytest
 
 from dasarian.exports import bulletin
+from dasarian.exports.formats import Language
+from dasarian.exports.texts import Texts
+from dasarian.exports.views import model_view
+from dasarian.store.catalog import Catalog
+from dasarian.store.model import open_model
 from tests.exports.stations import HOSTILE_NAMES, body, dasarians, station_csv, weather
 
 
@@ -119,10 +127,73 @@ def test_names_stay_text(client, name):
 def test_what_the_data_cannot_give_is_explained(client):
     gauge = bulletin_of(client, body(variables=["rain"]))
     assert "A planting calendar needs the site's temperature" in gauge.text
-    assert "Best plan" in view_of(client, "season", body(variables=["rain"]) | {"et0": [4] * 12}).text
+    planned = view_of(client, "season", body(variables=["rain"]) | {"et0": [4] * 12})
+    assert re.search("Best plan.*ET0 was given, not measured here: 1,46[04] mm", planned.text)
     assert "and these data are monthly" in bulletin_of(client, _monthly(body(variables=["rain"]))).text
     assert "Planting" not in bulletin_of(client, body(variables=["temperature_max"])).text
     assert "Weather bulletin" in bulletin_of(client, {"model": "demo-hourly"}).text
+
+
+def test_no_date_is_named_for_a_crop_that_always_fails(client):
+    read = view_of(
+        client,
+        "season",
+        body(variables=["rain"])
+        | {"et0": [4] * 12, "crops": [{"name": "year-long", "base": "paddy", "stages": [90] * 4}], "failure_below": 90},
+    )
+    assert read.row("year-long") == ["No safe date", "–", "–", ">99%", "–"]
+
+
+def _with_temperatures(means):
+    """Ample rain in every dasarian, so that only cold can fail a crop."""
+    dates = dasarians()
+    given = {"rain": [100 + i % 7 for i in range(len(dates))]}
+    given["temperature"] = [means[each.month - 1] + i % 5 / 10 for i, each in enumerate(dates)]
+    series = [{"site": "farm", "variable": name, "start": str(dates[0]), "values": row} for name, row in given.items()]
+    return {"series": series, "et0": [3] * 12, "crops": ["soybean"], "start": f"{date.today().year}-01-01"}
+
+
+def test_cold_is_not_blamed_on_water(client):
+    year = date.today().year
+    winter = view_of(client, "season", _with_temperatures([-5] * 4 + [20] * 5 + [-5] * 3))
+    assert winter.rows[-36] == [f"Jan I {year}", ">99% (cold >99%)", "–"]
+    assert winter.rows[-21][:2] == [f"Jun I {year}", "<1%"]
+    assert "× Too cold" in winter.text
+    asked = _with_temperatures([4] * 12) | {"water_supply": 500}
+    tundra = Parsed(client.post("/views/bulletin", json=asked).text)
+    assert tundra.row("Soybean") == ["Too cold", "–", "–", ">99%", "–"]
+    assert "more water would not help" in tundra.text
+    assert "too cold" not in view_of(client, "season", _with_temperatures([25] * 12)).text.lower()
+    assert "Cold, heat, floods" in view_of(client, "season", body(variables=["rain"]) | {"et0": [4] * 12}).text
+
+
+@pytest.mark.parametrize(("family", "named"), [("outlook", True), ("climatology", False)])
+def test_an_index_is_named_only_if_the_forecast_used_it(client, family, named):
+    first = dasarians()[0]
+    index = {"name": "nino34", "start": str(first), "values": [math.sin(month / 7) for month in range(144)]}
+    asked = body(variables=["rain"]) | {"indices": [index], "family": family, "start": f"{first.year + 12}-01-01"}
+    book = openpyxl.load_workbook(io.BytesIO(client.post("/forecast?format=xlsx", json=asked).content))
+    for text in (bulletin_of(client, asked).text, " ".join(line for (line,) in book["About"].values)):
+        assert (f"Niño 3.4 (Dec {first.year + 11})" in text, "No El Niño" in text) == (named, not named)
+
+
+def test_an_hourly_bulletin_lists_each_hour(client):
+    asked = {"model": "demo-hourly", "start": "2026-01-01T00:00"}
+    forecasts = {each["variable"]: each for each in client.post("/forecast", json=asked).json()["forecasts"]}
+    mean, (low, _, high) = forecasts["temperature"]["mean"], forecasts["temperature"]["quantiles"].values()
+    last = bulletin_of(client, asked).rows[-1]
+    assert last[:2] == ["1 Jan 2026 23:00", f"{mean[-1]:.1f} ({low[-1]:.1f} … {high[-1]:.1f})"]
+
+
+def test_the_model_view_says_what_training_left_out(cli, tmp_path):
+    (tmp_path / "in.csv").write_text("\n".join(station_csv("old").splitlines() + station_csv("new").splitlines()[-9:]))
+    assert cli("train", tmp_path / "in.csv", "--name", "two", "--family", "outlook", "--artifacts", tmp_path)[0] == 0
+    catalog = Catalog(tmp_path)
+    model = open_model(catalog.version("two"))
+    manifest = model.manifest | {"notes": ["The slow families were left out."]}
+    read = Parsed(model_view(catalog.describe("two"), manifest, model.metrics(), Texts(Language.ENGLISH)))
+    assert "The slow families were left out." in read.text
+    assert "this series has 9" in read.row("new")[-1]
 
 
 def _monthly(asked):

@@ -23,6 +23,7 @@ from dasarian.variables import VARIABLES
 
 ENGLISH, INDONESIAN = map(Texts, Language)
 DECEMBER_III = periods.parse_period(Step.DASARIAN, "2025-12-21")
+SIZES = (0.212, 0.04, 0.004, 0.02)
 
 
 def test_every_text_is_in_both_languages_with_the_same_blanks():
@@ -54,23 +55,27 @@ def test_numbers_and_dates_follow_the_language():
 
 def words(verdicts, missed=0, interval=(0, 1), family="outlook"):
     ranges = [(1, 3), (4, 9), (10, 18), (19, 36)]
-    by_lead = [{"leads": leads, "verdict": verdict} for leads, verdict in zip(ranges, verdicts, strict=True)]
-    skill = {"interval": interval, "by_lead": by_lead}
+    values = [{"better": size, "worse": -size}.get(verdict) for verdict, size in zip(verdicts, SIZES, strict=True)]
+    by_lead = [
+        {"leads": leads, "verdict": verdict, "value": value}
+        for leads, verdict, value in zip(ranges, verdicts, values, strict=True)
+    ]
+    skill = {"value": values[2], "interval": interval, "by_lead": by_lead}
     text = skill_in_words(skill, family, Step.DASARIAN, DECEMBER_III, DECEMBER_III + 1 + missed, ENGLISH)
     return " ".join(text.split())
 
 
 def test_skill_is_said_by_date_and_counts_from_the_last_observation():
     early = ["better", "better", "no better", "undefined"]
-    assert "is better than the normal up to Mar III 2026, then no better than the normal up to Dec III 2026" in words(
+    assert "is 4–21% more accurate up to Mar III 2026, then not clearly more accurate up to Dec III 2026" in words(
         early
     )
-    assert "is better than the normal up to Mar III 2026" in words(early, missed=8)
-    assert "is no better than the normal up to Dec III 2026." in words(early, missed=9)
+    assert "is 4% more accurate up to Mar III 2026" in words(early, missed=8)
+    assert "is not clearly more accurate up to Dec III 2026." in words(early, missed=9)
     assert "too old" in words(["better"] * 4, missed=36)
     assert "all the way" in words(["better"] * 4)
     assert "all the way" not in words(["better"] * 4, missed=1)
-    assert "was worse" in words(["worse"] * 4)
+    assert "was 0.4% less accurate" in words(["worse"] * 4)
     assert "too short" in words(early, interval=None)
     assert "This is climatology" in words(early, family="climatology")
 

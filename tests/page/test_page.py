@@ -49,10 +49,9 @@ def test_from_a_file_to_a_forecast_a_plan_and_downloads(visit):
     assert "needs the site's latitude" in reader.open("season").text()
     assert f"should begin around Nov I {YEAR}" in reader.text()
 
-    reader.page.click("#controls summary")
+    reader.press("Enter the latitude").page.keyboard.type("-8")
+    reader.page.keyboard.press("Tab")
     reader.page.get_by_label("Groundnut", exact=True).check()
-    reader.page.fill("#latitude", "-8")
-    reader.page.press("#latitude", "Tab")
     assert "Best plan" in reader.settle().text()
 
     bulletin = reader.download("html")
@@ -69,10 +68,23 @@ def test_from_a_file_to_a_forecast_a_plan_and_downloads(visit):
 def test_the_reader_s_questions_are_a_form(visit):
     rows = "".join(f"2024-01-{day:02},{day % 5}\n" for day in range(1, 29))
     reader = visit(refusals=1).arrive().open("start").upload("gauge.csv", f"date,value\n{rows}")
-    reader.page.select_option("#questions select", "rain")
+    assert not reader.page.is_visible("#view")
+    reader.page.select_option("#language", "id")
+    reader.page.get_by_text("Unsur apa yang diukur?").wait_for()
+    reader.page.select_option("#language", "en")
+    reader.page.get_by_label("What do the values measure?").select_option("rain")
     assert "Rain (mm)2024-01-012024-01-28day100%" in reader.press("Read with these answers").text("#reading")
     assert reader.text("#questions") == ""
+    assert reader.text(":focus") == "What was read"
+    reader.page.fill("#site-name", "Pos Serang")
+    assert "The record of Pos Serang" in reader.press("Rename").text()
     assert "at least two years" in reader.open("year").text()
+
+
+def test_questions_can_be_left_unanswered(visit):
+    reader = visit(refusals=1).arrive().open("start").upload("gauge.csv", "date,value\n2024-01-13,1\n2024-01-14,2\n")
+    assert reader.open("year").page.is_visible("#view")
+    assert reader.open("start").press("Cancel").page.is_visible("#view")
 
 
 def test_a_file_that_cannot_be_read_says_so(visit):
@@ -89,7 +101,7 @@ def test_a_dropped_logger_file_gives_the_next_hours_and_rain_signals(visit):
     reader.page.dispatch_event("body", "drop", {"dataTransfer": files})
     reader.page.wait_for_selector("#reading table")
     assert "10 Apr 2025 00:00" in reader.settle().open("hours").choose("from", "end").text()
-    assert "rain goes with temperature and humidity" in reader.open("signals").text()
+    assert "rain goes with higher humidity, and with lower temperature" in reader.open("signals").text()
     assert "In detail: April" in reader.choose("group", "April").text()
     assert reader.page.locator("figure table").count() == 2
 
@@ -100,7 +112,11 @@ def test_typed_observations_join_the_record(visit, uploaded):
     if uploaded:
         reader.upload("farm.csv", station_csv())
     reader.page.fill("#typed", f"date\train\n{year}-01-01\t123,5\n{year}-01-11\t77,5\n")
-    reader.press("Use them").open("year").choose("from", "end")
+    reader.press("Use them")
+    if uploaded:  # The files are read anew, which must keep what was typed.
+        reader.page.fill("#site-name", "Kebun")
+        reader.press("Rename")
+    reader.open("year").choose("from", "end")
     assert f"20 Jan {year}" in reader.text(".age")
     assert re.search(rf"Jan II {year}–––[\d.]+77\.5Jan III", reader.text())
     assert reader.page.locator("#view h2").count() > 1
@@ -164,7 +180,7 @@ def test_an_empty_store_opens_at_the_start(visit, tmp_path):
         assert visit(address).arrive().page.is_visible("#drop")
 
 
-@pytest.mark.parametrize("crops", [list(CROPS)[:4], list(CROPS)])
+@pytest.mark.parametrize("crops", [list(CROPS)[:4], [*CROPS, {"name": "early", "base": "maize"}]])
 def test_a_crowded_bulletin_prints_on_two_pages(visit, client, crops):
     asked = body("Stasiun Klimatologi " * 6) | {"crops": crops, "water_supply": 100, "start": f"{YEAR}-07-11"}
     reader = visit()

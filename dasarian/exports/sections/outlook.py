@@ -1,6 +1,6 @@
 """The fan chart of a variable, and its months against the normal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from dasarian.exports.plot import Plot, figure
 from dasarian.exports.table import TERCILES
 from dasarian.exports.texts import Texts
 from dasarian.steps import Step
-from dasarian.totals import NORMAL_YEARS
 from dasarian.variables import VARIABLES
 
 _SMALLEST_LABELLED = 0.15
@@ -98,17 +97,26 @@ def tercile_chart(outlook: Outlook, t: Texts) -> Html:
     if not all(month["terciles"] for month in months):
         legend["none"] = t("tercile.undefined")
     drawing = plot.drawing("terciles", f"{t.variable(variable)}: {title}")
-    return tag("div", figure(title, drawing, legend, *_months(outlook, t), t), _short_normal(outlook, t))
-
-
-def _short_normal(outlook: Outlook, t: Texts) -> Html | None:
-    years = max((month["normal"]["count"] for month in outlook.entry["totals"] if month["normal"]), default=None)
-    return tag("p.note", t("tercile.short", years=years)) if years and years < NORMAL_YEARS else None
+    return figure(title, drawing, legend, *_months(outlook, t), t)
 
 
 def month_table(outlook: Outlook, t: Texts) -> Html:
-    title = measure(outlook.entry["variable"], Step.MONTH, t)
-    return tag("div.months", tag("p.caption", title), table(*_months(outlook, t), title), _short_normal(outlook, t))
+    title = t("tercile.table", measure=measure(outlook.entry["variable"], Step.MONTH, t))
+    undefined = not all(month["terciles"] for month in outlook.entry["totals"])
+    key = tag("p.note", t("tercile.undefined")) if undefined else None
+    return tag("div.listing", tag("p.caption", title), table(*_months(outlook, t), title), key)
+
+
+def hour_table(outlooks: Sequence[Outlook], t: Texts) -> Html:
+    """For paper, where a chart's own table cannot be opened."""
+    columns = [
+        [f"{t.number(mean)} ({t.number(low)} … {t.number(high)})" for low, mean, high in zip(*figures, strict=True)]
+        for figures in (_figures(outlook.entry).values() for outlook in outlooks)
+    ]
+    hours = (t.period(Step.HOUR, hour) for hour in outlooks[0].entry["dates"])
+    header = [t("column.period"), *(measure(outlook.entry["variable"], Step.HOUR, t) for outlook in outlooks)]
+    title = t("fan.hours")
+    return tag("div.listing", tag("p.caption", title), table(header, zip(hours, *columns, strict=True), title))
 
 
 def _months(outlook: Outlook, t: Texts) -> tuple[list[str], list[list[str]]]:

@@ -9,6 +9,21 @@ from dasarian.exports.texts import Texts
 from dasarian.families import BASELINE_FAMILY, REGISTRY
 
 Row = Mapping[str, Any]
+_MOST_SKIPPED = 200
+
+
+def skipped_series(skipped: Sequence[Row], t: Texts) -> Html | None:
+    """What a family could not be fitted to, and why."""
+    if not skipped:
+        return None
+    header = [t(key) for key in ("column.site", "column.variable", "scores.family", "scores.reason")]
+    rows = (
+        [each["site"], t.variable(each["variable"]), each["family"], tag("span.prose", each["reason"], lang="en")]
+        for each in skipped[:_MOST_SKIPPED]
+    )
+    title = t("scores.skipped", count=t.number(len(skipped), 0))
+    more = tag("p.note", t("scores.more", count=_MOST_SKIPPED)) if len(skipped) > _MOST_SKIPPED else None
+    return tag("details", tag("summary", title), table(header, rows, title, numbers_from=len(header)), more)
 
 
 def backtest_sections(metrics: Row, t: Texts) -> list[Html]:

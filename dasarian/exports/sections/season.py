@@ -27,7 +27,7 @@ def season_section(briefing: Briefing, t: Texts, *, chart: bool = True) -> Html:
     content += [_timing(timing, briefing.history.start, t) for timing in timings]
     if chart:
         content.append(_timing_chart(timings, briefing.history.start, t))
-    return section(t("season.title"), content, tag("p.note", t("season.rule")))
+    return section(t("season.title"), content, tag("p.note", t("season.dasarian"), " ", t("season.rule")))
 
 
 def _timing(timing: Part, start: int, t: Texts) -> Html:
@@ -97,10 +97,9 @@ def zone_section(briefing: Briefing, t: Texts) -> Html | None:
     others = [f"{name} ({t.chance(chances[name])})" for name in others if chances[name] >= _WORTH_SAYING]
     sentences = [
         tag("strong", t("zone.likeliest", zone=zone, chance=t.chance(chances[zone]))),
-        t.name("advice", oldeman["advice"]["code"]),
         others and t("zone.others", zones=t.listed(others)),
         oldeman["normal"] and t("zone.normal", zone=oldeman["normal"]["zone"]),
     ]
-    return section(
-        t("zone.title"), tag("p", ([each, " "] for each in sentences if each)), tag("p.note", t("zone.rule"))
-    )
+    # The zone's advice is a footnote, since it may disagree with the planting advice, which knows more.
+    rule = tag("p.note", t("zone.rule", advice=t.name("advice", oldeman["advice"]["code"])))
+    return section(t("zone.title"), tag("p", ([each, " "] for each in sentences if each)), rule)

@@ -1,5 +1,6 @@
 """Which parameters go with rain: the verdict, and the Mahalanobis-Taguchi figures beside it."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -17,7 +18,7 @@ def group_name(group: Part, t: Texts) -> str:
 
 def verdict_section(answer: Part, t: Texts) -> Html:
     pooled = answer["pooled"]
-    columns = {group_name(group, t): group for group in answer["groups"]} | {t("signals.pooled"): pooled}
+    columns = {t("signals.pooled"): pooled} | {group_name(group, t): group for group in answer["groups"]}
     findings = [{each["name"]: each for each in group["parameters"]} for group in columns.values()]
     rows = [
         [t.variable(name), *(_mark(by_name.get(name), t) for by_name in findings)]
@@ -25,11 +26,15 @@ def verdict_section(answer: Part, t: Texts) -> Html:
         if any(by_name.get(name, {}).get("status") != "defines the label" for by_name in findings)
     ]
     rows.append([t("signals.wet_days"), *(t.number(group["wet_days"], 0) for group in columns.values())])
-    found = [t.variable(name).lower() for name in pooled["significant"]]
+    by_direction = defaultdict(list)
+    for each in pooled["parameters"]:
+        if each["status"] == "significant":
+            by_direction[each["direction"]].append(t.variable(each["name"]).lower())
+    found = [t(f"signals.with_{way}", names=t.listed(names)) for way, names in sorted(by_direction.items())]
     headline = t("signals.none" if pooled["testable"] else "signals.untestable")
     return section(
         t("signals.verdict"),
-        tag("p", tag("strong", t("signals.found", names=t.listed(found)) if found else headline)),
+        tag("p", tag("strong", t("signals.found", findings=t("signals.and").join(found)) if found else headline)),
         table([t("signals.parameter"), *columns], rows, t("signals.verdict"), numbers_from=len(columns) + 1),
         tag("p.note", t("signals.verdict_note")),
     )
