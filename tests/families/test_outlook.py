@@ -132,6 +132,13 @@ def test_paths_keep_the_correlation_of_neighbours_and_of_variables():
     assert abs(correlation(north, by_name["rain"])) < 0.12
 
 
+def test_a_young_station_is_linked_to_its_old_neighbour():
+    values = 27 + red_noise(3, 30 * 36, 0.2)
+    old, young = (forecast(record("temperature", each)).paths for each in (values, values[-8 * 36 :]))
+    # Equal weights for all 30 years would give the square root of 8/30, which is 0.52.
+    assert np.mean([np.corrcoef(old[:, lead], young[:, lead])[0, 1] for lead in range(36)]) > 0.65
+
+
 def test_a_districts_yearly_total_is_calibrated():
     inside = []
     for seed in range(40):

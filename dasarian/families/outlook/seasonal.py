@@ -9,6 +9,7 @@ from dasarian.arrays import Floats, Ints
 from dasarian.families.family import Fitted
 from dasarian.families.outlook import amounts, levels, memories, response, state
 from dasarian.families.outlook.drivers import drivers_of
+from dasarian.families.outlook.smoothing import recency
 from dasarian.paths import Forecast
 from dasarian.series import Indices, Series
 from dasarian.variables import VARIABLES
@@ -16,6 +17,7 @@ from dasarian.variables import VARIABLES
 YEARS = 100
 INDEX_MONTHS = 60  # an index that overlaps less of the record than this, or than half of it, would fit noise
 FADE_HALF_LIFE_YEARS = 0.5  # past a year, towards climatology
+LINK_HALF_LIFE_YEARS = 8  # recent years link the paths most, so that a young gauge is tied to its old neighbours
 _CLIMATES = {"amounts": amounts, "levels": levels}
 _EACH_DRIVER = np.ones(3)
 
@@ -90,6 +92,7 @@ def forecast(fitted: Fitted, series: Series, indices: Indices, horizon: int) -> 
 
     def ranking() -> Floats:
         innovations = memories.whitened(anomalies(dependence.MEMORY), variances, cycle)
+        innovations *= np.sqrt(recency(dependence.MEMORY, LINK_HALF_LIFE_YEARS * cycle))
         covariance = memories.covariance(variances, cycle, horizon) + np.diag(noise) + left @ right.T
         return dependence.with_covariance(dependence.shocks(series.key, innovations, end, horizon), covariance)
 
