@@ -3,7 +3,7 @@
 // `suits` names the views that a source can fill, `sites` maps each site to its variables, and `body` gives the
 // fields that put some of its sites into a request.
 
-import { json } from "./api.js";
+import { json, Refusal } from "./api.js";
 import { readFiles, tidyFile } from "./reader.js";
 import { t } from "./texts.js";
 
@@ -111,9 +111,14 @@ export class FileSource {
   /** The typed rows are read again with the files, so that a dasarian which they share comes out whole. */
   async setRecent(site, typed) {
     const recent = new Map(this.#recent);
-    if (typed) recent.set(site, tidyFile(await readFiles([typed.file], typed.options, "records")));
+    const alone = typed && (await readFiles([typed.file], typed.options, "records"));
+    if (alone) recent.set(site, tidyFile(alone));
     else recent.delete(site);
-    this.#take(await readFiles([...this.files, ...recent.values()], this.options));
+    const joined = await readFiles([...this.files, ...recent.values()], this.options);
+    // Among a logger's closer readings, one row does not fill its hour, and would silently become a gap.
+    const reaches = ({ variable, end }) => joined.report.series.some((each) => each.site === site && each.variable === variable && each.end >= end);
+    if (alone && !alone.report.series.every(reaches)) throw new Refusal(422, { detail: t("recent.too_sparse") });
+    this.#take(joined);
     this.#recent = recent;
   }
 }

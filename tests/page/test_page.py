@@ -124,6 +124,18 @@ def test_typed_observations_join_the_record(visit, uploaded):
     assert f"31 Dec {year - 1}" in reader.open("start").press("Remove them").open("year").text(".age")
 
 
+def test_typed_rows_that_would_become_gaps_are_refused(visit):
+    def rows(first, count, minutes):
+        times = (first + timedelta(minutes=minutes * i) for i in range(count))
+        return "time,temperature\n" + "".join(f"{time:%Y-%m-%d %H:%M},{24 + i % 7}\n" for i, time in enumerate(times))
+
+    reader = visit().arrive().open("start").upload("mast.csv", rows(datetime(2025, 3, 1), 3 * 96, 15))
+    reader.page.fill("#typed", rows(datetime(2025, 3, 4), 3, 60))
+    assert "too far apart" in reader.press("Use them").text("#problem")
+    reader.page.fill("#typed", rows(datetime(2025, 3, 4), 4, 15))
+    assert reader.press("Use them").text().endswith("4 Mar 2025 00:0025.5")
+
+
 def test_every_view_fits_a_phone_in_indonesian(visit):
     reader = visit(locale="id-ID", viewport={"width": 340, "height": 700}).arrive()
     expected = {
