@@ -6,9 +6,9 @@ in the order of correlated ranks only when a path is asked for.
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtri
 
 from dasarian.arrays import Floats, Ints
 from dasarian.errors import InputError
@@ -18,7 +18,8 @@ from dasarian.variables import VARIABLES
 
 PATHS = 500
 LEVELS = (np.arange(PATHS) + 0.5) / PATHS
-NORMAL_QUANTILES = ndtri(LEVELS)
+# Not from scipy, whose import would take longer than the rest of a stored model's forecast.
+NORMAL_QUANTILES = np.array([NormalDist().inv_cdf(level) for level in LEVELS.tolist()])
 _EQUAL_SHARES = np.full(PATHS, 1 / PATHS)
 
 

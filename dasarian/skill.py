@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
 
 from dasarian.arrays import Floats
 from dasarian.families import BASELINE_FAMILY
@@ -41,6 +40,8 @@ def _judged(loss: float, baseline: float, interval: list[float] | None) -> dict[
 
 
 def _intervals(losses: Floats) -> list[list[float] | None]:
+    from scipy.special import ndtr, stdtrit
+
     count = len(losses)
     enough = np.count_nonzero(losses[..., 1], axis=0) >= FEWEST_BLOCKS
     if not enough.any():

@@ -5,7 +5,6 @@ spells and the skew. An anomaly is the normal score of a value in that table.
 """
 
 import numpy as np
-from scipy.special import ndtr, ndtri
 
 from dasarian.arrays import Flags, Floats, Ints
 from dasarian.families.family import Fitted
@@ -23,12 +22,14 @@ _BINS, _BINS_PER_UNIT, _LARGEST_RATIO = 160, 44, 18
 _BIN_EDGES = np.append(0, np.arange(_BINS) / _BINS_PER_UNIT)
 # The table holds the quantiles at evenly spaced normal scores.
 _REACH, _KNOTS = 3.5, 57
-_KNOT_LEVELS = ndtr(np.linspace(-_REACH, _REACH, _KNOTS))
+_KNOT_SCORES = np.linspace(-_REACH, _REACH, _KNOTS)
 _KNOTS_PER_UNIT = (_KNOTS - 1) / (2 * _REACH)
 _LINE = _KNOTS_PER_UNIT * np.array([np.ones_like(NORMAL_QUANTILES), NORMAL_QUANTILES])
 
 
 def fit(series: Series) -> Fitted:
+    from scipy.special import ndtr, ndtri
+
     grid = yearly.by_year(series)
     known, cycle = ~np.isnan(grid), grid.shape[1]
     roots, years = np.sqrt(np.where(known, grid, 0)), known.sum() / cycle
@@ -47,7 +48,7 @@ def fit(series: Series) -> Fitted:
 
     # Each row is lifted above the last, so that one interpolation inverts them all.
     lift = 2.0 * np.arange(cycle)[:, None]
-    edges = np.interp(_KNOT_LEVELS + lift, (below + lift).ravel(), np.tile(_BIN_EDGES, cycle))
+    edges = np.interp(ndtr(_KNOT_SCORES) + lift, (below + lift).ravel(), np.tile(_BIN_EDGES, cycle))
     table = (np.expm1(edges) / 2 * scale[:, None]) ** 2
     table[_always_dry(roots, known)] = 0
     middles = (below[:, 1:] + below[:, :-1]) / 2
