@@ -19,7 +19,7 @@ _LONGEST_NIGHT = np.timedelta64(185, "D")
 _RESTS_AT_ZERO = ("rain", "rain_rate", "sunshine", "solar_radiation", "evaporation", "cooling_degree_days")
 _CELL_NOTES: dict[int, tuple[Kind, str]] = {
     Cell.MISSING: ("missing_code", "a missing-value code: a gap."),
-    Cell.TRACE: ("trace", "a trace, too little to measure: read as 0."),
+    Cell.TRACE: ("trace", "a trace, too little to measure, or nil: read as 0."),
     Cell.UNREADABLE: ("unreadable", "text where a number belongs: a gap."),
     Cell.DRY: ("blank_rain", "a blank: read as dry (--blank-rain gap undoes this)."),
 }
@@ -40,6 +40,7 @@ def check(tracks: list[Track], findings: Findings) -> None:
     for track in tracks:
         _report_stuck(track, findings)
         _report_sparse(track, findings)
+        _report_never_dry(track, findings)
 
 
 def _screen(track: Track, findings: Findings) -> None:
@@ -90,9 +91,19 @@ def _report_sparse(track: Track, findings: Findings) -> None:
     """Weekly totals, or a lone dasarian, look like single days."""
     if track.step is not Step.DAY:
         return
-    days = (track.times[-1] - track.times[0]) / np.timedelta64(1, "D")
-    if len(track.times) == 1 or (days > 4 * len(track.times) and np.diff(track.times).min() > np.timedelta64(1, "D")):
+    if len(track.times) == 1 or (
+        track.days > 4 * len(track.times) and np.diff(track.times).min() > np.timedelta64(1, "D")
+    ):
         message = "No two rows are a day apart, yet each is read as one day's value (--data-step says otherwise)."
+        findings.notes.append(Note("assumed", message, track.site, track.variable))
+
+
+def _report_never_dry(track: Track, findings: Findings) -> None:
+    """Many observers leave a dry day blank, or give it no row."""
+    if track.variable != "rain" or track.step is not Step.DAY or (track.values == 0).any():
+        return
+    if track.days > 20 and np.count_nonzero(track.values > 0) < 0.8 * track.days:
+        message = "No day is 0, and many have no number. Those are gaps (--blank-rain dry reads blank cells as 0)."
         findings.notes.append(Note("assumed", message, track.site, track.variable))
 
 

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from dasarian.arrays import Floats
 from dasarian.errors import InputError
 from dasarian.reading.blocks import Block
 from dasarian.reading.numbers import Cell, number_in
 from dasarian.reading.options import ReadOptions
-from dasarian.reading.report import Findings
+from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sources import Source
 from dasarian.screening import missing_codes
 
@@ -18,7 +19,9 @@ _SHOWS_AN_OBSERVER = ("temperature", "temperature_min", "temperature_max", "humi
 def decoded(blocks: list[Block], source: Source, options: ReadOptions, findings: Findings) -> list[Block]:
     """Sets each code to the value that it stands for, and marks its kind."""
     declared = [code for text in options.missing if (code := number_in(text.strip())) is not None]
-    blocks = [_without_codes(block, source, declared, findings) for block in blocks]
+    blocks = [_without_codes(block, source, [*declared, *source.missing_codes], findings) for block in blocks]
+    for block in () if options.decimal else blocks:
+        _check_thousands(block, findings)
     if options.blank_rain == "gap" or not (options.blank_rain or source.blank_rain_is_dry):
         return blocks
     observed = [block.rows[~np.isnan(block.values)] for block in blocks if block.variable in _SHOWS_AN_OBSERVER]
@@ -38,6 +41,7 @@ def _without_codes(block: Block, source: Source, declared: list[float], findings
         cure = f"Give plain numbers, name a code with --missing, or leave it out with --column '{block.label}=ignore'."
         raise InputError(f"{unreadable.sum():,} cells of {block.label!r} are not numbers.", str(place), cure)
     if source.trace_code:
+        _ungroup_codes(values)
         kinds[values == source.trace_code] = Cell.TRACE
     kinds[missing_codes(values, block.variable) | (bool(declared) and np.isin(values, declared))] = Cell.MISSING
     if kinds.any():
@@ -45,3 +49,24 @@ def _without_codes(block: Block, source: Source, declared: list[float], findings
             kinds[kinds == Cell.TRACE] = Cell.MISSING
         values[kinds == Cell.MISSING], values[kinds == Cell.TRACE] = np.nan, 0
     return replace(block, values=values, kinds=kinds)
+
+
+def _has_thousandths(values: Floats) -> bool:
+    return bool((abs(values - values.clip(-1e6, 1e6).round(2)) > 1e-6).any())
+
+
+def _ungroup_codes(values: Floats) -> None:
+    """With a thousands mark the codes are 8.888 and 9.999, among readings that never have three decimals."""
+    grouped = (values == 8.888) | (values == 9.999)
+    if grouped.any() and not _has_thousandths(values[~grouped]):
+        values[grouped] = np.rint(1000 * values[grouped])
+
+
+def _check_thousands(block: Block, findings: Findings) -> None:
+    """Among whole hundreds of mm, 1.204 is likelier to be 1,204 than a little over 1."""
+    if block.variable != "rain" or not ((block.values >= 300) & (block.values < 1000)).any():
+        return
+    broken = np.flatnonzero(block.values > np.floor(block.values))
+    if _has_thousandths(odd := block.values[broken]) and odd.min() > 1 and odd.max() < 10:
+        question = f"Is the point in {odd[0]:.3f} a decimal mark (.), or does it mark thousands (,)?"
+        raise unsettled(Question(question, "decimal", choices=(".", ","), file=findings.place(block.rows[0]).file))

@@ -22,13 +22,15 @@ def value_columns(table: Table, dated: Flags, options: ReadOptions, findings: Fi
     """The columns to read, and whether each is a site."""
     header = table.header
     unknown = [column for column in header.columns if column.name and not column.role and not column.period]
-    by_variable = defaultdict(list)
+    by_variable: dict[str, list[Column]] = defaultdict(list)
     for column in header.columns:
         if column.role in VARIABLES or column.role == "value":
-            by_variable[column.role].append(column)
+            by_variable[str(column.role)].append(column)
     chosen, doubts, of_sites = list(header.periods), [], False
     for role, rivals in ({} if chosen else by_variable).items():
         preferred = [one for one in rivals if one.mapped] or [one for one in rivals if plain(one.name) == plain(role)]
+        if not preferred and (variable := VARIABLES.get(role)):  # `Rain (days)` is no rival of `Rain (mm)`
+            preferred = [one for one in rivals if not one.unit or variable.find_unit(one.unit)]
         if len(preferred or rivals) == 1:
             chosen += preferred or rivals
             unknown += [one for one in rivals if one not in chosen]

@@ -13,6 +13,7 @@ from dasarian.reading.header import Header
 from dasarian.reading.options import Limits
 
 SAVE_AGAIN = "Download or save it again, as CSV or Excel."
+NAME_THE_COLUMNS = "Give a row of column names above the data."
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from dasarian import periods
@@ -18,13 +17,17 @@ from dasarian.reading.report import Question, unsettled
 from dasarian.reading.sources import MONTHS
 from dasarian.steps import Step
 
-_ISO_STAMP = re.compile(r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d(:\d\d)?")
+# Spreadsheets in Indonesian write 21/01/2026 07.30.
+_DOTTED_CLOCK = re.compile(r"((?<=\d\d)(?<!^\d\d)[ T]+\d\d?)\.(?=\d\d(?:\.\d\d)?(?: ?[A-Za-z]+)?$)")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
-_FILLERS = re.compile(r"t|st|nd|rd|th|of|(mon|tue|wed|thu|fri|sat|sun)\w*|senin|selasa|rabu|kamis|jumat|sabtu|minggu")
+_FILLERS = re.compile(
+    r"t|st|nd|rd|th|of|(mon|tue|wed|thu|fri|sat|sun)\w*|senin|selasa|rabu|kamis|jumat|jum|at|sabtu|minggu|ahad"
+)
+_SWAPPED_BACK = "A spreadsheet had swapped day and month in the dates up to the 12th. They were swapped back."
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _ORDERS = {"dmy": (2, 1, 0), "mdy": (2, 0, 1), "ymd": (0, 1, 2)}
-# How a date was written: beyond doubt, as a month alone, or as three numbers with a long or a short year.
-_SURE, _MONTH_ONLY, _LONG_YEAR, _SHORT_YEAR = range(4)
+# How a date was written: beyond doubt, as a month alone, or as three numbers of which the year is last, or may be.
+_SURE, _MONTH_ONLY, _YEAR_LAST, _YEAR_AT_EITHER_END = range(4)
 _NO_DATE = (np.nan, np.nan, np.nan, _SURE)
 
 
@@ -55,13 +58,24 @@ def full_year(year: Floats) -> Floats:
     return np.where(year < 100, latest - (latest - year) % 100, year)
 
 
+def check_century(days: Times, file: str) -> None:
+    """In a record with years of two digits that began a century ago, neighbouring rows fall a century apart."""
+    known, year = days[~np.isnat(days)], date.today().year
+    leaps = abs(np.diff(known).astype(np.int64)) / 365.25
+    if ((leaps > 98.9) & (leaps < 100)).any() and known.max() >= np.datetime64(str(year)):
+        problem = f"The years have two digits, so {year % 100:02} could be {year - 100} or {year}."
+        raise InputError(problem, file, "Write the years in full.")
+
+
 def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str | None, *, timed: bool) -> Dates:
     """`order` is the user's word, and `usual_order` the source's habit, which decides only where the dates do not."""
-    if (stamped := _iso_stamps(cells)) is not None:
-        return stamped
+    if cells.dtype.kind == "M":
+        return _from_stamps(cells.astype("datetime64[s]"))
     codes, uniques = distinct(cells)
     texts = [cell if type(cell) is str and not cell[:5].isdecimal() else _as_text(cell) for cell in uniques]
     clocks, unreadable = None, None
+    if any(len(text) > 10 and "." in text for text in texts):
+        texts = [_DOTTED_CLOCK.sub(r"\1:", text) for text in texts]
     if ":" in "".join(texts):
         cuts = [text.find(":") - 2 for text in texts]
         found = clocks_in(
@@ -75,29 +89,28 @@ def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str
         codes = day_codes[codes]
     fields = np.array([_fields(text) for text in texts])
     days, assumption = _settle(fields, texts, file, order, usual_order, timed=timed or clocks is not None)
+    if any(isinstance(cell, date) for cell in uniques[:12]) and (repaired := _early_days(fields)) is not None:
+        days, assumption = repaired, _SWAPPED_BACK
     months_only = bool((fields[~np.isnat(days), 3] == _MONTH_ONLY).all())
     years, months = fields[~np.isnat(days), :2].T
     # 1-Jan, 2-Jan look like the Januaries of two years, but years would not change faster than months.
     if months_only and len(years) > 1 and years.max() <= 31 and np.mean(np.diff(months) == 0) > 0.5:
         raise InputError(f"Dates such as {texts[0]} have no year.", file, "Write them as 2026-01-21.")
+    if not any(re.search(r"\d{4}", text) for text in texts[:50]):
+        check_century(days, file)
     blank = np.array([not text.strip() for text in texts])
     days = days[codes] if unreadable is None else np.where(unreadable, np.datetime64("NaT", "D"), days[codes])
     return Dates(days, blank[codes], clocks, months_only, assumption)
 
 
-def _iso_stamps(cells: NDArray[Any]) -> Dates | None:
-    """A long log of local ISO times has no two cells alike, so pandas parses it whole."""
-    if len(cells) < 1000 or cells.dtype != object or not (match := _ISO_STAMP.fullmatch(str(cells[0]))):
-        return None
-    try:
-        stamps = pd.to_datetime(cells, format=f"%Y-%m-%d{match[1]}%H:%M{':%S' if match[2] else ''}", cache=False)
-    except ValueError:
-        return None
-    if stamps.hasnans or stamps.min().year < periods.FIRST_YEAR or stamps.max().year > periods.LAST_YEAR:
-        return None
-    days, seconds = np.divmod(stamps.as_unit("s").asi8, DAY_SECONDS)
-    clocks = Clocks(seconds.astype(float), np.full(len(cells), np.nan)) if seconds.any() else None
-    return Dates(days.astype("datetime64[D]"), np.zeros(len(cells), dtype=bool), clocks, False, None)
+def _from_stamps(stamps: Times) -> Dates:
+    blank = np.isnat(stamps)
+    numbers, seconds = np.divmod(stamps.view(np.int64), DAY_SECONDS)
+    days = numbers.view("datetime64[D]")
+    days[blank | (days < _MONTH_STARTS[0]) | (days >= _MONTH_STARTS[-1])] = np.datetime64("NaT", "D")
+    seconds[blank] = 0
+    clocks = Clocks(seconds.astype(float), np.full(len(stamps), np.nan)) if seconds.any() else None
+    return Dates(days, blank, clocks, False, None)
 
 
 def _as_text(cell: Any) -> str:
@@ -116,7 +129,7 @@ def _fields(text: str) -> tuple[float, float, float, int]:
         and text[5] == text[2]
         and (digits := text.replace(text[2], "")).isdecimal()
     ):
-        return (int(text[:2]), int(text[3:5]), int(text[6:]), _LONG_YEAR) if len(digits) == 8 else _NO_DATE
+        return (int(text[:2]), int(text[3:5]), int(text[6:]), _YEAR_LAST) if len(digits) == 8 else _NO_DATE
     if len(text) == 10 and text[4] == text[7] == "-" and (text[:4] + text[5:7] + text[8:]).isdecimal():
         return int(text[:4]), int(text[5:7]), int(text[8:]), _SURE
     tokens = [token for token in _TOKEN.findall(text[:60].casefold()) if not _FILLERS.fullmatch(token)]
@@ -137,7 +150,7 @@ def _from_numbers(numbers: list[str]) -> tuple[float, float, float, int]:
     lengths, values = [len(number) for number in numbers], [int(number) for number in numbers]
     match lengths:
         case [7 | 8] if values[0] // 100 % 100 > 12:  # a century, where the month would be
-            return values[0] // 1_000_000, values[0] // 10_000 % 100, values[0] % 10_000, _LONG_YEAR
+            return values[0] // 1_000_000, values[0] // 10_000 % 100, values[0] % 10_000, _YEAR_LAST
         case [8]:
             return values[0] // 10_000, values[0] // 100 % 100, values[0] % 100, _SURE
         case [6]:
@@ -147,22 +160,22 @@ def _from_numbers(numbers: list[str]) -> tuple[float, float, float, int]:
         case [4, 1 | 2, 1 | 2]:
             return values[0], values[1], values[2], _SURE
         case [1 | 2, 1 | 2, 2 | 4]:
-            return values[0], values[1], values[2], _LONG_YEAR if lengths[2] == 4 else _SHORT_YEAR
+            return values[0], values[1], values[2], _YEAR_AT_EITHER_END if lengths[0] == lengths[2] else _YEAR_LAST
     return _NO_DATE
 
 
 def _in_order(fields: Floats, order: str) -> Times:
-    year, month, day = np.where(fields[:, 3:] >= _LONG_YEAR, fields[:, _ORDERS[order]], fields[:, :3]).T
+    year, month, day = np.where(fields[:, 3:] >= _YEAR_LAST, fields[:, _ORDERS[order]], fields[:, :3]).T
     return calendar_days(full_year(year), month, day)
 
 
 def _settle(
     fields: Floats, texts: list[str], file: str, order: str | None, usual: str | None, *, timed: bool
 ) -> tuple[Times, str | None]:
-    open_to_doubt = fields[:, 3] >= _LONG_YEAR
+    open_to_doubt = fields[:, 3] >= _YEAR_LAST
     if not open_to_doubt.any():
         return _in_order(fields, "ymd"), None
-    short = (fields[open_to_doubt, 3] == _SHORT_YEAR).all()
+    short = (fields[open_to_doubt, 3] == _YEAR_AT_EITHER_END).all()
     readings = {name: _in_order(fields, name) for name in _ORDERS if name != "ymd" or short or order == name}
     valid = {name: ~np.isnat(days) for name, days in readings.items()}
     most = max(flags.sum() for flags in valid.values())
@@ -181,7 +194,7 @@ def _settle(
         raise InputError(problem, file, "Write every date in one order, and check --date-order.")
     days = readings[chosen]
     if (repaired := _unswapped(fields, days)) is not None:
-        return repaired, "A spreadsheet had swapped day and month in the dates up to the 12th. They were swapped back."
+        return repaired, _SWAPPED_BACK
     return days, None if order or chosen == usual else f"Dates such as {example} are in the order {chosen}."
 
 
@@ -205,10 +218,18 @@ def _breaks(days: Times, *, timed: bool) -> int:
 def _unswapped(fields: Floats, days: Times) -> Times | None:
     """A spreadsheet of the other date order turns days 1-12 into wrong dates, and leaves the rest as text."""
     converted = (fields[:, 3] == _SURE) & ~np.isnat(days)
-    as_text = fields[fields[:, 3] >= _LONG_YEAR, :2]
+    as_text = fields[fields[:, 3] >= _YEAR_LAST, :2]
     if not converted.any() or fields[converted, 2].max() > 12 or as_text.max(axis=1).min() <= 12:
         return None
     swapped = np.where(converted, calendar_days(fields[:, 0], fields[:, 2], fields[:, 1]), days)
     # Whole years look the same either way once sorted, so the order of the rows is the evidence.
     before, after = (np.sum(abs(np.diff(one[~np.isnat(one)]).astype(int)) == 1) for one in (days, swapped))
     return swapped if after > before else None
+
+
+def _early_days(fields: Floats) -> Times | None:
+    """With no day past the 12th, such a spreadsheet leaves no text: 1, 2, 3 March are the 3rd of three months."""
+    years, months, days = fields[~np.isnan(fields[:, 0]), :3].T
+    if len(days) < 3 or np.ptp(years) or np.ptp(days) or not 1 < days[0] <= 12 or (abs(np.diff(months)) != 1).any():
+        return None
+    return calendar_days(fields[:, 0], fields[:, 2], fields[:, 1])

@@ -5,17 +5,17 @@ import io
 import re
 from collections.abc import Mapping
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 from charset_normalizer import from_bytes
 from numpy.typing import NDArray
 
 from dasarian.errors import InputError, TooLargeError
-from dasarian.reading.containers import SAVE_AGAIN, Budget, Table, too_many_cells
+from dasarian.reading.containers import NAME_THE_COLUMNS, SAVE_AGAIN, Budget, Table, too_many_cells
 from dasarian.reading.fixed_width import as_tab_separated
 from dasarian.reading.header import HEAD_ROWS, Header, find_header
+from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings
 
 MAX_COLUMNS = 20_000
@@ -23,6 +23,17 @@ _HEAD_CHARACTERS = 1 << 20
 _CHUNK_CELLS = 1_000_000
 # These stay text, so that a site named 007 keeps its zeros.
 _TEXT_ROLES = ("site", "site_id", "variable", "unit", "date", "time")
+_LOCAL_ISO_STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?")
+
+
+class _Head(NamedTuple):
+    """`skipped` counts the lines before the data, and `width` the cells of the widest row."""
+
+    header: Header
+    separator: str
+    skipped: int
+    width: int
+    first_row: list[str]
 
 
 def _decoded(name: str, content: bytes) -> str:
@@ -35,29 +46,31 @@ def _decoded(name: str, content: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def text_table(name: str, content: bytes, mapped: Mapping[str, str], budget: Budget, findings: Findings) -> Table:
+def text_table(name: str, content: bytes, options: ReadOptions, budget: Budget, findings: Findings) -> Table:
     text = _decoded(name, content)
     lines = text.count("\n") + 1
     budget.spend(name, rows=lines)
-    found = _best_header(name, mapped, text, ",;\t|")
-    if not (found and (found[0].dated or found[0].lists_sites)):
+    head = _best_head(name, options.columns, text, ",;\t|")
+    if not (head and (head.header.dated or head.header.lists_sites)):
         spaced = as_tab_separated(text)
-        other = _best_header(name, mapped, spaced, "\t")
-        if other and (not found or other[0].score > found[0].score):
-            found, text = other, spaced
-    if not found:
-        raise InputError("No table was found.", name, "Give a row of column names above the data.")
-    header, separator, skipped, width = found
-    budget.spend(name, cells=lines * width)
-    _check_ending(name, text, separator, lines)
-    cells = _parse(name, text, header, separator, skipped, width)
-    return Table(name, None, header, cells, findings.origins(name, skipped + 1, len(cells[0])))
+        other = _best_head(name, options.columns, spaced, "\t")
+        if other and (not head or other.header.score > head.header.score):
+            head, text = other, spaced
+    if not head:
+        raise InputError("No table was found.", name, NAME_THE_COLUMNS)
+    budget.spend(name, cells=lines * head.width)
+    _check_ending(name, text, head.separator, lines)
+    try:
+        cells = _parse(text, head, options.decimal)
+    except pd.errors.ParserError as error:
+        if line := re.search(r"fields in line (\d+)", str(error)):
+            raise too_many_cells(f"{name} row {int(line[1]) + head.skipped}") from None
+        raise InputError("A quotation mark is never closed, so the file may be cut short.", name, SAVE_AGAIN) from None
+    return Table(name, None, head.header, cells, findings.origins(name, head.skipped + 1, len(cells[0])))
 
 
-def _best_header(
-    name: str, mapped: Mapping[str, str], text: str, separators: str
-) -> tuple[Header, str, int, int] | None:
-    """The separator under which most names are known; with it, the lines before the data and the widest row."""
+def _best_head(name: str, mapped: Mapping[str, str], text: str, separators: str) -> _Head | None:
+    """Under the separator with which most names are known."""
     head, found = text[:_HEAD_CHARACTERS], {}
     lines = [line + "\n" for line in head.split("\n", HEAD_ROWS)[:HEAD_ROWS]]
     for separator in separators:
@@ -72,65 +85,52 @@ def _best_header(
         if header := find_header([row for row, _ in rows], mapped):
             # Where names do not decide, the separator that most rows have does, and then the earlier header.
             rank = header.score, sum(len(row) > 1 for row, _ in rows), -header.end
-            found[rank] = header, separator, rows[header.end - 1][1], width
+            first_row = rows[header.end][0] if header.end < len(rows) else []
+            found[rank] = _Head(header, separator, rows[header.end - 1][1], width, first_row)
     return found[max(found)] if found else None
 
 
-def _parse(name: str, text: str, header: Header, separator: str, skipped: int, width: int) -> list[NDArray[Any]]:
+def _parse(text: str, head: _Head, decimal: str | None) -> list[NDArray[Any]]:
     body = io.BytesIO(text.encode())
-    for _ in range(skipped):
+    for _ in range(head.skipped):
         body.readline()
-    # Names and dates repeat, and are quicker as categories. A log's time stamps do not.
-    stamped = ":" in text[-1000:] and not (header.first("date") and header.first("time"))
-    types = {
-        column.index: object if stamped and column.role in ("date", "time") else "category"
-        for column in header.columns
-        if column.role in _TEXT_ROLES
-    }
     start = body.tell()
-
-    def chunks() -> Any:
+    labels = {column.index for column in head.header.columns if column.role in _TEXT_ROLES}
+    # A log's time stamps do not repeat, so pandas parses them.
+    stamps = {at for at, cell in enumerate(head.first_row) if at in labels and _LOCAL_ISO_STAMP.fullmatch(cell)}
+    # Naming a type halves the parser's speed, so a column is named only once pandas has taken it for another.
+    as_text = set(range(head.width) if decimal == "," or head.header.lists_sites else ())
+    while True:
         body.seek(start)
-        return pd.read_csv(
+        stamps -= as_text
+        reader = pd.read_csv(
             body,
-            sep=separator,
-            names=range(width),
-            dtype=types,
+            sep=head.separator,
+            names=range(head.width),
+            dtype=dict.fromkeys(as_text, object) or None,
+            parse_dates=sorted(stamps),
+            date_format="ISO8601",
             keep_default_na=False,
             na_values=[""],
             skip_blank_lines=False,
-            # Skipping spaces halves the parser's speed, and only matters before a quotation mark.
+            # Skipping spaces halves its speed too, and only matters before a quotation mark.
             skipinitialspace='"' in text,
             low_memory=False,
-            chunksize=max(_CHUNK_CELLS // width, 100),
+            chunksize=max(_CHUNK_CELLS // head.width, 100),
         )
-
-    try:
-        parts: list[list[Any]] = []
-        reader = chunks()
-        while (chunk := next(reader, None)) is not None:
-            # pandas turns categories such as 007 and 07.30 into numbers, so those columns start again as text.
-            if numeric := [at for at in types if types[at] == "category" and _has_numbers(chunk[at].array)]:
-                types |= dict.fromkeys(numeric, object)
-                parts, reader = [], chunks()
-            else:
-                parts.append([column.array for _, column in chunk.items()])
-    except pd.errors.ParserError as error:
-        if line := re.search(r"fields in line (\d+)", str(error)):
-            raise too_many_cells(f"{name} row {int(line[1]) + skipped}") from None
-        raise InputError("A quotation mark is never closed, so the file may be cut short.", name, SAVE_AGAIN) from None
-    return [_joined(column) for column in zip(*parts, strict=True)]
+        chunks = []
+        for chunk in reader:
+            if mistaken := {at for at in labels - as_text if not _as_expected(chunk[at], stamped=at in stamps)}:
+                as_text |= mistaken
+                break
+            chunks.append(chunk)
+        else:
+            columns = (column for _, column in pd.concat(chunks, ignore_index=True).items())
+            return [one.array if one.dtype == "str" else one.to_numpy() for one in columns]
 
 
-def _has_numbers(cells: Any) -> bool:
-    return len(cells.categories) > 0 and not isinstance(cells.categories[0], str)
-
-
-def _joined(parts: tuple[Any, ...]) -> NDArray[Any]:
-    if not isinstance(parts[0], pd.Categorical):
-        return np.concatenate([np.asarray(part) for part in parts])
-    # A chunk of blanks has categories of another type.
-    return pd.api.types.union_categoricals([part.rename_categories(part.categories.astype(object)) for part in parts])
+def _as_expected(cells: pd.Series, *, stamped: bool) -> bool:
+    return bool(pd.api.types.is_datetime64_dtype(cells) if stamped else cells.dtype == "str")
 
 
 def _check_ending(name: str, text: str, separator: str, lines: int) -> None:

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from dasarian.reading.cells import text_of
-from dasarian.reading.roles import Column, columns_named
+from dasarian.reading.roles import YEAR, Column, columns_named
 from dasarian.reading.sources import MONTHS, PLACE_ROLES, TIME_ROLES, Source, plain
 from dasarian.variables import VARIABLES
 
@@ -40,7 +40,9 @@ class Header:
 
     @cached_property
     def dated(self) -> bool:
-        return any(column.role in TIME_ROLES for column in self.columns)
+        roles = {column.role for column in self.columns}
+        # Where each row is a site, the columns or the title give the dates.
+        return bool(roles & set(TIME_ROLES) or (self.periods and roles & {"site", "site_id"}))
 
     @cached_property
     def lists_sites(self) -> bool:
@@ -71,7 +73,10 @@ def find_header(rows: Sequence[Sequence[Any]], mapped: Mapping[str, str]) -> Hea
         if number and sum(map(bool, texts[-2])) > 1 and ":" not in (name[:1] for name in texts[-2]):
             candidates.append((_joined(texts[-2], names), number - 1))
         for candidate, start in candidates:
-            header = Header(*columns_named(candidate, mapping), number + 1, tuple(texts[:start]))
+            columns, source = columns_named(candidate, mapping)
+            # A cell that is merged above the periods says what they hold.
+            title = texts[: number if any(column.period for column in columns) else start]
+            header = Header(columns, source, number + 1, tuple(title))
             rank = (header.score, sum(map(_has_unit, header.columns)))
             if rank > best_rank:
                 best, best_rank, data_rows = header, rank, 0
@@ -90,8 +95,9 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> tuple[str, ...]:
     for above, below in zip_longest(upper, lower, fillvalue=""):
         # A month's name stands once, in a merged cell above its three dasarians.
         month = above if plain(above) in MONTHS else "" if above else month
-        heads_months = plain(below) in MONTHS or (below.isdigit() and not month and plain(above) in ("tanggal", "day"))
-        names.append(below if heads_months else f"{above or (month if below else '')} {below}".strip())
+        heads_days = below.isdigit() and not month and plain(above) in ("tanggal", "day")
+        is_period = heads_days or plain(below) in MONTHS or (YEAR.fullmatch(below) and not month)
+        names.append(below if is_period else f"{above or (month if below else '')} {below}".strip())
     return tuple(names)
 
 

@@ -20,7 +20,8 @@ LEAST_MONTHS = 60
 DEVIATIONS = 6.0
 # By a normal year's rain in mm: the share of it that no drought goes below. Deserts can have none at all.
 LEAST_RAIN_SHARE = ((1000, 0.25), (400, 0.05))
-MOST_RAIN_SHARE = 5.0
+# El Niño has brought coastal Ecuador four or five times its rain. A slip of the decimal mark brings ten.
+MOST_RAIN_SHARE = 7.0
 # By unit: a departure from normal that weather does not hold for three months running.
 LARGEST_DEPARTURE = {"°C": 8.0, "%": 35.0, "hPa": 25.0}
 STEP_SIDE_MONTHS = 24

@@ -6,23 +6,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from dasarian.arrays import Flags
+from dasarian.arrays import Flags, Ints
 from dasarian.errors import InputError, listing
 from dasarian.reading.blocks import Block
-from dasarian.reading.cells import distinct, filled_down, text_of
+from dasarian.reading.cells import distinct, each, filled_down, text_of
 from dasarian.reading.columns import unnamed_variable, value_columns, variable_question
 from dasarian.reading.containers import Table, too_many_cells
 from dasarian.reading.naming import facts_in, title_facts
-from dasarian.reading.numbers import Cell, numbers_in
+from dasarian.reading.numbers import Cell, numbers_in, without_typed_unit
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.roles import Column, role_of, unit_in, without_unit
-from dasarian.reading.sites import sites_of
-from dasarian.reading.sources import TIME_ROLES, plain
+from dasarian.reading.sites import sites_of, with_site_column
+from dasarian.reading.sources import TIME_ROLES, Source, plain
 from dasarian.reading.timing import timing_of
 from dasarian.reading.titles import units_in_legend
 from dasarian.series import Site
 from dasarian.variables import VARIABLES
+
+_MOST_HEADERS = 2000
 
 
 def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Block]:
@@ -36,6 +38,7 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
     for extra in table.cells[len(table.header.columns) :]:
         if (filled := ~np.isnan(numbers_in(extra[used], table.file, ".")[0])).any():
             raise too_many_cells(str(findings.place(table.rows[used][np.argmax(filled)])))
+    table = with_site_column(table, timing.times[0], dated, findings)
     columns, of_sites = value_columns(table, dated, options, findings)
     legend = units_in_legend(table, _set_aside(table, dated, columns, findings))
     found = sites_of(table, dated, findings)
@@ -44,11 +47,12 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
     # Columns of periods are parts of one series, so they are read as one.
     for group in [columns] if table.header.periods else [[column] for column in columns]:
         column = group[0]
-        parts = [np.asarray(table.cells[one.index][used]) for one in group]
+        parts = [table.cells[one.index][used] for one in group]
         cells = np.concatenate(parts) if len(parts) > 1 else parts[0]
+        cells, typed_unit = without_typed_unit(cells, column.role or "")
         values, kinds = numbers_in(cells, table.file, options.decimal, options.missing)
         codes, rows = (np.tile(one, len(group)) if len(group) > 1 else one for one in (found.codes, table.rows[used]))
-        sites, unit = found.sites, column.unit or legend.get(column.role or "")
+        sites, unit = found.sites, typed_unit or column.unit or legend.get(column.role or "")
         if of_sites and (variable := unnamed_variable(table, options)):
             unit = unit_in(column.name, variable[0])
             if len(columns) > 1 or "site" not in title_facts(table.header):
@@ -98,6 +102,7 @@ def _set_aside(table: Table, dated: Flags, columns: list[Column], findings: Find
     summaries = sum(bool(re.fullmatch(r"\W*[^\W\d]\D*", _date_text(table, row))) for row in undated[has_numbers][-20:])
     if has_numbers.sum() - summaries > max(5, dated.sum() / 4):
         raise _undated(table, undated[has_numbers][0], findings)
+    _check_later_headers(table, undated, findings)
     findings.rows("dropped", "a row with numbers but no valid date: dropped.", table.rows[undated[has_numbers]])
     worded = undated[~has_numbers]
     remarks = dict.fromkeys(zip(*(cells[worded].tolist() for cells in table.cells[:4]), strict=True))
@@ -109,6 +114,32 @@ def _set_aside(table: Table, dated: Flags, columns: list[Column], findings: Find
         problem = f"Tables of several sites follow each other: {listing(sorted(map(str, named)))}."
         raise InputError(problem, table.file, "Give each site its own file or sheet.")
     return lines
+
+
+def _check_later_headers(table: Table, undated: Ints, findings: Findings) -> None:
+    """Exports that were pasted under each other may not have the same columns or units."""
+    header = table.header
+    if not (first := next((column for column in header.columns if column.role in TIME_ROLES), None)):
+        return
+    repeats = each(table.cells[first.index][undated], lambda cell: plain(text_of(cell)) == plain(first.name)) > 0
+    for row in undated[repeats][:_MOST_HEADERS].tolist():
+        for column in (one for one in header.columns if one.role in VARIABLES):
+            name = text_of(table.cells[column.index][row])
+            if _contradicts(name, column, header.source):
+                problem = f"A second header has {name[:40]!r} where the first has {column.name[:40]!r}."
+                raise InputError(
+                    problem, str(findings.place(table.rows[row])), "Give each table its own file or sheet."
+                )
+
+
+def _contradicts(name: str, column: Column, source: Source) -> bool:
+    role, unit = role_of(name, source)
+    # The lower of two header rows has only the end of each name.
+    if role not in VARIABLES or plain(column.name).endswith(plain(name)):
+        return False
+    variable = VARIABLES[str(role)]
+    first_unit = variable.find_unit(column.unit or variable.unit)
+    return role != role_of(column.name, source)[0] or bool(unit and variable.find_unit(unit) is not first_unit)
 
 
 def _named(

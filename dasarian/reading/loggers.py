@@ -16,7 +16,9 @@ def proven_unit(block: Block, blocks: list[Block], source: Source) -> Unit | Non
     if variable.unit == "°C":
         return variable.units[0] if _dew_point_fits_celsius(columns) else None
     if variable.unit == "hPa":
-        return variable.units[0] if np.nanmedian(block.values) > 850 else None
+        # The barometer is reduced to sea level, so its usual reading shows the unit.
+        usual = np.nanmedian(block.values)
+        return variable.units[0] if usual > 850 else variable.unit_named("mmHg") if 730 < usual < 790 else None
     if variable.unit in ("mm", "mm/h"):
         # In inches the bucket tips at 0.01.
         wet = columns.get("rain", np.empty(0))

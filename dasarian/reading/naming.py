@@ -9,11 +9,17 @@ from pathlib import PurePosixPath
 
 from dasarian.reading.containers import Table
 from dasarian.reading.header import Header
+from dasarian.reading.report import Findings
 from dasarian.reading.roles import role_of
 from dasarian.reading.sources import COMMON_NAMES, MONTHS, PLACE_ROLES, Source, plain
 from dasarian.variables import VARIABLES
 
-_DATE_OR_COPY = re.compile(r"(?<![^\W_])(?:18|19|20)\d\d(?:[-_ .]?[01]\d(?:[-_ .]?[0-3]\d)?)?(?![^\W_])|\(\d+\)")
+_DATE_OR_COPY = re.compile(
+    r"(?:(?<![^\W_])|(?<=[^\W\d_]{3}))(?:18|19|20)\d\d(?:[-_ .]?[01]\d(?:[-_ .]?[0-3]\d)?)?(?![^\W_])"
+    # The moment of a download, and the number of a copy.
+    r"|(?<!\d)(?:20)?[12]\d[01]\d[0-3]\d[0-2]\d[0-5]\d[0-5]\d(?!\d)|\(\d+\)"
+)
+_MONTH_AND_SHORT_YEAR = re.compile(rf"(?<![^\W_])(?:{'|'.join(MONTHS)})[-_ ]?\d\d(?![^\W_])", re.IGNORECASE)
 _SAYS_NOTHING = re.compile(r"(worksheet|sheet|lembar|data|table|daily|harian|monthly|bulanan|laporan|iklim)*\d?\d?")
 _IN_PROSE = {
     "latitude": re.compile(r"\blatitude +(-?\d+\.?\d*)", re.IGNORECASE),
@@ -56,7 +62,7 @@ def title_facts(header: Header) -> dict[str, str]:
     return {"site": names[0]} | facts if names else facts
 
 
-def name_tables(tables: Sequence[Table]) -> None:
+def name_tables(tables: Sequence[Table], findings: Findings) -> None:
     """Gives each table the name of its site, for rows that name none.
 
     The title decides, then the sheet, the file and the folders, in turn. At each level, the one site that the titles
@@ -64,9 +70,16 @@ def name_tables(tables: Sequence[Table]) -> None:
     """
     titled = defaultdict(set)
     sheets: dict[str, int] = defaultdict(int)
+    by_code: dict[str, str] = {}
     for table in tables:
         sheets[table.path] += 1
-        table.site = title_facts(table.header).get("site", "")
+        facts = title_facts(table.header)
+        table.site = name = facts.get("site", "")
+        # Stations get renamed, but keep their number.
+        if name and facts.get("site_id", "").strip("0-. "):
+            table.site = by_code.setdefault(facts["site_id"], name)
+        if table.site != name:
+            findings.file("assumed", f"{name!r} is taken for {table.site!r}, which has the same ID.", table.file)
         for level in _levels(table.path) if table.site else ():
             titled[level].add(table.site)
     for table in (table for table in tables if not table.site):
@@ -75,6 +88,10 @@ def name_tables(tables: Sequence[Table]) -> None:
             names += [*titled[level]] if len(titled[level]) == 1 else []
             names.append(place_in(level.name if depth else level.stem))
         table.site = next(filter(None, names), "site")
+
+
+def point_name(north: float, east: float) -> str:
+    return f"{abs(north):.4f}{'NS'[north < 0]}_{abs(east):.4f}{'EW'[east < 0]}"
 
 
 def place_in_path(path: str) -> str:
@@ -90,7 +107,7 @@ def _levels(path: str) -> tuple[PurePosixPath, ...]:
 @lru_cache(maxsize=256)
 def place_in(name: str) -> str:
     """A name without its dates and variables, so that `kediri-rain-2019` and `kediri-2020` are one site."""
-    undated = _DATE_OR_COPY.sub("", name)
+    undated = re.sub(r"([-_ ])\1+", r"\1", _MONTH_AND_SHORT_YEAR.sub("", _DATE_OR_COPY.sub("", name)))
     pieces = re.split(r"([-_ ]+)", undated)
     kept = ""
     for gap, word in zip(["", *pieces[1::2]], pieces[::2], strict=True):

@@ -12,7 +12,7 @@ from dasarian.arrays import Times
 from dasarian.errors import InputError, listing
 from dasarian.reading.blocks import Block
 from dasarian.reading.containers import Budget
-from dasarian.reading.naming import place_in_path
+from dasarian.reading.naming import place_in_path, point_name
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sources import CF_NAMES, COMMON_NAMES, plain
@@ -120,8 +120,7 @@ def _sites(file: str, dataset: Any, plane: Any, places: list[int]) -> list[Site]
             label = facts["site"][at]
             name = (label.decode(errors="replace") if isinstance(label, bytes) else str(label)).strip()
         elif {"latitude", "longitude"} <= numbers.keys():
-            north, east = numbers["latitude"], numbers["longitude"]
-            name = f"{abs(north):.4f}{'NS'[north < 0]}_{abs(east):.4f}{'EW'[east < 0]}"
+            name = point_name(numbers["latitude"], numbers["longitude"])
         else:
             name = place_in_path(file) + (f"-{place + 1}" if plane.size > 1 else "")
         sites.append(Site(name, **numbers))

@@ -12,6 +12,7 @@ from dasarian.arrays import Floats
 from dasarian.reading.cells import distinct
 from dasarian.reading.report import Question, unsettled
 from dasarian.reading.sources import MISSING_WORDS, TRACE_WORDS, plain
+from dasarian.variables import VARIABLES
 
 _SPELLING = {
     mark: re.compile(
@@ -19,6 +20,8 @@ _SPELLING = {
     )
     for mark, group in ((".", ","), (",", "."))
 }
+_WITH_UNIT = re.compile(r"\s*(-?[\d.,]+)\s*([^\d\s.,]\S*)\s*")
+_GROUPED_CODES = {"8,888", "9,999", "-9,999"}
 
 
 class Cell:
@@ -39,12 +42,12 @@ def numbers_in(
     if cells.dtype.kind in "fiu":
         values = cells.astype(float, copy=False)
         return values, np.isnan(values).view(np.int8)
-    codes, uniques = distinct(cells.astype(object, copy=False))
-    texts = {at: _cleaned(cell) for at, cell in enumerate(uniques) if type(cell) not in (float, int)}
+    codes, uniques = distinct(cells)
+    texts = {at: cleaned(cell) for at, cell in enumerate(uniques) if type(cell) not in (float, int)}
     values = np.array([np.nan if at in texts else cell for at, cell in enumerate(uniques)], dtype=float)
     kinds = np.zeros(len(uniques), dtype=np.int8)
     mark = decimal or _decimal_mark(list(texts.values()), file)
-    declared = {_cleaned(code) for code in missing}
+    declared = {cleaned(code) for code in missing}
     for at, text in texts.items():
         number = None if text in declared else number_in(text, mark)
         if number is None:
@@ -64,7 +67,7 @@ def number_in(text: str, mark: str = ".") -> float | None:
     return None
 
 
-def _cleaned(cell: Any) -> str:
+def cleaned(cell: Any) -> str:
     text = " ".join(unicodedata.normalize("NFKC", str(cell)).split())
     return text.lstrip("'").casefold().replace("−", "-").replace("–", "-").replace("—", "-")
 
@@ -72,6 +75,8 @@ def _cleaned(cell: Any) -> str:
 def _kind(text: str) -> int:
     if text in ("", "-"):
         return Cell.BLANK
+    if re.fullmatch(r"< ?0[.,]\d+", text):
+        return Cell.TRACE
     word = plain(text)
     return Cell.TRACE if word in TRACE_WORDS else Cell.MISSING if not word or word in MISSING_WORDS else Cell.UNREADABLE
 
@@ -81,7 +86,24 @@ def _decimal_mark(texts: list[str], file: str) -> str:
         return "."
     with_point, with_comma = ({text for text in texts if _SPELLING[mark].fullmatch(text)} for mark in ".,")
     only_point, only_comma = len(with_point - with_comma), len(with_comma - with_point)
-    if only_point == only_comma and (both := [text for text in with_point & with_comma if "," in text]):
+    if only_point == only_comma and (
+        both := [text for text in with_point & with_comma - _GROUPED_CODES if "," in text]
+    ):
         question = f"Is the comma in {min(both)} a decimal mark (,) or is the point (.)?"
         raise unsettled(Question(question, "decimal", choices=(".", ","), file=file))
     return "," if only_comma > only_point else "."
+
+
+def without_typed_unit(cells: NDArray[Any], role: str) -> tuple[NDArray[Any], str | None]:
+    """Takes the unit off cells such as `80%` and `12.5 mm`, where all that are not 0 have the same."""
+    if cells.dtype.kind != "O" or role not in VARIABLES:
+        return cells, None
+    if not any(isinstance(cell, str) and _WITH_UNIT.fullmatch(cell) for cell in cells[:200]):
+        return cells, None
+    codes, uniques = distinct(cells)
+    matches = [_WITH_UNIT.fullmatch(str(cell)) for cell in uniques]
+    units = {match[2] for match in matches if match}
+    if len(units) > 1 or not VARIABLES[role].find_unit(*units) or any(number_in(cleaned(cell)) for cell in uniques):
+        return cells, None
+    bare = [match[1] if match else cell for match, cell in zip(matches, uniques, strict=True)]
+    return np.array(bare, dtype=object)[codes], units.pop()

@@ -13,7 +13,7 @@ from dasarian.reading.blocks import Block
 from dasarian.reading.checks import check
 from dasarian.reading.codes import decoded
 from dasarian.reading.columns import column_question
-from dasarian.reading.containers import Budget, File, Table
+from dasarian.reading.containers import NAME_THE_COLUMNS, Budget, File, Table
 from dasarian.reading.delimited import text_table
 from dasarian.reading.folders import file_at, files_at
 from dasarian.reading.gazetteer import settled_sites
@@ -25,6 +25,7 @@ from dasarian.reading.ocean import index_columns, indices_in
 from dasarian.reading.options import Limits, ReadOptions
 from dasarian.reading.report import Findings, Note, Question, UnsettledError, once_each, unsettled
 from dasarian.reading.result import Reading, coverage_of, series_in
+from dasarian.reading.roles import FULL_DATE
 from dasarian.reading.sites import listed_sites
 from dasarian.reading.sources import PLAIN_TABLE, ROLES, Source
 from dasarian.reading.tracks import Track, tracks_of
@@ -72,9 +73,9 @@ class _Reader:
         self._check_options()
         for file in files:
             self.budget.spend(file.name, files=1, size=file.size)
-        workbooks = Workbooks(self.options.columns, self.budget, self.findings)
+        workbooks = Workbooks(self.options, self.budget, self.findings)
         self._take_all([table for file in files for table in self._tables(file, workbooks)])
-        for table in self._tables(site_list, Workbooks({}, self.budget, self.findings)) if site_list else ():
+        for table in self._tables(site_list, Workbooks(ReadOptions(), self.budget, self.findings)) if site_list else ():
             self.listed += listed_sites(table, self.findings)
         self._check_keys()
         sites = settled_sites(self.blocks, self.listed, self.options, self.findings)
@@ -96,7 +97,7 @@ class _Reader:
 
     def _take_all(self, tables: list[Table]) -> None:
         """Every file's questions are asked together."""
-        name_tables(tables)
+        name_tables(tables, self.findings)
         for table in _alike_joined(tables):
             try:
                 self._take(table)
@@ -129,7 +130,7 @@ class _Reader:
             )
             return []
         if not is_workbook(content):
-            return [text_table(file.name, content, workbooks.mapped, self.budget, self.findings)]
+            return [text_table(file.name, content, workbooks.options, self.budget, self.findings)]
         tables = workbooks.tables(file.name, content)
         usable = [table for table in tables if table.header.dated or table.header.lists_sites] or tables[:1]
         for table in tables:
@@ -141,9 +142,12 @@ class _Reader:
         header = table.header
         if header.lists_sites:
             self.listed += listed_sites(table, self.findings)
+            self.findings.file("assumed", "The table has no dates, and was read as a list of sites.", table.file)
         elif not self.options.variable and index_columns(table):
             self.indices = merged(self.indices, indices_in(table, self.options, self.findings))
         elif not header.dated:
+            if any(FULL_DATE.match(column.name) for column in header.columns[:3]):
+                raise InputError("The table starts with a row of data.", table.file, NAME_THE_COLUMNS)
             names = listing((repr(column.name[:30]) for column in header.columns if column.name), 8)
             cause = f"No column of dates was found among {names}. If this is a table of weather, name its columns."
             unknown = [column for column in header.columns if not column.role][:40] or list(header.columns[:1])
@@ -161,9 +165,8 @@ class _Reader:
             if np.isnan(track.values).all():
                 self.findings.notes.append(Note("dropped", "There is no reading at all.", track.site, track.variable))
             else:
-                days = (track.times[-1] - track.times[0]) / np.timedelta64(1, "D")
                 file = self.findings.place(track.rows[-1]).file
-                self.budget.spend(file, periods=int(days / _USUAL_DAYS[track.step]) + 1)
+                self.budget.spend(file, periods=int(track.days / _USUAL_DAYS[track.step]) + 1)
                 kept.append(track)
         return kept
 

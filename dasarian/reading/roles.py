@@ -11,7 +11,9 @@ from dasarian.reading.sources import MONTHS, TIME_ROLES, Source, plain, source_o
 from dasarian.variables import VARIABLES
 
 _DASARIAN = re.compile(r"(?:dasarian|dekad|das|dek|d)?(?:ke)?(\d\d?|i{1,3})")
-_DAY = re.compile(r"(?:day|tgl|tanggal|hari|d|x)?(\d\d?)")
+YEAR = re.compile(r"(?:18|19|20)\d\d")
+FULL_DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d")
+_DAY = re.compile(r"(?:day|tgl|tanggal|hari|drf|d|x)?(\d\d?)")
 _DATE_FORMAT = re.compile(r"((yy|mm|dd|hh|ss)[ymdhs]*[-/.: ]?)+", re.IGNORECASE)
 _BREAK = re.compile(r"[\s_(\[,-]+")
 _UNIT_AT_END = re.compile(r"[(\[][^()\[\]]*[)\]]$| - \S+$")
@@ -95,28 +97,37 @@ def dasarian_number(text: str) -> int | None:
 
 
 def _with_periods(columns: list[Column]) -> tuple[Column, ...]:
-    """Marks the columns that stand for months, dasarians, days or years."""
+    """Marks the columns that stand for dates, months, dasarians, days or years."""
     roles = {column.role for column in columns}
-    names = {column.index: plain(column.name) for column in columns if column.role is None and column.name}
+    unknown = [column for column in columns if column.role is None and column.name]
+    names = {column.index: plain(re.sub(r"[.,]0+$", "", column.name)) for column in unknown}
+    dates = {column.index: column.index for column in unknown if _is_date(column.name)}
     months = {index: MONTHS[name] for index, name in names.items() if name in MONTHS}
-    years = {index: int(name) for index, name in names.items() if re.fullmatch(r"(18|19|20)\d\d", name)}
+    years = {index: int(name) for index, name in names.items() if YEAR.fullmatch(name)}
     days = {index: int(match[1]) for index, name in names.items() if (match := _DAY.fullmatch(name))}
     dasarians = {index: number for index, name in names.items() if (number := dasarian_number(name))}
     by_year = "year" in roles and not roles & {"month", "date"}
+    by_site = bool(roles & {"site", "site_id"}) and not roles & set(TIME_ROLES)
     # Half-months and weeks are numbered too.
     places = set(dasarians.values())
     in_thirds = any(place % 3 == 0 for place in places) and max(places) <= 36 and places != set(range(1, 25))
+    fewest = 12 if _bare(names, dasarians) else 3
     for part, numbers, fits in (
+        ("date", dates, len(dates) > 4 and by_site),
         ("month", months, len(months) > 2 and "month" not in roles),
         ("month", days, by_year and sorted(days.values()) == list(range(1, 13)) and _bare(names, days)),
         ("day", days, 28 <= len(days) <= 31 and not by_year and max(days.values(), default=0) <= 31),
-        ("dasarian", dasarians, by_year and in_thirds and len(dasarians) > (12 if _bare(names, dasarians) else 3)),
-        ("dasarian", dasarians, "month" in roles and sorted(dasarians.values()) == [1, 2, 3]),
+        ("dasarian", dasarians, (by_year or by_site) and in_thirds and len(dasarians) > fewest),
+        ("dasarian", dasarians, ("month" in roles or by_site) and sorted(dasarians.values()) == [1, 2, 3]),
         ("year", years, len(years) > 1 and "year" not in roles and bool(roles & {"month", "dasarian"})),
     ):
         if fits:
             return tuple(replace(c, period=(part, numbers[c.index])) if c.index in numbers else c for c in columns)
     return tuple(columns)
+
+
+def _is_date(name: str) -> bool:
+    return bool(FULL_DATE.match(name) or re.fullmatch(r"\d{4}-\d\d", name))
 
 
 def _bare(names: Mapping[int, str], numbers: Mapping[int, int]) -> bool:

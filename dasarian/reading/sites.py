@@ -1,28 +1,21 @@
-"""Which site each row belongs to, and where the sites are."""
+"""Which site each row belongs to."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats, Ints
+from dasarian.arrays import Flags, Ints, Times
 from dasarian.errors import InputError, listing
 from dasarian.reading.cells import distinct, each, filled_down, text_of
 from dasarian.reading.containers import Table
-from dasarian.reading.naming import title_facts
-from dasarian.reading.numbers import number_in
-from dasarian.reading.options import offset_hours
+from dasarian.reading.coordinates import degrees_in, located, places_of
+from dasarian.reading.naming import point_name, title_facts
 from dasarian.reading.report import Findings
 from dasarian.reading.roles import Column
-from dasarian.reading.sources import PLACE_ROLES
+from dasarian.reading.sources import AREA_NAMES, PLACE_ROLES, plain
 from dasarian.series import Site
-
-_RANGES = {"latitude": (-90, 90), "longitude": (-180, 360), "elevation": (-450, 9000), "utc_offset": (-12, 14)}
-_DEGREES = re.compile(
-    r"(-?)([\d.,]+) ?[°º]? ?(?:([\d.,]+) ?['′] ?(?:([\d.,]+) ?(?:\"|″|'')?)?)? ?([nsew]|l[us]|b[tb])?"
-)
 
 
 @dataclass(frozen=True)
@@ -32,6 +25,34 @@ class RowSites:
     sites: list[Site]
     codes: Ints
     aliases: dict[str, str]
+
+
+def with_site_column(table: Table, times: Times, used: Flags, findings: Findings) -> Table:
+    """Where no column names the site and dates repeat, a district or the coordinates tell the rows apart."""
+    header = table.header
+    areas = [column for column in header.columns if not column.role and plain(column.name) in AREA_NAMES]
+    coordinates = [column for role in ("latitude", "longitude") if (column := header.first(role))]
+    if header.first("site") or header.first("site_id") or not (areas or len(coordinates) == 2):
+        return table
+    if len(np.unique(times[used])) > used.sum() * 0.75:
+        return table
+    counts = {column: len(distinct(table.cells[column.index][used])[1]) - 1 for column in areas}
+    columns, cells = list(header.columns), list(table.cells[: len(header.columns)])
+    if max(counts.values(), default=0) > 1:
+        area = max(reversed(areas), key=counts.__getitem__)
+        columns[area.index], what = replace(area, role="site"), area.key
+    elif len(coordinates) == 2:
+        north, east = (each(cells[column.index], degrees_in) for column in coordinates)
+        points, codes = np.unique(np.nan_to_num(north + 1j * east), return_inverse=True)
+        if len(np.unique(codes[used])) == 1:
+            return table
+        names = [point_name(point.real, point.imag) if point else "" for point in points.tolist()]
+        columns.append(Column(len(columns), "site", "site", "site"))
+        cells, what = [*cells, np.array(names, dtype=object)[codes]], "coordinates"
+    else:
+        return table
+    findings.file("assumed", f"Dates repeat, so the sites are told apart by their {what}.", table.file)
+    return replace(table, header=replace(header, columns=tuple(columns)), cells=cells)
 
 
 def sites_of(table: Table, used: Flags, findings: Findings) -> RowSites:
@@ -51,16 +72,13 @@ def sites_of(table: Table, used: Flags, findings: Findings) -> RowSites:
                 codes = np.unique(id_codes * len(names) + codes, return_inverse=True)[1]
                 names = [names[name] + (f" ({ids[code]})" if shared[name] > 1 else "") for code, name in pairs]
     else:
-        codes, names = np.zeros(len(rows), dtype=np.int64), [facts.get("site") or facts.get("site_id") or default_name]
+        codes, names = (
+            np.zeros(len(rows), dtype=np.int64),
+            [default_name if "site" in facts else facts.get("site_id") or default_name],
+        )
         aliases = {facts["site_id"]: names[0]} if "site_id" in facts else {}
-    places = {}
-    for role in PLACE_ROLES:
-        if column := table.header.first(role):
-            places[role] = each(table.cells[column.index][used], _offset if role == "utc_offset" else _measure)
-            places[role] *= 0.3048 if column.unit in ("ft", "feet") else 1
-        elif role in facts and (value := (_offset if role == "utc_offset" else _measure)(facts[role])) is not None:
-            places[role] = np.full(len(rows), value)
-    sites = _located(names, codes, places, rows, findings)
+    places = places_of(table, used, findings)
+    sites = located(names, codes, places, rows, findings)
     if height := table.header.source.wind_height:
         sites = [replace(site, wind_height=height) for site in sites]
     return RowSites(sites, codes, aliases)
@@ -81,53 +99,6 @@ def _labels(
     names = {text or default: 0 for text, there in zip(texts, present, strict=True) if there}
     numbers = {name: number for number, name in enumerate(names)}
     return np.array([numbers.get(text or default, 0) for text in texts])[codes], list(names)
-
-
-def _offset(cell: Any) -> float | None:
-    return offset_hours(text_of(cell).replace(",", "."))
-
-
-def _measure(cell: Any) -> float | None:
-    """Degrees, also with minutes and a hemisphere, or metres."""
-    text = re.sub(r" ?(m|meters?|metres?|mdpl|m dpl)$", "", text_of(cell).casefold().replace("−", "-").lstrip("+"))
-    if not (match := _DEGREES.fullmatch(text)):
-        return None
-    parts = [number_in(part, "," if "." not in part else ".") if part else 0 for part in match.groups()[1:4]]
-    if None in parts:
-        return None
-    size = sum((part or 0) / 60**power for power, part in enumerate(parts))
-    return -size if match[1] or match[5] in ("s", "w", "ls", "bb") else size
-
-
-def _located(names: list[str], codes: Ints, places: dict[str, Floats], rows: Ints, findings: Findings) -> list[Site]:
-    if "latitude" in places and "longitude" in places:
-        latitude, longitude = places["latitude"], places["longitude"]
-        swapped = (abs(latitude) > 90) & (abs(longitude) <= 90)
-        # Where both fit either way, a row is swapped if it mirrors what most of its site's rows say.
-        usual = [_medians(values, codes, len(names))[codes] for values in (latitude, longitude)]
-        swapped |= (latitude == usual[1]) & (longitude == usual[0]) & (latitude != longitude) & (abs(longitude) <= 90)
-        findings.rows("coordinates", "latitude and longitude swapped: put right.", rows[swapped])
-        places["latitude"], places["longitude"] = np.where(swapped, [longitude, latitude], [latitude, longitude])
-    known = {}
-    for role, values in places.items():
-        outside = (values < _RANGES[role][0]) | (values > _RANGES[role][1])
-        findings.rows("coordinates", f"impossible {role}: left out.", rows[outside])
-        usual_values = _medians(np.where(outside, np.nan, values), codes, len(names))
-        known[role] = (
-            np.where(usual_values > 180, usual_values - 360, usual_values) if role == "longitude" else usual_values
-        )
-    return [
-        Site(name, **{role: float(values[at]) for role, values in known.items() if not np.isnan(values[at])})
-        for at, name in enumerate(names)
-    ]
-
-
-def _medians(values: Floats, codes: Ints, count: int) -> Floats:
-    """Each site's middle value, which is always one that it has."""
-    known = ~np.isnan(values)
-    ordered = np.append(values[known][np.lexsort((values[known], codes[known]))], np.nan)
-    sizes = np.bincount(codes[known], minlength=count)
-    return ordered[np.where(sizes > 0, np.cumsum(sizes) - sizes + sizes // 2, -1)]
 
 
 def listed_sites(table: Table, findings: Findings) -> list[Site]:

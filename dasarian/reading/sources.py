@@ -33,10 +33,12 @@ _HUMIDITY = "rh hum humidity relativehumidity relativehumidity2m kelembaban kele
 _WIND = "wind windspeed ws kecepatanangin angin"
 _RAIN = "rain rainfall precip precipitation hujan curahhujan"
 _MEAN = "avg ave average mean rata ratarata"
-_MAX = "max maximum maks maksimum hi high"
+_TOTAL = "total sum jumlah daily monthly amount harian bulanan"
+_MAX = "max maximum maks maksimum terbesar tertinggi hi high"
 
 COMMON_NAMES = {plain(role): role for role in ROLES if role != "ignore"} | _names(
-    date="dates datetime timestamp dateandtime tanggal tgl obsdate observationdate localdate tanggalwaktu",
+    date="dates datetime timestamp dateandtime tanggal tgl obsdate observationdate localdate tanggalwaktu "
+    "systemtimestart",
     time="hour hr jam waktu localtime",
     year="yr yyyy tahun thn",
     month="mo mon bulan bln",
@@ -53,15 +55,15 @@ COMMON_NAMES = {plain(role): role for role in ROLES if role != "ignore"} | _name
     variable="parameter element variabel unsur",
     value="values nilai",
     unit="units satuan",
-    rain=f"{_RAIN} rr ch prcp ppt pr prec {_either_order(_RAIN, 'total sum daily monthly amount harian bulanan')}",
+    rain=f"{_RAIN} rr ch prcp ppt pr prec {_either_order(_RAIN, _TOTAL)}",
     temperature=f"{_TEMPERATURE.removeprefix('t ')} tas t2m {_either_order(_TEMPERATURE, _MEAN)}",
-    temperature_min=f"tn tasmin {_either_order(_TEMPERATURE, 'min minimum low')}",
+    temperature_min=f"tn tasmin {_either_order(_TEMPERATURE, 'min minimum terendah low')}",
     temperature_max=f"tx tasmax {_either_order(_TEMPERATURE, _MAX)}",
     dew_point="dewpt dewpoint2m dewpointtemperature tdew titikembun",
     humidity=f"{_HUMIDITY} hurs {_either_order(_HUMIDITY, _MEAN)}",
     wind_speed=f"{_WIND} ffavg sfcwind {_either_order(_WIND, _MEAN)}",
     wind_gust=f"gust ffx {_either_order(_WIND, _MAX)}",
-    sunshine="ss ssh sun sunhours sunshinehours sunshineduration matahari penyinaran penyinaranmatahari "
+    sunshine="ss ssh bss lpm sun sunhours sunshinehours sunshineduration matahari penyinaran penyinaranmatahari "
     "lamapenyinaran lamapenyinaranmatahari lamanyapenyinaranmatahari",
     pressure="barometer airpressure surfacepressure tekanan tekananudara",
     solar_radiation="solarrad radiasimatahari",
@@ -93,7 +95,11 @@ MONTHS = {
 MISSING_WORDS = frozenset(("na", "nan", "null", "none", "missing", "m", "x", "nd", "nodata", "kosong", "rusak"))
 # Beside the columns of sites, these are not sites.
 SUMMARY_NAMES = frozenset(f"{_MEAN} {_MAX} min minimum total sum jumlah rerata".split())
-TRACE_WORDS = frozenset(("t", "tr", "trace", "ttu"))
+# Where no column names the site and dates repeat, one of these tells the rows apart.
+AREA_NAMES = _names(
+    site="state province region district city town village provinsi kabupaten kota kabupatenkota kecamatan desa"
+)
+TRACE_WORDS = frozenset(("t", "tr", "trace", "ttu", "nil", "nihil"))
 UNIT_SYSTEMS = {
     "metric": {"°C": "°C", "mm": "mm", "mm/h": "mm/h", "m/s": "m/s", "hPa": "hPa"},
     "us": {"°C": "°F", "mm": "in", "mm/h": "in/h", "m/s": "mph", "hPa": "inHg"},
@@ -120,6 +126,7 @@ class Source:
     variable: str | None = None
     date_order: str | None = None
     trace_code: float | None = None
+    missing_codes: tuple[float, ...] = ()
     blank_rain_is_dry: bool = False
     titled_by_site: bool = False
     wind_height: float | None = None
@@ -135,6 +142,7 @@ _POWER = Source(
     "NASA POWER",
     ("ws2m",),
     _names(
+        month="mm",
         rain="prectotcorr prectot prectotcorrsum",
         temperature_min="t2mmin",
         temperature_max="t2mmax",
@@ -172,13 +180,24 @@ SOURCES = (
     ),
     Source(
         "Davis WeatherLink",
-        ("tempout", "outhum", "arcint", "windrun", "thwindex", "insidetemp"),
+        ("tempout", "outhum", "arcint", "windrun", "thwindex", "insidetemp", "highrainrate"),
         _names(temperature="tempout", humidity="outhum", wind_gust="hispeed", pressure="bar", rain_rate="highrainrate"),
         unstated="chosen",
         titled_by_site=True,
         resolution={"m/s": 0.44704, "mm": 0.2},
     ),
-    Source("IMD", ("subdivision year",), _names(site="subdivision"), unstated="fixed", variable="rain"),
+    Source(
+        "IMD",
+        ("subdivision year", "sdname year", "year drf01"),
+        _names(site="subdivision sdname", site_id="index", month="mn"),
+        unstated="fixed",
+        variable="rain",
+    ),
+    Source(
+        "IMD, a station's days",
+        ("year mn dt",),
+        _names(site_id="index", month="mn", day="dt", rain="rf", temperature_min="min", temperature_max="max"),
+    ),
     replace(_POWER, signatures=("parameter year ann",), units={**_POWER.units, "rain": "mm/day"}),
     _POWER,
     replace(
@@ -188,9 +207,21 @@ SOURCES = (
         wind_height=None,
     ),
     Source(
+        "NOAA's Global Summary of the Day",
+        ("dewp wdsp",),
+        _names(site_id="station", temperature_min="min", temperature_max="max", dew_point="dewp", wind_speed="wdsp"),
+        unstated="fixed",
+        units={"rain": "in", "wind_speed": "knots", "wind_gust": "knots"}
+        | dict.fromkeys(("temperature", "temperature_min", "temperature_max", "dew_point"), "°F"),
+        missing_codes=(99.99, 999.9),
+    ),
+    Source(
         "NOAA",
-        ("station date prcp", "station date awnd", *(f"station name date {one}" for one in ("tmax", "tmin", "tavg"))),
-        _names(site_id="station", wind_speed="awnd", sunshine="tsun"),
+        (
+            *("station date prcp", "name date prcp", "date snwd", "date awnd", "element datavalue", "datatype value"),
+            *(f"station name date {one}" for one in ("tmax", "tmin", "tavg")),
+        ),
+        _names(site_id="station id", variable="datatype", value="datavalue", wind_speed="awnd", sunshine="tsun"),
         unstated="chosen",
         units={"sunshine": "min/day"},
         tenths=True,

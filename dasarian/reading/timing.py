@@ -14,14 +14,15 @@ from dasarian.errors import InputError
 from dasarian.reading.cells import each, filled_down, text_of
 from dasarian.reading.clocks import DAY_SECONDS, clocks_in
 from dasarian.reading.containers import Table
-from dasarian.reading.dates import calendar_days, dates_in, full_year
+from dasarian.reading.dates import calendar_days, check_century, dates_in, full_year
 from dasarian.reading.options import ReadOptions, offset_hours
 from dasarian.reading.report import Findings
-from dasarian.reading.roles import Column, dasarian_number
+from dasarian.reading.roles import FULL_DATE, Column, dasarian_number
 from dasarian.reading.sources import MONTHS, TIME_ROLES, plain
 from dasarian.steps import Step
 
-_YEAR_HEADING = re.compile(r"\b(?:tahun|year)[\s:]*((?:18|19|20)\d\d)\b", re.IGNORECASE)
+_YEAR_HEADING = re.compile(r"\b(?:tahun|year|(?:bulan|month)[\s:]*[a-z]+)[\s:]*((?:18|19|20)\d\d)\b", re.IGNORECASE)
+_MONTH_HEADING = re.compile(r"\b(?:bulan|month)[\s:]*([a-z]+)", re.IGNORECASE)
 _MOST_HEADINGS = 5000
 
 
@@ -40,7 +41,14 @@ class Timing:
 def timing_of(table: Table, options: ReadOptions, findings: Findings) -> Timing:
     columns = _time_columns(table)
     clocks = clocks_in(table.cells[columns["time"].index]) if "time" in columns else None
-    if "date" in columns:
+    across = [column.period for column in table.header.columns if column.period]
+    step: Step | None = None
+    if across and across[0][0] == "date":
+        names = np.array([column.name for column in table.header.periods], dtype=object)
+        dates = dates_in(names, table.file, options.date_order, table.header.source.date_order, timed=False)
+        days = np.repeat(dates.days[:, None], len(table.rows), axis=1)
+        step = Step.MONTH if dates.months_only else None
+    elif "date" in columns:
         cells = table.cells[columns["date"].index]
         dates = dates_in(cells, table.file, options.date_order, table.header.source.date_order, timed=bool(clocks))
         if dates.assumption:
@@ -58,6 +66,8 @@ def timing_of(table: Table, options: ReadOptions, findings: Findings) -> Timing:
         return Timing(times, step)
     minutes = each(table.cells[columns["minute"].index], _whole) if "minute" in columns else 0
     seconds = clocks.seconds + 60 * minutes
+    if np.isnan(seconds).any() and len(np.unique(dated := days[~np.isnat(days)])) == len(dated):
+        seconds = np.nan_to_num(seconds)  # with a row a day, the time is only that of an extreme
     known = seconds[~np.isnan(seconds)]
     if known.max(initial=0) == DAY_SECONDS and known.min() > 0 and len(hours := np.unique(known)) > 1:
         findings.file("assumed", "Times run up to 24:00, so each is taken as the end of its interval.", table.file)
@@ -76,16 +86,32 @@ def _time_columns(table: Table) -> dict[str, Column]:
     """By role. `Tanggal` may hold a day's number and `time` or `month` a whole date, so the others decide."""
     columns = {role: column for role in TIME_ROLES if (column := table.header.first(role))}
     if "date" in columns:
+        _check_one_table(table, columns["date"])
         day_numbers = np.nan_to_num(each(table.cells[columns["date"].index][:50], _whole))
         if ((day_numbers >= 1) & (day_numbers <= 31)).mean() > 0.5:
             columns["day"] = columns.pop("date")
-    elif "year" not in columns:
+    elif "year" in columns:
+        stamps = table.cells[columns["time"].index][:1] if "time" in columns and "day" not in columns else []
+        if any(FULL_DATE.match(text_of(cell)) for cell in stamps):
+            columns["date"] = columns.pop("time")
+    else:
         for role in ("day", "dasarian", "month", "time"):
             cells = table.cells[columns[role].index][:50] if role in columns else []
             if any(re.search(r"\d{4}|\d[-/.]\d+[-/.]\d|[A-Za-z]{3}[- ]\d\d$", text_of(cell)) for cell in cells):
                 columns["date"] = columns.pop(role)
                 break
     return columns
+
+
+def _check_one_table(table: Table, dates: Column) -> None:
+    """Tables side by side each bring their own dates."""
+    for other in table.header.columns:
+        if other is not dates and other.role == "date" and plain(other.name) == plain(dates.name):
+            left, right = (table.cells[column.index].tolist() for column in (dates, other))
+            if list(map(text_of, left)) != list(map(text_of, right)):
+                problem = f"The columns {dates.key!r} and {other.key!r} hold different dates."
+                cure = f"Give each table its own file or sheet, or leave one out with --column '{other.key}=ignore'."
+                raise InputError(problem, table.file, cure)
 
 
 def _whole(cell: Any) -> int | None:
@@ -121,26 +147,29 @@ def _parts(table: Table, columns: dict[str, Column]) -> dict[str, Floats]:
             # A year or month is often written once, beside the first of its rows.
             parts[role] = parts[role][filled_down(each(cells, lambda cell: not text_of(cell)) > 0)]
     given = {*parts, *(column.period[0] for column in table.header.columns if column.period)}
+    undated = np.isnan(parts[present[-1]]) if present else np.zeros(len(table.rows), bool)
     if "year" not in given:
-        parts["year"] = _stacked_years(
-            table, np.isnan(parts[present[-1]]) if present else np.zeros(len(table.rows), bool)
-        )
-    if "day" in given and "month" not in given:
-        parts["month"] = np.full(len(table.rows), _in_title(table, "month", _months_in))
+        parts["year"] = _from_headings(table, undated, "year", _YEAR_HEADING, _years_in)
+    if "month" not in given and ("day" in given or (given == {"dasarian"} and len(table.header.periods) == 3)):
+        parts["month"] = _from_headings(table, undated, "month", _MONTH_HEADING, _months_in)
     return parts
 
 
-def _stacked_years(table: Table, undated: Flags) -> Floats:
-    """The title's year, until a line such as `Tahun 2020` heads the next year's table."""
-    years = np.full(len(table.rows) + 1, np.nan)
+def _from_headings(
+    table: Table, undated: Flags, part: str, heading: re.Pattern[str], find: Callable[[str], set[int]]
+) -> Floats:
+    """The title's year or month, until a line such as `Tahun 2020` or `Bulan: Mei 2020` heads the next table."""
+
+    def headed(line: str) -> float:
+        return min(find(match[1]), default=np.nan) if (match := heading.search(line)) else np.nan
+
+    numbers = np.full(len(table.rows) + 1, np.nan)
     for row in np.flatnonzero(undated)[:_MOST_HEADINGS].tolist():
-        line = " ".join(text_of(cells[row]) for cells in table.cells[:40])
-        if match := _YEAR_HEADING.search(line):
-            years[row + 1] = int(match[1])
-    # A file or sheet of several years may be named after any of them.
-    above = _YEAR_HEADING.search(" ".join(map(" ".join, table.header.title))) if np.isfinite(years).any() else None
-    years[0] = int(above[1]) if above else _in_title(table, "year", _years_in)
-    return years[filled_down(np.isnan(years))][1:]
+        numbers[row + 1] = headed(" ".join(text_of(cells[row]) for cells in table.cells[:40]))
+    # A file or sheet of several tables may be named after any of them.
+    above = headed(" ".join(map(" ".join, table.header.title))) if np.isfinite(numbers).any() else np.nan
+    numbers[0] = _in_title(table, part, find) if np.isnan(above) else above
+    return numbers[filled_down(np.isnan(numbers))][1:]
 
 
 def _years_in(text: str) -> set[int]:
@@ -165,6 +194,8 @@ def _from_parts(table: Table, row_parts: dict[str, Floats]) -> tuple[Times, Step
     if across := [column.period for column in table.header.columns if column.period]:
         parts[across[0][0]] = np.array([number for _, number in across], dtype=float)[:, None]
     year = _calendar_years(table, full_year(parts["year"]), across)
+    if (parts["year"] < 100).any():
+        check_century(calendar_days(year[0], 1, 1), table.file)
     if "month" in parts and "day" in parts:
         return calendar_days(year, parts["month"], parts["day"]), Step.DAY
     if (number := parts.get("day_of_year")) is not None:

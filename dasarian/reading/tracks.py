@@ -12,6 +12,7 @@ from dasarian.aggregation import own_step
 from dasarian.arrays import Floats, Ints, Times
 from dasarian.errors import InputError
 from dasarian.reading.blocks import Block
+from dasarian.reading.clocks import DAY_SECONDS
 from dasarian.reading.numbers import Cell
 from dasarian.reading.report import MOST_PLACES, Findings, Note, Question, unsettled
 from dasarian.series import Key, Site
@@ -20,7 +21,7 @@ from dasarian.variables import VARIABLES
 
 # Fewer rows than this do not show their step, but the rest of their table does.
 _FEW_ROWS = 12
-_STRAY_DISTANCE = np.timedelta64(8 * 365, "D")
+_STRAY_DISTANCE = 8 * 365 * DAY_SECONDS
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,12 @@ class Track:
     values: Floats
     kinds: NDArray[np.int8]
     rows: Ints
+
+    @property
+    def days(self) -> float:
+        """From the first reading to the last."""
+        seconds = self.times.view(np.int64)
+        return int(seconds[-1] - seconds[0]) / DAY_SECONDS
 
 
 def tracks_of(blocks: Iterable[Block], sites: dict[str, Site], step: Step | None, findings: Findings) -> list[Track]:
@@ -63,13 +70,15 @@ def tracks_of(blocks: Iterable[Block], sites: dict[str, Site], step: Step | None
 
 def _without_strays(track: Track, findings: Findings) -> Track:
     """A row or two, years away from a long record, have a mistyped year. Kept, they would set the forecast's start."""
-    times = track.times
+    times = track.times.view(np.int64)
     if len(times) < 30 or max(times[2] - times[0], times[-1] - times[-3]) < _STRAY_DISTANCE:
         return track
     near = (times > times[2] - _STRAY_DISTANCE) & (times < times[-3] + _STRAY_DISTANCE)
     message = "a row dated years apart from all others: dropped."
     findings.rows("dropped", message, track.rows[~near], track.site, track.variable)
-    return replace(track, times=times[near], values=track.values[near], kinds=track.kinds[near], rows=track.rows[near])
+    return replace(
+        track, times=track.times[near], values=track.values[near], kinds=track.kinds[near], rows=track.rows[near]
+    )
 
 
 def _rises(times: Times) -> bool:

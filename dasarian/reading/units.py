@@ -27,6 +27,7 @@ def in_our_units(
 ) -> list[Block]:
     degree_days = [block for block in blocks if len(block.values) and block.variable == "cooling_degree_days"]
     blocks = [block for block in blocks if len(block.values) and block.variable != "cooling_degree_days"]
+    blocks = [_sunshine_by_day(block, file, source, options, findings) for block in blocks]
     units = [_declared(block, source, options) for block in blocks]
     likely = [
         None if unit else likely_unit(b.values, VARIABLES[b.variable]) for b, unit in zip(blocks, units, strict=True)
@@ -65,6 +66,22 @@ def in_our_units(
     if assumed:
         findings.file("assumed", f"No unit is stated. Read {', '.join(dict.fromkeys(assumed))}.", file)
     return converted
+
+
+def _sunshine_by_day(block: Block, file: str, source: Source, options: ReadOptions, findings: Findings) -> Block:
+    """Tables by month or dasarian often give the period's hours or minutes, which are more than a day has."""
+    if block.variable != "sunshine" or not (block.values > 24).any():
+        return block
+    unit = _declared(block, source, options) or (
+        VARIABLES["sunshine"].units[0] if "hours" in plain(block.label) else None
+    )
+    if unit is None or not unit.name.endswith("/day") or np.median(block.values[block.values > 0]) * unit.scale <= 24:
+        return block
+    step = block.step or own_step(np.unique(block.times))
+    if step.finer_than(Step.DASARIAN):
+        return block
+    findings.file("converted", f"Converted from the {step}'s total to a day's mean.", file, block.variable)
+    return replace(block, values=block.values / periods.days_in(step, periods.periods_of(step, block.times)))
 
 
 def _declared(block: Block, source: Source, options: ReadOptions) -> Unit | None:

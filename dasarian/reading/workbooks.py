@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,8 +12,9 @@ import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook
 
 from dasarian.errors import InputError
-from dasarian.reading.containers import SAVE_AGAIN, Budget, Table, sheet_label
+from dasarian.reading.containers import NAME_THE_COLUMNS, SAVE_AGAIN, Budget, Table, sheet_label
 from dasarian.reading.header import Header, find_header
+from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -27,7 +28,7 @@ def is_workbook(content: bytes) -> bool:
 
 @dataclass
 class Workbooks:
-    mapped: Mapping[str, str]
+    options: ReadOptions
     budget: Budget
     findings: Findings
     _recent: list[tuple[list[list[Any]], Header]] = field(default_factory=list)
@@ -47,7 +48,7 @@ class Workbooks:
             elif len(grids) > 1:
                 self.findings.file("dropped", "The sheet has no table, and was not read.", label)
         if not tables:
-            raise InputError("The workbook has no table.", name, "Give a row of column names above the data.")
+            raise InputError("The workbook has no table.", name, NAME_THE_COLUMNS)
         return tables
 
     def _header(self, grid: list[list[Any]]) -> Header | None:
@@ -55,7 +56,7 @@ class Workbooks:
         for head, known in self._recent:
             if grid[: known.end] == head:
                 return known
-        header = find_header(grid, self.mapped)
+        header = find_header(grid, self.options.columns)
         if header and header.source.unstated == "fixed":
             self._recent = [(grid[: header.end], header), *self._recent[:3]]
         return header

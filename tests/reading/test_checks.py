@@ -127,3 +127,11 @@ def test_months_of_absurd_temperature_are_left_out(read_text):
     temperature[24:28] -= 15
     (note,) = notes(read_text(monthly(temperature=temperature)), "implausible")
     assert (note.start, note.end) == ("1992-01-01", "1992-04-30")
+
+
+@pytest.mark.parametrize(("factor", "spans"), [(5.5, 0), (10, 1)], ids=["an El Niño flood", "a lost decimal mark"])
+def test_a_very_wet_year(read_text, factor, spans):
+    rain = np.tile(WET / 3, 30) * np.random.default_rng(0).gamma(8, 1 / 8, 360)
+    rain[120:132] = factor * WET / 3
+    text = table(["date", "rain"], zip(np.arange("1990-01", "2020-01", dtype="M8[M]"), rain.round(1), strict=True))
+    assert len(notes(read_text(text), "implausible")) == spans

@@ -155,3 +155,65 @@ def test_degree_days_follow_the_thermometer(read_text, degrees, expected):
     header = ["Date & Time", f"Temp - {degrees}", "Wind Run", "Cool D-D"]
     reading = read_text(table(header, [[f"2023-01-01 {hour}:00", 40, 0, 0.9] for hour in (10, 11)]))
     assert values_of(reading, "cooling_degree_days") == [expected] * 2
+
+
+@pytest.mark.parametrize(
+    ("title", "names", "second"),
+    [
+        ("Tahun 2020", MONTHS, "2020-02-01"),
+        ("Januari 2020", range(1, 32), "2020-01-02"),
+        ("Januari 2020", [f"{day}.0" for day in range(1, 32)], "2020-01-02"),
+        ("Mei 2020", ["Das I", "Das II", "Das III"], "2020-05-11"),
+        ("2020", [f"{month} {third}" for month in MONTHS for third in ("I", "II", "III")], "2020-01-11"),
+        ("", DAYS, "2023-01-02"),
+        ("", [f"2020-{month:02}" for month in range(1, 13)], "2020-02-01"),
+    ],
+)
+def test_a_row_a_site(read_text, title, names, second):
+    rows = [[site, -7, 112, *range(first, first + len(names))] for site, first in (("A", 0), ("B", 50))]
+    found = by_date(read_text(f"Curah Hujan {title}\n" + table(["Nama Pos", "Lat", "Lon", *names], rows)), site="B")
+    assert (found[second], len(found)) == (51, len(names))
+
+
+def test_the_variable_stands_above_the_years(read_text):
+    text = "Bulan,Jumlah Curah Hujan (mm),\n" + table(["", 2019, 2020], [[month, 10, 20] for month in MONTHS])
+    assert values_of(read_text(text)) == [10] * 12 + [20] * 12
+
+
+@pytest.mark.parametrize(
+    ("names", "keys", "sites"),
+    [
+        (["State", "District"], [["Punjab", "Moga"], ["Punjab", "Mansa"]], ["Moga", "Mansa"]),
+        (["LAT", "LON"], [[-7.5, 112], [-8, 112]], ["7.5000S_112.0000E", "8.0000S_112.0000E"]),
+    ],
+)
+def test_sites_without_a_site_column(read_text, names, keys, sites):
+    reading = read_text(table([*names, "date", "rain"], [[*keys[n], day, n] for n in (0, 1) for day in DAYS]))
+    assert [values_of(reading, site=site) for site in sites] == [[0] * 40, [1] * 40]
+
+
+def test_a_station_that_moved_is_one_site(read_text):
+    assert len(read_text(daily(lat=[-7.5, -7.6], lon=[112, 112], rain=[1, 2])).sites) == 1
+
+
+def test_noaa_summary_of_the_day(read_text):
+    reading = read_text(daily(DEWP=[68, 68], WDSP=[10, 999.9], MAX=[86, 95], PRCP=[99.99, 1]))
+    found = [values_of(reading, name) for name in ("rain", "temperature_max", "wind_speed")]
+    assert found == [[None, 25.4], [30, 35], [5.1444, None]]
+
+
+def test_imd_station_tables(read_text):
+    by_day = table(["INDEX", "YEAR", "MN", "DT", "MAX", "RF"], [[43128, 2020, 7, day, 31, day] for day in (1, 2)])
+    by_month = table(["INDEX", "YEAR", "MN", *(f"DRF{d:02}" for d in range(1, 32))], [[43128, 2020, 7, 1, 2]])
+    for text in (by_day, by_month):
+        assert by_date(read_text(text), site="43128") == {"2020-07-01": 1, "2020-07-02": 2}
+
+
+def test_a_month_of_sunshine_and_rain_days(read_text):
+    reading = read_text("Year,Month,Rain (days),Rain (mm),Sunshine (hours)\n2023,1,9,90,186\n2023,2,8,80,196\n")
+    assert (values_of(reading), values_of(reading, "sunshine")) == ([90, 80], [6, 7])
+
+
+def test_a_davis_barometer_in_mm(read_text):
+    text = table(["Date", "Time", "Out Hum", "Bar"], [["2023-01-01", f"{hour}:00", 80, 750] for hour in (1, 2)])
+    assert values_of(read_text(text), "pressure") == pytest.approx([999.9] * 2, abs=0.05)

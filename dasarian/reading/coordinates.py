@@ -1,0 +1,95 @@
+"""Where the sites are: coordinates, elevation and offset as people write them."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from dasarian.arrays import Flags, Floats, Ints
+from dasarian.reading.cells import each, text_of
+from dasarian.reading.containers import Table
+from dasarian.reading.naming import title_facts
+from dasarian.reading.numbers import cleaned, number_in
+from dasarian.reading.options import offset_hours
+from dasarian.reading.report import Findings
+from dasarian.reading.sources import PLACE_ROLES
+from dasarian.series import Site
+
+_RANGES = {"latitude": (-90, 90), "longitude": (-180, 360), "elevation": (-450, 9000), "utc_offset": (-12, 14)}
+_DEGREES = re.compile(r"(-?)([\d.,]+) ?°? ?(?:([\d.,]+) ?['′] ?(?:([\d.,]+) ?(?:\"|'')?)?)? ?([nsew]|l[us]|b[tb])?")
+
+
+def places_of(table: Table, used: Flags, findings: Findings) -> dict[str, Floats]:
+    """Each row's coordinates, elevation and offset, from its own cells or the title."""
+    facts, places = title_facts(table.header), {}
+    # Degrees never reach the thousands, so they show the decimal mark for an elevation such as 1,032.
+    latitudes = table.cells[column.index][:20] if (column := table.header.first("latitude")) else []
+    mark = "," if "," in "".join(map(text_of, latitudes)) + facts.get("latitude", "") else "."
+    parsers: dict[str, Callable[[Any], float | None]] = {
+        "utc_offset": _offset,
+        "elevation": partial(_height, mark=mark),
+    }
+    for role in PLACE_ROLES:
+        parse = parsers.get(role, degrees_in)
+        if column := table.header.first(role):
+            cells = table.cells[column.index][used]
+            places[role] = each(cells, parse) * (0.3048 if column.unit in ("ft", "feet") else 1)
+            if (absent := np.isnan(places[role])).any():
+                written = each(cells[absent], lambda cell: bool(re.search(r"\d", text_of(cell)))) > 0
+                findings.rows("coordinates", f"unreadable {role}: left out.", table.rows[used][absent][written])
+        elif role in facts and (value := parse(facts[role])) is not None:
+            places[role] = np.full(np.count_nonzero(used), value)
+    return places
+
+
+def _offset(cell: Any) -> float | None:
+    return offset_hours(text_of(cell).replace(",", "."))
+
+
+def _height(cell: Any, mark: str) -> float | None:
+    return number_in(re.sub(r" ?(m|meters?|metres?|mdpl|m dpl)$", "", cleaned(cell)), mark)
+
+
+def degrees_in(cell: Any) -> float | None:
+    """Also with minutes, seconds and a hemisphere."""
+    text = cleaned(text_of(cell).replace("º", "°").replace("″", '"')).lstrip("+")
+    if not (match := _DEGREES.fullmatch(text)):
+        return None
+    parts = [number_in(part, "," if "." not in part else ".") if part else 0 for part in match.groups()[1:4]]
+    if None in parts:
+        return None
+    size = sum((part or 0) / 60**power for power, part in enumerate(parts))
+    return -size if match[1] or match[5] in ("s", "w", "ls", "bb") else size
+
+
+def located(names: list[str], codes: Ints, places: dict[str, Floats], rows: Ints, findings: Findings) -> list[Site]:
+    if "latitude" in places and "longitude" in places:
+        latitude, longitude = places["latitude"], places["longitude"]
+        swapped = (abs(latitude) > 90) & (abs(longitude) <= 90)
+        # Where both fit either way, a row is swapped if it mirrors what most of its site's rows say.
+        usual = [_medians(values, codes, len(names))[codes] for values in (latitude, longitude)]
+        swapped |= (latitude == usual[1]) & (longitude == usual[0]) & (latitude != longitude) & (abs(longitude) <= 90)
+        findings.rows("coordinates", "latitude and longitude swapped: put right.", rows[swapped])
+        places["latitude"], places["longitude"] = np.where(swapped, [longitude, latitude], [latitude, longitude])
+    known = {}
+    for role, values in places.items():
+        outside = (values < _RANGES[role][0]) | (values > _RANGES[role][1])
+        findings.rows("coordinates", f"impossible {role}: left out.", rows[outside])
+        usual_values = _medians(np.where(outside, np.nan, values), codes, len(names))
+        known[role] = (
+            np.where(usual_values > 180, usual_values - 360, usual_values) if role == "longitude" else usual_values
+        )
+    return [
+        Site(name, **{role: float(values[at]) for role, values in known.items() if not np.isnan(values[at])})
+        for at, name in enumerate(names)
+    ]
+
+
+def _medians(values: Floats, codes: Ints, count: int) -> Floats:
+    """Each site's middle value, which is always one that it has."""
+    known = ~np.isnan(values)
+    ordered = np.append(values[known][np.lexsort((values[known], codes[known]))], np.nan)
+    sizes = np.bincount(codes[known], minlength=count)
+    return ordered[np.where(sizes > 0, np.cumsum(sizes) - sizes + sizes // 2, -1)]
