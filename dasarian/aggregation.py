@@ -25,7 +25,7 @@ def aggregate(series: Series, step: Step) -> Series:
         return series
     if step.finer_than(series.step):
         problem = f"{series.key} has one value a {series.step}, which cannot be split by {step}."
-        raise InputError(problem, "step", f"Use the step {series.step}, or give finer data.")
+        raise InputError(problem, "step", "Use a longer step, or give finer data.")
     if series.step is Step.HOUR and step is not Step.DAY:
         series = aggregate(series, Step.DAY)
     first, stop = (periods.containing(series.step, period, step) for period in (series.start, series.end))

@@ -40,8 +40,10 @@ class Summary:
         self.levels = checked_levels(quantiles)
         if not 0 <= samples <= PATHS:
             raise InputError(f"A forecast has {PATHS} paths.", "samples", f"Use 0 to {PATHS}.")
-        for variable in self.thresholds:
+        for variable, amounts in self.thresholds.items():
             variable_named(variable, "thresholds")
+            if not np.isfinite(amounts).all():
+                raise InputError(f"An amount of {variable} is not a number.", "thresholds")
         if thresholds and not totals:
             raise InputError("Thresholds apply to totals.", "thresholds", "Ask for totals too, by period if need be.")
         self.windows = windows(totals, prediction.history.step, prediction.history.start, prediction.horizon)

@@ -121,9 +121,7 @@ class Prediction:
         }
 
     def _check_model(self, model: Model) -> None:
-        if self.family.name not in model.manifest["families"]:
-            cure = f"Use one of: {listing(model.manifest['families'])}; or train it with --family {self.family.name}."
-            raise InputError(f"{model.version} has no {self.family.name}.", "family", cure)
+        model.require_family(self.family.name)
         if model.manifest["synthetic"]:
             self.warnings.append(SYNTHETIC)
         if self.history.inside_training_span:

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from datetime import date, timedelta
+from importlib.metadata import version
 
 import pytest
 from fastapi.testclient import TestClient
@@ -121,3 +122,21 @@ def test_a_nasa_power_upload_is_planned_with_its_wind_at_two_metres(client):
     body = client.post("/read", files={"files": ("farm.csv", text)}).json()
     body["sites"][0]["latitude"] = -8
     assert "The wind was measured at 2 m." in client.post("/plan", json=body).text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["evaluate", "--family", "gstar-sur"], "has no gstar-sur"),
+        (["evaluate", "--step", "month"], "apply to a new backtest"),
+        (["forecast", "--total", "year", "--exceed", "rain=nan"], "not a number"),
+    ],
+)
+def test_an_option_that_cannot_apply_is_refused(cli, store, arguments, message):
+    status, _, errors = cli(*arguments, "--model", "demo", "--artifacts", store)
+    assert status == 1
+    assert message in errors
+
+
+def test_the_release_is_named(cli):
+    assert cli("--version")[1] == f"dasarian {version('dasarian')}\n"

@@ -62,6 +62,7 @@ def fit_and_backtest(
 
     `jobs` is the number of processes, with -1 for up to one a core. A Dask `scheduler` takes their place.
     """
+    family_named(BASELINE_FAMILY).check_step(panel.step)
     panel = panel.with_series(sorted(panel.series, key=lambda series: series.key))
     trained = Trained()
     tasks = _plan(panel, families, options or {}, trained)

@@ -3,11 +3,23 @@
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
 from dasarian.cli import commands
 from dasarian.errors import DasarianError
+
+
+def _print_release(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"dasarian {version('dasarian')}")
+        raise typer.Exit
+
+
+_RELEASE = typer.Option("--version", callback=_print_release, is_eager=True, help="Show the release and exit.")
 
 
 def build_app() -> typer.Typer:
@@ -18,6 +30,10 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
+
+    @app.callback()
+    def _root(release: Annotated[bool, _RELEASE] = False) -> None: ...
+
     for module in pkgutil.iter_modules(commands.__path__):
         command = getattr(import_module(f"{commands.__name__}.{module.name}"), module.name)
         if isinstance(command, typer.Typer):

@@ -191,9 +191,8 @@ class Model:
 
     def findings(self, family: str | None = None, site: str | None = None) -> list[dict[str, Any]]:
         """What each fit of the slow families found, or those of one family or at one site."""
-        if family is not None and family not in self.manifest["families"]:
-            cure = f"Use one of: {listing(self.manifest['families'])}."
-            raise InputError(f"{self.version} has no {family[:40]!r}.", "family", cure)
+        if family is not None:
+            self.require_family(family)
         names = [family] if family else self.manifest["families"]
         keys = self.keys if site is None else [Key(site, variable) for variable in self.variables(site)]
         found = []
@@ -224,6 +223,11 @@ class Model:
     def require_site(self, site: str, field: str = "site") -> None:
         if site not in self._positions:
             raise InputError(f"{self.name} has no site {site!r}.", field, f"Use one of: {listing(self._positions)}.")
+
+    def require_family(self, family: str) -> None:
+        if family not in self.manifest["families"]:
+            cure = f"Use one of: {listing(self.manifest['families'])}; or train it with --family."
+            raise InputError(f"{self.version} has no {family[:40]}.", "family", cure)
 
     def has(self, key: Key) -> bool:
         return key.variable in self.variables(key.site)

@@ -31,13 +31,17 @@ def evaluate(
 
     if [bool(paths), bool(model), bool(actual or forecast)].count(True) != 1:
         raise InputError("Give station files, or --model, or --actual with --forecast.")
-    if (fitting.assignments or fitting.options_file) and not paths:
-        raise InputError("Options apply to a new backtest.", "--option", "Give station files, or leave them out.")
+    if (fitting.assignments or fitting.options_file or fitting.step or fitting.indices) and not paths:
+        problem = "--option, --options, --step and --indices apply to a new backtest."
+        raise InputError(problem, cure="Give station files, or leave them out.")
     if actual or forecast:
         _compare(actual, forecast, output_format)
         return
     if model:
-        answer = stored_model(artifacts, model, version).metrics(only)
+        stored = stored_model(artifacts, model, version)
+        for family in fitting.families or ():
+            stored.require_family(family)
+        answer = stored.metrics(only)
     else:
         from training.run import fit_and_backtest
 
