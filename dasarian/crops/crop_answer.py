@@ -16,11 +16,12 @@ from dasarian.crops.conditions import Conditions
 from dasarian.paths import sorted_quantiles
 from dasarian.steps import Step
 
+AVERAGE = 80
 WRSI = Scale(
     "failure",
     ("poor", "from", 50),
     ("mediocre", "from", 60),
-    ("average", "from", 80),
+    ("average", "from", AVERAGE),
     ("good", "from", 95),
     ("very_good", "from", 99.5),
 )
@@ -80,6 +81,7 @@ def describe_sequence(
     given = np.sum([option.balance.irrigation[date] * option.irrigated for option, date in sequence], axis=0)
     steps = ", then ".join(f"{_way(each)} {each['crop']} from {each['date']}" for each in plantings)
     text = f"Grow {steps}. The chance that this plan fails is {_percent(failure)}."
+    text += "".join(map(_thirst, plantings))
     return {
         "crops": plantings,
         "failure": failure,
@@ -149,6 +151,14 @@ def _way(planting: Mapping[str, Any]) -> str:
     return "irrigated" if planting["irrigated"] else "rain-fed"
 
 
+def _thirst(planting: Mapping[str, Any]) -> str:
+    """A crop can be safe from failure and still be poor."""
+    if planting["irrigated"] or planting["satisfaction"] >= AVERAGE:
+        return ""
+    share = f"{planting['satisfaction']:.0f}% of the need of {planting['crop']} from {planting['date']}"
+    return f" Rain meets about {share}, so expect a reduced harvest."
+
+
 def _terms(conditions: Conditions) -> str:
     supply = f"with {conditions.water_supply:g} mm of water" if conditions.water_supply else "on rain alone"
     return f"{supply} at a risk of {100 * conditions.risk:g}%"
@@ -163,4 +173,5 @@ def _crop_advice(
         text += " No season is warm for long enough." * (least_cold > conditions.risk)
         return {"code": "no_safe_date", "text": text}
     text = f"Start {_way(best)} {best['crop']} from {window['first']} to {window['last']}. The best date is {outlook}"
+    text += _thirst(best)
     return {"code": "plant_irrigated" if best["irrigated"] else "plant_rain_fed", "text": text}

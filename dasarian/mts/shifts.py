@@ -23,7 +23,9 @@ LEVEL_SHARES = np.array([0.8, 0.2])
 _SLOTS = np.array([1, 2, 3, 4, 6, 8, 12, 24, 48, 72, 96, 144, 288])
 # Rows that come in bursts must not make a grid that is nearly all empty.
 _CELLS_PER_ROW = 8
-_ROUNDING = 1e-12
+_ROUNDING, _TIED = 1e-12, 1e-6
+# A parameter that has one value half the time repeats the day before in this share of its rows.
+_REPEATS_AT_REST = 0.25
 
 
 @dataclass(frozen=True)
@@ -88,16 +90,21 @@ def _shift_test(anomalies: Floats, known: Flags) -> Floats:
     # With gaps, each shift meets a different share of the label, and its product is that much larger or smaller.
     met = known.reshape(len(scores), -1).astype(float) @ (shifted**2).T
     variance = (products[:, 1:] ** 2).sum(axis=1) * met[:, 0] / np.maximum(met[:, 1:].sum(axis=1), _ROUNDING)
-    variance = np.maximum(variance, _daily_variance(scores, label, known))
+    # A parameter that is mostly at rest seldom meets a shower, so the shifts alone take one such meeting for a link.
+    variance = np.maximum(variance, _daily_variance(scores, label, known) * _mostly_at_rest(anomalies))
     freedom = np.minimum(np.maximum(_freedom(products), 2), np.maximum(known.any(axis=2).sum(axis=1) - 2, 1))
     return np.array([products[:, 0], variance, variance**2 / freedom])
 
 
-def _daily_variance(scores: Floats, label: Floats, known: Flags) -> Floats:
-    """The unshifted product's variance from how the days disagree about it (the cluster-robust estimate).
+def _mostly_at_rest(anomalies: Floats) -> Flags:
+    """Times of day that never vary, such as the sun's nights, have no anomaly and do not count."""
+    varied = anomalies[:, 1:] != 0
+    repeats = varied & (np.abs(np.diff(anomalies, axis=1)) <= _TIED * np.abs(anomalies[:, 1:]))
+    return repeats.sum(axis=(1, 2)) > _REPEATS_AT_REST * varied.sum(axis=(1, 2))
 
-    A parameter that is mostly at rest seldom meets a shower, so the shifts alone take one such meeting for a link.
-    """
+
+def _daily_variance(scores: Floats, label: Floats, known: Flags) -> Floats:
+    """The unshifted product's variance from how the days disagree about it (the cluster-robust estimate)."""
     products, weights = np.einsum("kds,ds->kd", scores, label), np.einsum("kds,ds->kd", known, label**2)
     shares = weights / np.maximum(weights.sum(axis=1, keepdims=True), _ROUNDING)
     return np.square(products - shares * products.sum(axis=1, keepdims=True)).sum(axis=1)

@@ -76,6 +76,14 @@ def test_a_monthly_record_is_planned_like_the_dasarians_behind_it(client):
         assert needs[1].mean() == pytest.approx(needs[0].mean(), rel=0.05)
 
 
+@pytest.mark.parametrize(("rain", "poor"), [(28, True), (70, False)])
+def test_the_advice_says_when_a_safe_crop_will_be_poor(site, rain, poor):
+    found = site(series=[RAIN | {"values": [rain] * 360}], et0=[5] * 12, crops=["maize"])
+    for advice in (found["crops"][0]["advice"], found["sequence"]["advice"]):
+        assert "rain-fed maize" in advice["text"]
+        assert ("reduced harvest" in advice["text"]) == poor
+
+
 def test_every_crop_is_followed_to_its_harvest(site):
     found = site(model="demo", crops=list(CROPS), horizon=3, samples=2, quantiles=[0.8], start="2026-03-11")
     last = {crop["name"]: crop["plantings"][-1] for crop in found["crops"]}

@@ -91,10 +91,8 @@ def shift_test(column, label):
     scores[known] = stats.norm.ppf(stats.rankdata(column[known].round(9)) / (known.sum() + 1))
     scores = np.nan_to_num(scores - np.nanmean(scores, axis=0))
     products = np.array([(scores * np.roll(label, shift, axis=0)).sum() for shift in range(31)])
-    slope = products[0] / (label**2).sum()
-    by_day = sum((today @ (own - slope * today)) ** 2 for own, today in zip(scores, label, strict=True))
     rho = np.array([products @ np.roll(products, lag) for lag in range(31)]) / (products @ products)
-    t = products[0] / np.sqrt(max(np.mean(products[1:] ** 2), by_day))
+    t = products[0] / np.sqrt(np.mean(products[1:] ** 2))
     return 2 * stats.t.sf(t, np.clip(60 / (rho @ rho) - 1, 2, 29))
 
 
