@@ -66,11 +66,11 @@ def analyse(
     label, names, interval = label_of(main), parameters_of(main, design), usual_interval(main)
     lead = design.lead_seconds(interval)
     sample = sample_of(main, names, lead)
-    analysis = _by_group(sample, design)
+    analysis = _by_group(sample, design, lead)
     warnings, compared = _warnings(main, names, analysis.summary["groups"]), []
     for other in (station for station in stations if station is not main):
         try:
-            theirs = _by_group(sample_of(other, names, lead), design).summary["groups"]
+            theirs = _by_group(sample_of(other, names, lead), design, lead).summary["groups"]
         except InputError as error:
             warnings.append(f"{other.site} is not compared. {error.problem}")
         else:
@@ -103,13 +103,14 @@ def station_named(stations: Sequence[Records], name: str | None) -> Records:
     raise InputError(f"There is no site {str(name)[:80]!r}.", "main_site", cure)
 
 
-def _by_group(sample: Sample, design: Design) -> Analysis:
+def _by_group(sample: Sample, design: Design, lead: int) -> Analysis:
     wanted, counted = design.groups(), months_of(sample.seconds)
     month = counted % 12 + 1
     evidence: dict[int, list[Evidence]] = {}
     for first, stop in pairwise([0, *np.flatnonzero(np.diff(counted)) + 1, len(counted)]):
         part = sample.take(slice(first, stop))
-        evidence.setdefault(int(month[first]), []).append(month_evidence(part.seconds, part.values, part.wet))
+        sums = month_evidence(part.seconds, part.values, part.wet, ahead=lead > 0)
+        evidence.setdefault(int(month[first]), []).append(sums)
     if isinstance(design.group_by, str):
         # Only the groups that have rows, in the order that the record meets them.
         wanted = {name: months for seen in evidence for name, months in wanted.items() if seen in months}

@@ -56,18 +56,23 @@ class Evidence:
         with np.errstate(invalid="ignore", divide="ignore"):
             t = np.maximum(own.statistic * np.sign(difference), 0) / np.sqrt(own.variance)
             p_values = np.where(own.uncertainty > 0, 2 * stdtr(own.variance**2 / own.uncertainty, -t), 1)
-        return difference, difference / np.sqrt(within), np.minimum((p_values / LEVEL_SHARES[:, None]).min(axis=0), 1)
+        either = np.minimum((p_values / LEVEL_SHARES[:, None]).min(axis=0), 1)
+        return difference, difference / np.sqrt(within), np.where(own.uncertainty[1] > 0, either, p_values[0])
 
 
-def month_evidence(seconds: Ints, values: Floats, wet: Flags) -> Evidence:
-    """From one month's rows, in time order. `values` has a row for each parameter, with NaN for a gap."""
+def month_evidence(seconds: Ints, values: Floats, wet: Flags, *, ahead: bool) -> Evidence:
+    """From one month's rows, in time order. `values` has a row for each parameter, with NaN for a gap.
+
+    Changes are not tested against rain that lies `ahead`: they span two rows, so present rain would pass for the next.
+    """
     cells, days, slots = _cells(seconds)
     if days < FEWEST_SHIFTS:
         return Evidence.total([], len(values))
     means, known = _cell_means(np.vstack([values, wet]), cells, days, slots)
     anomalies = _anomalies(means, known)
-    tests = [_shift_test(anomalies, known), _shift_test(*_changes(means, known))]
-    statistic, variance, uncertainty = np.stack(tests, axis=1)
+    levels = _shift_test(anomalies, known)
+    changes = np.zeros_like(levels) if ahead else _shift_test(*_changes(means, known))
+    statistic, variance, uncertainty = np.stack([levels, changes], axis=1)
     anomalies, label, known = anomalies[:-1], anomalies[-1], known[:-1]
     return Evidence(
         statistic,

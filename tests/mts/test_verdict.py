@@ -134,6 +134,13 @@ def test_a_lead_finds_a_precursor_by_time_across_gaps(log, lead):
     assert abs(findings(pooled(records))["herald"]["difference"]) < 0.2
 
 
+def test_present_rain_is_no_precursor_of_showers_that_come_at_random(years):
+    generator, times = np.random.default_rng(104), years[0].times
+    rain = (generator.random(len(times)) < 0.05).astype(float)
+    records = Records("site", times, {"rain": rain, "wetness": rain + generator.normal(0, 0.1, len(times))})
+    assert sum(bool(group["significant"]) for group in analyse(records, Design(lead=1)).summary["groups"]) <= 2
+
+
 def test_gaps_and_a_wandering_clock_do_not_shift_the_days(log):
     generator = np.random.default_rng(103)
     hour = np.arange(len(log.times)) % 48 / 2
