@@ -58,10 +58,11 @@ def publish_copies(root: str, count: int) -> None:
 
 def measured(command: list) -> tuple[float, float]:
     """Seconds of CPU time, and the peak memory in MB."""
-    run = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+    run = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    errors = run.stderr.read()
     _, status, usage = os.wait4(run.pid, 0)
     if status:
-        raise SystemExit(f"This failed: {command[-1]}")
+        raise SystemExit(f"{command[-1]} was not written.\n{errors}")
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
@@ -71,18 +72,19 @@ def main() -> None:
     large = parser.parse_args().sites
     print("| sites | format | seconds | ÷ peer's | peak MB | peer's MB | file MB |\n|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
+        store = f"{folder}/store"  # An export never replaces a file in the store.
         for count in (1, BULLETIN_SITES, large):
             # In a process of its own, since a child's peak memory starts from its parent's.
-            code = f"from exports import publish_copies; publish_copies({folder!r}, {count})"
+            code = f"from exports import publish_copies; publish_copies({store!r}, {count})"
             subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent, check=True)
             for kind in ("csv", "xlsx", "parquet", "nc", *["html"] * (count <= BULLETIN_SITES)):
                 name, path = f"sites-{count}", Path(folder) / f"out.{kind}"
                 seconds, peak = measured(
-                    [*DASARIAN, "forecast", "--artifacts", folder, "--model", name, "--output", path]
+                    [*DASARIAN, "forecast", "--artifacts", store, "--model", name, "--output", path]
                 )
                 size, ratio, peer_peak = path.stat().st_size / 1e6, "", ""
                 if kind != "html":
-                    peer = measured([sys.executable, "-c", PEER, folder, name, path])
+                    peer = measured([sys.executable, "-c", PEER, store, name, path])
                     ratio, peer_peak = f"{seconds / peer[0]:.2f}", f"{peer[1]:.0f}"
                 print(
                     f"| {count:,} | {kind} | {seconds:.1f} | {ratio} | {peak:.0f} | {peer_peak} | {size:.2f} |",
