@@ -1,5 +1,6 @@
 """The `dasarian` command."""
 
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -44,6 +45,8 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Our matrices are small, so more BLAS threads only contend. It is read when numpy is imported.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     try:
         build_app()(arguments, prog_name="dasarian")
     except (DasarianError, OSError) as error:
