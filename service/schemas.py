@@ -103,7 +103,7 @@ class HistoryIn(Body):
     model: Name | None = Field(None, description="A trained model. Without one, the posted history is fitted.")
     version: VersionNumber | None = Field(None, description="Default: the newest.")
     family: FamilyName = DEFAULT_FAMILY
-    step: Step | None = Field(None, description="Default: the model's, else dasarian.")
+    step: Step | None = Field(None, description="Default: the model's, else dasarian, or month for monthly data.")
     series: list[SeriesIn] | None = Field(None, max_length=MAX_SERIES, fail_fast=True)
     network: NetworkIn | None = None
     records: RecordRows | None = None
@@ -117,8 +117,17 @@ class HistoryIn(Body):
     backtest: bool = Field(False, description="Measure the skill of a history that is posted without a model.")
     report: Any = Field(None, description="Ignored, so that the answer of /read can be posted as it is.")
 
+    def _own_step(self) -> Step | None:
+        """Series that say they are monthly, or monthly records, need no `step` beside them."""
+        stated = [each.step for each in [*(self.series or ()), self.network] if each]
+        if self.step or not all(stated):
+            return self.step
+        rows = self.records or ()
+        monthly_rows = all(row["time"][8:] == "01" for row in rows) and len({row["time"] for row in rows}) > 1
+        return Step.MONTH if monthly_rows or Step.MONTH in stated else None
+
     def history(self, model: Model | None, published: Indices) -> History:
-        observations, units = Observations.at(self.step, model), self.units or {}
+        observations, units = Observations.at(self.step if model else self._own_step(), model), self.units or {}
         for position, site in enumerate(self.sites or ()):
             observations.add_site(site.site(), f"sites[{position}].name")
         for position, series in enumerate(self.series or ()):

@@ -1,6 +1,5 @@
 """Crops as data: FAO-56's coefficients, stage lengths, root depths and depletion fractions (Tables 11, 12, 22)."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -81,8 +80,6 @@ def _built(given: Mapping[str, Any], field: str) -> Crop:
     allowed = [each.name for each in fields(Crop)]
     if unknown := edits.keys() - allowed:
         raise InputError(f"A crop has no {listing(sorted(unknown))}.", field, f"Use: base, {listing(allowed)}.")
-    if isinstance(text := edits.get("min_temperature"), str):  # as the command line gives it
-        edits["min_temperature"] = float(text) if re.fullmatch(r"-?\d+\.?\d*", text) else np.nan
     if base.casefold() in CROPS:
         return replace(CROPS[base.casefold()], **edits)
     if given.get("base") is None and {"name", "kc", "stages"} <= edits.keys():

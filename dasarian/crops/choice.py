@@ -96,7 +96,9 @@ def best_planting(options: Sequence[Option]) -> tuple[Option, int, tuple[int, in
     merits = np.array([np.where(option.safe, option.merit, -np.inf) for option in options])
     way, date = divmod(int(merits.argmax()), merits.shape[1])
     if not options[way].safe[date]:
-        risks = np.array([option.failure - 1e-6 * options[0].merit for option in options])
+        # Among equal risks, a date that water could save comes before one that cold fails.
+        tie_break = 1e-4 * options[0].balance.too_cold.mean(axis=1) - 1e-6 * options[0].merit
+        risks = np.array([option.failure + tie_break for option in options])
         way, date = divmod(int(risks.argmin()), risks.shape[1])
         return options[way], date, None
     close = runs_of(merits[way] >= merits[way, date] - WINDOW_MARGIN)

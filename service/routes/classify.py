@@ -1,6 +1,6 @@
 """POST /classify."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 from fastapi import Body as FromBody
 from fastapi import Request, Response
@@ -9,7 +9,6 @@ from pydantic import Field
 from dasarian.answer import QUANTILES
 from dasarian.classes import classify as classify_sites
 from dasarian.classes.answer import MAX_SPI_SCALE, SPI_SCALE, Subject
-from dasarian.steps import Step
 from dasarian.synthetic import SEASONS
 from service.classify_answers import ClassifyOut
 from service.routes.forecast import ForecastIn
@@ -19,21 +18,7 @@ from service.stored import model_named
 router = new_router("decisions")
 
 
-class DecisionIn(ForecastIn):
-    """What /classify and /plan share."""
-
-    def at_own_step(self) -> Self:
-        """Monthly series or records need no `step` beside them."""
-        monthly = any(each.step is Step.MONTH for each in self.series or ())
-        days = {row["time"][8:] for row in self.records or ()}
-        monthly |= days == {"01"} and len({row["time"] for row in self.records or ()}) > 1
-        stated = all(each.step for each in self.series or ())
-        if monthly and stated and self.model is None and self.step is None:
-            return self.model_copy(update={"step": Step.MONTH})
-        return self
-
-
-class ClassifyIn(DecisionIn):
+class ClassifyIn(ForecastIn):
     """The body of /forecast. `horizon`, `samples`, `totals` and `thresholds` are accepted and change nothing."""
 
     of: Subject = Field("observations", description="With forecast: the next twelve whole months, with probabilities.")
@@ -65,7 +50,7 @@ async def classify(
 
     def work() -> Response:
         answer = classify_sites(
-            body.at_own_step().history(model, state_of(request).indices.current()),
+            body.history(model, state_of(request).indices.current()),
             of=body.of,
             spi_scale=body.spi_scale,
             normal_years=body.normal_years,

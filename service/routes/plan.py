@@ -12,7 +12,7 @@ from dasarian.crops.answer import plan as plan_sites
 from dasarian.crops.catalog import CROPS, DEFAULT_CROPS, MAX_CROPS
 from dasarian.crops.conditions import MEANINGS, RANGES, Conditions, Et0Method, RainMethod
 from service.plan_answers import PlanOut
-from service.routes.classify import DecisionIn
+from service.routes.forecast import ForecastIn
 from service.routing import json_response, new_router, respond, state_of
 from service.schemas import MAX_SERIES, Body, Moment, Name, Number
 from service.stored import model_named
@@ -52,7 +52,7 @@ def _condition(name: str) -> Any:
     return Field(getattr(Conditions, name), description=MEANINGS[name], json_schema_extra=limits)
 
 
-class PlanIn(DecisionIn):
+class PlanIn(ForecastIn):
     """The body of /forecast. `horizon`, `samples`, `totals` and `thresholds` are accepted and change nothing."""
 
     crops: list[CropItem] = Field(
@@ -103,7 +103,7 @@ async def plan(
 
     def work() -> Response:
         answer = plan_sites(
-            body.at_own_step().history(model, state_of(request).indices.current()),
+            body.history(model, state_of(request).indices.current()),
             [crop if isinstance(crop, str) else vars(crop) for crop in body.crops],
             Conditions(**{each.name: getattr(body, each.name) for each in fields(Conditions)}),
             quantiles=QUANTILES if body.quantiles is None else body.quantiles,

@@ -130,6 +130,8 @@ def test_what_the_data_cannot_give_is_explained(client):
     planned = view_of(client, "season", body(variables=["rain"]) | {"et0": [4] * 12})
     assert re.search("Best plan.*ET0 was given, not measured here: 1,46[04] mm", planned.text)
     assert "and these data are monthly" in bulletin_of(client, _monthly(body(variables=["rain"]))).text
+    monthly = _monthly(body(variables=["rain", "temperature_min", "temperature_max"]))
+    assert "dates within a month are rough" in bulletin_of(client, monthly).text
     assert "Planting" not in bulletin_of(client, body(variables=["temperature_max"])).text
     assert "Weather bulletin" in bulletin_of(client, {"model": "demo-hourly"}).text
 
@@ -197,7 +199,7 @@ def test_the_model_view_says_what_training_left_out(cli, tmp_path):
 
 
 def _monthly(asked):
-    return {"step": "month", "series": [each | {"step": "dasarian"} for each in asked["series"]]}
+    return asked | {"step": "month", "series": [each | {"step": "dasarian"} for each in asked["series"]]}
 
 
 def test_each_site_has_a_sheet_up_to_a_limit(client, monkeypatch):

@@ -307,3 +307,7 @@ def test_a_days_hours_of_sunshine_add_up(post):
         "forecasts"
     ]
     assert (entry["totals"][0]["statistic"], entry["totals"][0]["mean"]) == ("total", 6)
+
+
+def test_monthly_series_need_no_step_beside_them(post):
+    assert post(series=[history(values=THREE_YEARS[:36], step="month")])["step"] == "month"

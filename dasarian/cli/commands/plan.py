@@ -72,7 +72,7 @@ def _crop(text: str) -> dict[str, Any]:
     for field, _, value in (edit.partition("=") for edit in edits):
         if field in ("kc", "stages"):
             crop[field] = shared.numbers(value, f"--crop {field}", int if field == "stages" else float)
-        elif field in ("root_depth", "depletion", "value"):
+        elif field in ("root_depth", "depletion", "value", "min_temperature"):
             crop[field] = shared.number(value, f"--crop {field}")
         elif field == "flooded":
             if value not in ("true", "false"):

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Any
 
+from dasarian import periods
 from dasarian.errors import CannotFitError
 from dasarian.exports.briefing import Briefing
 from dasarian.exports.markup import Content, Html, section, table, tag
@@ -21,18 +22,15 @@ _ROW_HEIGHT, _MOST_HEIGHT = 68, 380
 
 def planting_section(briefing: Briefing, t: Texts) -> Html:
     title = t("plan.title")
-    if briefing.step is not Step.DASARIAN:
-        return section(title, tag("p", t("plan.monthly")))
     plan = briefing.plan
     if isinstance(plan, CannotFitError):
         return section(title, _refusal(plan, t))
     risk = plan["conditions"]["risk"]
     header = [t(f"plan.{name}") for name in ("crop", "window", "best", "harvest", "failure", "irrigation")]
     advice = table(header, (_advice_row(crop, risk, t) for crop in plan["crops"]), title, numbers_from=4, cards=True)
-    calendar = _calendar(plan, briefing.history.start, t)
-    return section(
-        title, _sequence(plan, t), tag("p.caption", t("plan.alone")), advice, calendar, tag("p.note", _terms(plan, t))
-    )
+    calendar = _calendar(plan, periods.containing(briefing.step, briefing.history.start, Step.DASARIAN), t)
+    terms = _terms(plan, t) + f" {t('plan.monthly')}" * (briefing.step is Step.MONTH)
+    return section(title, _sequence(plan, t), tag("p.caption", t("plan.alone")), advice, calendar, tag("p.note", terms))
 
 
 def _refusal(refusal: CannotFitError, t: Texts) -> Html:
