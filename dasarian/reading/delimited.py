@@ -36,6 +36,18 @@ class _Head(NamedTuple):
     first_row: list[str]
 
 
+class _Rest(io.TextIOBase):
+    """A text from `start` on, as a file. `StringIO` would copy it all, at four bytes a character."""
+
+    def __init__(self, text: str, start: int) -> None:
+        self._text, self._at = text, start
+
+    def read(self, size: int | None = -1, /) -> str:
+        piece = self._text[self._at : None if size is None or size < 0 else self._at + size]
+        self._at += len(piece)
+        return piece
+
+
 def _decoded(name: str, content: bytes) -> str:
     match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     text = "\0" if match is None else str(match)
@@ -91,20 +103,18 @@ def _best_head(name: str, mapped: Mapping[str, str], text: str, separators: str)
 
 
 def _parse(text: str, head: _Head, decimal: str | None) -> list[NDArray[Any]]:
-    body = io.BytesIO(text.encode())
+    start = 0
     for _ in range(head.skipped):
-        body.readline()
-    start = body.tell()
+        start = text.find("\n", start) + 1 or len(text)
     labels = {column.index for column in head.header.columns if column.role in _TEXT_ROLES}
     # A log's time stamps do not repeat, so pandas parses them.
     stamps = {at for at, cell in enumerate(head.first_row) if at in labels and _LOCAL_ISO_STAMP.fullmatch(cell)}
     # Naming a type halves the parser's speed, so a column is named only once pandas has taken it for another.
     as_text = set(range(head.width) if decimal == "," or head.header.lists_sites else ())
     while True:
-        body.seek(start)
         stamps -= as_text
         reader = pd.read_csv(
-            body,
+            _Rest(text, start),
             sep=head.separator,
             names=range(head.width),
             dtype=dict.fromkeys(as_text, object) or None,
