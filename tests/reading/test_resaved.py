@@ -133,3 +133,7 @@ def test_unreadable_coordinates_are_reported(read_text):
     assert (
         notes(read_text(daily(rain=[1], lat=["(7.5)"])), "coordinates")[0].message == "unreadable latitude: left out."
     )
+
+
+def test_symbols_in_utf_8_are_not_taken_for_windows_text(read_text):
+    assert values_of(read_text("date,Tmin (℃)\n2023-01-01,−3\n2023-01-02,−4\n"), "temperature_min") == [-3, -4]
