@@ -50,7 +50,7 @@ class _Rest(io.TextIOBase):
 
 def _decoded(name: str, content: bytes) -> str:
     # Scored as prose, a table's − or ℃ in UTF-8 loses to Windows-1252. With one character to score, validity decides.
-    match = from_bytes(content, steps=1, chunk_size=1, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    match = from_bytes(content, steps=1, chunk_size=1, threshold=100, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     text = "\0" if match is None else str(match)
     if "\0" in text:
         raise InputError("This is not text, a workbook or NetCDF.", name, SAVE_AGAIN)
