@@ -32,6 +32,13 @@ def index_columns(table: Table) -> dict[str, Column]:
     return {name: one for name, pattern in INDEX_HEADINGS.items() for one in columns if pattern.match(plain(one.name))}
 
 
+def holds_indices(table: Table, options: ReadOptions) -> bool:
+    """Where the user names a variable, a column such as `Dmitrovo` among others is a site."""
+    found = index_columns(table).values()
+    others = [one for one in table.header.columns if one.name and not one.role and one not in found]
+    return bool(found) and (_is_oni(table) or not (options.variable and others))
+
+
 def _is_oni(table: Table) -> bool:
     return [plain(column.name) for column in table.header.columns] == ["seas", "yr", "total", "anom"]
 

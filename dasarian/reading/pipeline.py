@@ -1,5 +1,6 @@
 """The reading pipeline from end to end."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,7 +22,7 @@ from dasarian.reading.history import review
 from dasarian.reading.layouts import blocks_of
 from dasarian.reading.naming import name_tables
 from dasarian.reading.netcdf import is_netcdf, netcdf_blocks
-from dasarian.reading.ocean import index_columns, indices_in
+from dasarian.reading.ocean import holds_indices, indices_in
 from dasarian.reading.options import Limits, ReadOptions
 from dasarian.reading.report import Findings, Note, Question, UnsettledError, once_each, unsettled
 from dasarian.reading.result import Reading, coverage_of, series_in
@@ -143,7 +144,7 @@ class _Reader:
         if header.lists_sites:
             self.listed += listed_sites(table, self.findings)
             self.findings.file("assumed", "The table has no dates, and was read as a list of sites.", table.file)
-        elif not self.options.variable and index_columns(table):
+        elif holds_indices(table, self.options):
             self.indices = merged(self.indices, indices_in(table, self.options, self.findings))
         elif not header.dated:
             if any(FULL_DATE.match(column.name) for column in header.columns[:3]):
@@ -152,6 +153,9 @@ class _Reader:
             cause = f"No column of dates was found among {names}. If this is a table of weather, name its columns."
             unknown = [column for column in header.columns if not column.role][:40] or list(header.columns[:1])
             raise unsettled(*(column_question("" if at else cause, column, table) for at, column in enumerate(unknown)))
+        elif any(map(_is_reading, header.title)):
+            cure = "Give each table a file or sheet of its own."
+            raise InputError("There are dated readings above the table's header.", table.file, cure)
         else:
             self._add(blocks_of(table, self.options, self.findings), table.file, header.source)
 
@@ -169,6 +173,11 @@ class _Reader:
                 self.budget.spend(file, periods=int(track.days / _USUAL_DAYS[track.step]) + 1)
                 kept.append(track)
         return kept
+
+
+def _is_reading(cells: Sequence[str]) -> bool:
+    first, *rest = cells or ("",)
+    return bool(FULL_DATE.match(first)) and any(re.fullmatch(r"-?\d+([.,]\d+)?", cell) for cell in rest)
 
 
 def _alike_joined(tables: list[Table]) -> Iterator[Table]:

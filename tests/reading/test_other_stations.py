@@ -217,3 +217,16 @@ def test_a_month_of_sunshine_and_rain_days(read_text):
 def test_a_davis_barometer_in_mm(read_text):
     text = table(["Date", "Time", "Out Hum", "Bar"], [["2023-01-01", f"{hour}:00", 80, 750] for hour in (1, 2)])
     assert values_of(read_text(text), "pressure") == pytest.approx([999.9] * 2, abs=0.05)
+
+
+def test_an_ocean_index_stays_one_when_a_variable_is_named(read_text):
+    assert list(read_text("Date, NINA34\n2023-01-01,-0.7\n2023-02-01,-0.4\n", variable="rain").indices) == ["nino34"]
+    gauges = read_text(table(["date", "Dmitrovo", "Kediri"], [[day, 1, 2] for day in DAYS]), variable="rain")
+    assert (list(gauges.sites), gauges.indices) == (["Dmitrovo", "Kediri"], {})
+
+
+def test_a_short_table_above_a_fuller_one_is_not_taken_for_its_title(read_text):
+    first = table(["date", "rain"], [[day, 5] for day in DAYS[:2]])
+    second = table(["date", "rain", "temperature"], [[day, 1, 27] for day in DAYS[2:]])
+    with pytest.raises(InputError, match="dated readings above"):
+        read_text(f"{first}\n{second}")
