@@ -173,7 +173,7 @@ class Observations:
         if not declared and (unit := screening.likely_unit(values, variable)):
             problem = f"{key} looks as if it is in {unit.name}, not {variable.unit}."
             raise InputError(problem, place(values > 0), f"Convert it, or declare its unit as {unit.name!r}.")
-        if (wrong := screening.impossible(values, variable, step)).any():
+        if np.count_nonzero(wrong := screening.impossible(values, variable, step)):
             low, high = variable.bounds(step)
             problem = f"{values[wrong][0]:g} {variable.unit} is impossible for {key}: the range is {low:g} to {high:g}."
             raise InputError(problem, place(wrong), "Correct it, declare its unit, or send null for a missing value.")

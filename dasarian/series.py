@@ -1,5 +1,6 @@
 """Sites, series, weather-station records and panels. Values are in the table's units, with NaN for a gap."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -57,7 +58,7 @@ class Series:
 
     @property
     def last_observed(self) -> int | None:
-        if len(self.values) and not np.isnan(self.values[-1]):
+        if len(self.values) and not math.isnan(self.values[-1]):
             return self.end - 1
         observed = np.flatnonzero(~np.isnan(self.values))
         return self.start + int(observed[-1]) if len(observed) else None
@@ -83,7 +84,8 @@ class Series:
     def updated(self, newer: "Series") -> "Series":
         """Extended or replaced by the numbers in `newer`. Its gaps replace nothing."""
         start = min(self.start, newer.start)
-        values = np.array(self.between(start, max(self.end, newer.end)))
+        values = np.full(max(self.end, newer.end) - start, np.nan)
+        values[self.start - start : self.end - start] = self.values
         np.copyto(values[newer.start - start : newer.end - start], newer.values, where=~np.isnan(newer.values))
         return self.with_values(start, values)
 

@@ -5,7 +5,8 @@ import os
 import re
 import shutil
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -34,12 +35,12 @@ class Store:
 
     def numbers(self, name: str) -> list[int]:
         """The model's version numbers, newest first."""
-        return self._listing(name)[0]
+        return list(self._listing(name)[0])
 
     def pinned(self, name: str) -> int | None:
         return self._listing(name)[1]
 
-    def require(self, name: str, number: int | None = None) -> list[int]:
+    def require(self, name: str, number: int | None = None) -> Sequence[int]:
         """The versions that may answer, best first: the numbered one, or those from the pin or the newest back."""
         numbers, pinned = self._listing(name)
         if not numbers:
@@ -87,13 +88,17 @@ class Store:
                 sync_folder(staging.parent)
                 return number
 
-    def _listing(self, name: str) -> tuple[list[int], int | None]:
-        numbers: list[int] = []
-        pins: list[int] = []
-        for entry in _entries(f"{self.root}/{name}") if _NAME.fullmatch(name) else ():
-            if match := _VERSION.fullmatch(entry):
-                (pins if match[1] else numbers).append(int(match[2]))
-        return sorted(numbers, reverse=True), min(filter(numbers.__contains__, pins), default=None)
+    def _listing(self, name: str) -> tuple[tuple[int, ...], int | None]:
+        return _numbers_and_pin(*_entries(f"{self.root}/{name}")) if _NAME.fullmatch(name) else ((), None)
+
+
+@lru_cache(maxsize=256)
+def _numbers_and_pin(*entries: str) -> tuple[tuple[int, ...], int | None]:
+    numbers: list[int] = []
+    pins: list[int] = []
+    for match in filter(None, map(_VERSION.fullmatch, entries)):
+        (pins if match[1] else numbers).append(int(match[2]))
+    return tuple(sorted(numbers, reverse=True)), min(filter(numbers.__contains__, pins), default=None)
 
 
 def _entries(folder: str) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from dasarian.arrays import Flags, Floats, Ints, window
 from dasarian.families.outlook.smoothing import fading_sums
-from dasarian.series import Indices
+from dasarian.series import Indices, Series
 
 NAMES = ("nino34", "dmi")
 TYPICAL = np.array([[0.85], [0.33]])  # standard deviations in °C
@@ -20,7 +20,7 @@ _TOO_OLD = 12  # months behind the other index
 _PADDING = 40  # months of zeros, so that every origin has a past
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Drivers:
     """Niño 3.4, the DMI and the recent mean of Niño 3.4, in standard deviations. Outside their span they are 0."""
 
@@ -38,7 +38,12 @@ class Drivers:
 
 def drivers_of(indices: Indices, names: list[str]) -> Drivers | None:
     """None if no index among `names` has a value."""
-    given = [indices.get(name) if name in names else None for name in NAMES]
+    return _drivers_of(*[indices.get(name) if name in names else None for name in NAMES])
+
+
+@lru_cache(maxsize=16)
+def _drivers_of(*given: Series | None) -> Drivers | None:
+    """A stored model's indices are the same objects in every request, which saves hashing their values."""
     return _drivers(tuple((each.start, each.values.tobytes()) if each else (0, b"") for each in given))
 
 

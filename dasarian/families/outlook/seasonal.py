@@ -8,7 +8,7 @@ from dasarian import dependence
 from dasarian.arrays import Floats, Ints
 from dasarian.families.family import Fitted
 from dasarian.families.outlook import amounts, levels, memories, response, state
-from dasarian.families.outlook.drivers import drivers_of
+from dasarian.families.outlook.drivers import Drivers, drivers_of
 from dasarian.families.outlook.smoothing import recency
 from dasarian.paths import Forecast
 from dasarian.series import Indices, Series
@@ -61,6 +61,21 @@ def _reach(first_lead: int, horizon: int, cycle: int) -> tuple[Floats, Floats]:
     return carried, carried * 0.5 ** (np.maximum(leads - cycle, 0) / (FADE_HALF_LIFE_YEARS * cycle))
 
 
+@lru_cache(maxsize=256)
+def _oceans(drivers: Drivers, response_bytes: bytes, end: int, start: int, horizon: int) -> tuple[Floats, ...]:
+    """Their part in the anomalies up to `end` and from `start`, and its errors. No observation changes these."""
+    by_place = np.frombuffer(response_bytes).reshape(-1, len(_EACH_DRIVER))
+    cycle = len(by_place)
+    _, past_places, past_months = _calendar(end - state.YEARS * cycle, end, cycle)
+    _, places, months = _calendar(start, start + horizon, cycle)
+    effects = by_place.take(places, axis=0)
+    return (
+        (drivers.at(past_months) * by_place.take(past_places, axis=0)) @ _EACH_DRIVER,
+        (drivers.at(months) * effects) @ _EACH_DRIVER,
+        np.vecdot(drivers.errors_at(months), effects[:, None]),
+    )
+
+
 def forecast(fitted: Fitted, series: Series, indices: Indices, horizon: int) -> Forecast:
     cycle, variances, marginal = series.step.cycle, fitted["variances"], _CLIMATES[fitted["kind"]]
     end = series.end if (last := series.last_observed) is None else last + 1
@@ -69,17 +84,16 @@ def forecast(fitted: Fitted, series: Series, indices: Indices, horizon: int) -> 
         span, places, _ = _calendar(end - count, end, cycle)
         return marginal.anomalies(fitted["climate"], series.between(end - count, end), span, places)
 
-    ahead, places, months = _calendar(series.end, series.end + horizon, cycle)
+    ahead, places, _ = _calendar(series.end, series.end + horizon, cycle)
     own, noise = anomalies(state.YEARS * cycle), fitted["noise"].take(places)
-    from_oceans, ocean_errors = np.zeros(horizon), np.zeros((horizon, 0))
+    from_oceans: Floats = np.zeros(horizon)
+    ocean_errors: Floats = np.zeros((horizon, 0))
     if "response" in fitted:
-        # Without the indices, each driver is unknown and has its usual size.
-        ocean_errors = effects = fitted["response"].take(places, axis=0)
         if drivers := drivers_of(indices, fitted["indices"]):
-            _, past_places, past_months = _calendar(end - len(own), end, cycle)
-            own -= (drivers.at(past_months) * fitted["response"].take(past_places, axis=0)) @ _EACH_DRIVER
-            from_oceans = (drivers.at(months) * effects) @ _EACH_DRIVER
-            ocean_errors = np.vecdot(drivers.errors_at(months), effects[:, None])
+            past, from_oceans, ocean_errors = _oceans(drivers, fitted["response"].tobytes(), end, series.end, horizon)
+            own -= past
+        else:  # Each driver is unknown, and has its usual size.
+            ocean_errors = fitted["response"].take(places, axis=0)
 
     now = state.state_of(own, variances, cycle, may_jump=marginal is levels)
     carried, used = _reach(series.end - end + 1, horizon, cycle)
