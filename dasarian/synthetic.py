@@ -3,7 +3,6 @@
 from datetime import date, datetime
 
 import numpy as np
-from scipy.signal import lfilter
 from scipy.special import gammaincinv, ndtr
 
 from dasarian import periods
@@ -33,6 +32,8 @@ GAUGES = tuple(
 
 def _red_noise(generator: np.random.Generator, count: int, *parts: tuple[float, float]) -> Floats:
     """Unit variance. Each part is a share of it and a lag-one correlation; the rest is white."""
+    from scipy.signal import lfilter  # Half a second, which the service would pay for `SEASONS`.
+
     noise = np.sqrt(1 - sum(share for share, _ in parts)) * generator.standard_normal(count)
     for share, rho in parts:
         before = [rho * generator.standard_normal()]

@@ -5,6 +5,8 @@ memory back when it ends, and running out of memory costs only that request.
 """
 
 import asyncio
+import gc
+import os
 import pickle
 import sys
 
@@ -33,6 +35,7 @@ async def handle_apart(settings: Settings, scope: Scope, body: bytes) -> list[Me
 
 
 def main() -> None:
+    gc.disable()  # It would walk the imports and the parsed body again and again, in a process that soon ends.
     from service.app import create_app
 
     try:
@@ -40,6 +43,8 @@ def main() -> None:
         app = create_app(settings)
         with threadpool_limits(1):
             pickle.dump(asyncio.run(call(app, request, body)), sys.stdout.buffer)
+        sys.stdout.flush()
+        os._exit(0)  # The caller waits for the exit, and an orderly one is slow.
     except Exception as error:
         logs.write_line({"level": "error", **logs.failure(error)})
         sys.exit(_OUT_OF_MEMORY if isinstance(error.__cause__ or error, MemoryError) else 1)
