@@ -35,8 +35,8 @@ def time_labels(times: Times) -> list[str]:
 def _rows(site: str, variable: str, dates: Sequence[str], values: Floats) -> str:
     line = io.StringIO()
     # The apostrophe keeps a spreadsheet from running a name as a formula, and is dropped when the table is read.
-    csv.writer(line, lineterminator=",").writerow(["'" + site if site.startswith(FORMULA_MARKS) else site, variable])
-    key = line.getvalue()
+    csv.writer(line).writerow(["'" + site if site.startswith(FORMULA_MARKS) else site, variable])
+    key = line.getvalue().rstrip() + ","
     numbers = (np.round(values, DECIMALS) + 0.0).tolist()
     return "".join(
         [f"{key}{date},{value if value == value else ''}\n" for date, value in zip(dates, numbers, strict=True)]
