@@ -59,7 +59,7 @@ def own_step(times: Times) -> Step:
     days = times.astype("datetime64[D]")
     for step in (Step.MONTH, Step.DASARIAN):
         # A period may be dated by its first day or its last.
-        for edge in (days, days + 1):
+        for edge in (days, days + np.timedelta64(1, "D")):
             if (periods.starts_of(step, periods.periods_of(step, edge)) == edge).all():
                 return step
     # Or by a day in its middle, as NetCDF files often do.

@@ -45,7 +45,7 @@ def calendar_days(year: Floats, month: Floats | float, day: Floats | float) -> T
     known = (year >= periods.FIRST_YEAR) & (year <= periods.LAST_YEAR) & (month >= 1) & (month <= 12)
     known = known & (day >= 1) & (day <= 31)
     months = np.where(known, 12 * (year - periods.FIRST_YEAR) + month - 1, 0).astype(np.int64)
-    days = _MONTH_STARTS[months] + np.where(known, day - 1, 0).astype(np.int64)
+    days = _MONTH_STARTS[months] + np.where(known, day - 1, 0).astype("timedelta64[D]")
     return np.where(known & (days < _MONTH_STARTS[months + 1]), days, np.datetime64("NaT", "D"))
 
 
