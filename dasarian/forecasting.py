@@ -41,7 +41,7 @@ class Prediction:
         self.skipped: list[Skipped] = []
         self._ready: dict[Key, Predicted] = {}
         self._indices_used: set[str] = set()
-        self._oldest: tuple[int, Key] | None = None  # of the series whose observations stop well before the start
+        self._behind: dict[Key, int] = {}  # the last observation of each series that stops well before the start
         self.family.check_step(history.step)
         self.horizon = history.step.cycle if horizon is None else horizon
         if not 1 <= self.horizon <= MAX_HORIZON:
@@ -74,15 +74,16 @@ class Prediction:
 
     def _warn_of_inputs(self) -> None:
         step = self.history.step
-        if self._oldest:
-            last, key = self._oldest
+        if self._behind:
+            key, last = min(self._behind.items(), key=lambda item: item[1])
+            others = f" In all, {len(self._behind):,} series stop well before the start." * (len(self._behind) > 1)
             lead = self.history.start - last
             meaning = "Skill counts leads from the last observation."
             if lead > step.cycle:
                 meaning = "That is past the backtest's leads, so take this forecast as no better than climatology."
             self.warnings.append(
                 f"{key} was last observed on {periods.label(step, last)}, "
-                f"so its first period is {lead} {step}s ahead. {meaning}"
+                f"so its first period is {lead} {step}s ahead. {meaning}{others}"
             )
         if unused := self.history.observations.indices.keys() - self._indices_used:
             self.warnings.append(
@@ -91,15 +92,15 @@ class Prediction:
             )
 
     def stated_skill(self, predicted: Predicted | None) -> dict[str, Any] | None:
-        """The backtest's skill with a `summary` in words, which claims none that old data have used up."""
+        """The backtest's skill with a `summary` in words. It claims none that old data have used up."""
         if predicted is None or predicted.skill is None:
             return None
         step, last = self.history.step, predicted.history.last_observed
         if last is None or self.history.start - last > step.cycle:
             summary = "The data end too long before the start, so take this forecast as no better than climatology."
-        else:
-            summary = in_words(predicted.skill, self.family.name, step)
-        return predicted.skill | {"summary": summary}
+            verdict = "no better" if predicted.skill["verdict"] == "better" else predicted.skill["verdict"]
+            return predicted.skill | {"verdict": verdict, "summary": summary}
+        return predicted.skill | {"summary": in_words(predicted.skill, self.family.name, step)}
 
     def index_dates(self) -> dict[str, str]:
         """The last month known of each ocean index that the forecasts so far have used."""
@@ -137,7 +138,7 @@ class Prediction:
         self.warnings += predicted.forecast.warnings
         history = predicted.history
         if (last := history.last_observed) is not None and history.end - 1 - last > history.step.cycle // 12:
-            self._oldest = min(self._oldest, (last, key)) if self._oldest else (last, key)
+            self._behind[key] = last
         return predicted
 
     def _predict_unit(self, key: Key) -> None:

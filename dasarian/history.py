@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 
 from dasarian import periods
 from dasarian.errors import InputError, listing
@@ -40,10 +41,23 @@ class History:
         known = merged(published or {}, stored, observations.indices)
         self.indices = Panel(self.step, self.start, [], indices=known).until(self.start).indices
         self._warn_of_holes()
+        if not self.model and (idle := observations.sites.keys() - {key.site for key in posted}):
+            self.warnings.append(f"These `sites` match no series, and were not used: {listing(sorted(idle), 5)}.")
 
     @property
     def inside_training_span(self) -> bool:
         return any(self.start < end for end in self._stored_ends.values())
+
+    def with_whole_sites(self) -> "History":
+        """Also selects the model's other variables at each selected site, for jobs that describe a site."""
+        if (model := self.model) is None:
+            return self
+        widened = copy(self)
+        widened.selected = {
+            site: list(dict.fromkeys([*keys, *(Key(site, variable) for variable in model.variables(site))]))
+            for site, keys in self.selected.items()
+        }
+        return widened
 
     def series(self, key: Key) -> Series:
         posted = self.observations.series.get(key)

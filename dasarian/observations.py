@@ -1,5 +1,6 @@
 """Where posted data enter: `series`, `network` and `records` all become checked series of one step."""
 
+import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -20,6 +21,7 @@ from dasarian.variables import VARIABLES, variable_named
 
 MAX_VALUES = 30_000_000
 UNNAMED_SITE = "station"
+_EXTREMES = ("temperature_min", "temperature_max")
 
 
 @dataclass
@@ -59,11 +61,27 @@ class Observations:
         if self._size > MAX_VALUES:
             raise TooLargeError(f"The series span more than {MAX_VALUES:,} periods.", field, "Check their dates.")
         self.series[series.key] = series if series.step is self.step else self._aggregated(series)
+        if series.variable in _EXTREMES:
+            self._uncross(series.site)
+
+    def _uncross(self, site: str) -> None:
+        low, high = (self.series.get(Key(site, name)) for name in _EXTREMES)
+        if low and high and len(crossed := low.start + np.flatnonzero(low.values > high.between(low.start, low.end))):
+            for each in (low, high):
+                wrong = np.isin(np.arange(each.start, each.end), crossed)
+                self.series[each.key] = each.with_values(each.start, np.where(wrong, np.nan, each.values))
+            self.warnings.append(
+                f"{site}: the minimum temperature is above the maximum in {len(crossed)} {self.step}(s), "
+                f"first on {periods.label(self.step, int(crossed[0]))}. Both count as gaps."
+            )
 
     def _aggregated(self, finer: Series) -> Series:
         series = aggregate(finer, self.step)
         if series.last_observed is None and finer.last_observed is not None:
-            self._warn_unused(series.key, f"its {finer.step}s fill no {self.step}")
+            cure = "post them as `series`, or read the file with --data-step"
+            self._warn_unused(
+                series.key, f"its {finer.step}s fill no {self.step}. If each is a whole {self.step}'s, {cure}"
+            )
         # A period that the values enter too late to fill has not been given.
         enters_late = periods.containing(self.step, series.start, finer.step) < finer.start
         if enters_late and len(series.values) and np.isnan(series.values[0]):
@@ -177,6 +195,8 @@ class Observations:
             low, high = variable.bounds(step)
             problem = f"{values[wrong][0]:g} {variable.unit} is impossible for {key}: the range is {low:g} to {high:g}."
             raise InputError(problem, place(wrong), "Correct it, declare its unit, or send null for a missing value.")
+        if (codes := screening.daily_codes(values, variable, step)) is not None and codes.any():
+            raise InputError(f"{values[codes][0]:g} is a missing-value code.", place(codes), "Send null for a gap.")
         if variable.sums or values.all():
             return values
         stored = self.model.history(key).values if self.model and self.model.has(key) else None
@@ -187,11 +207,14 @@ class Observations:
         return np.where(zeros, np.nan, values)
 
     def add_read(self, series: Iterable[Series], sites: Iterable[Site]) -> None:
-        """Takes what the file reader found."""
+        """Takes what the file reader found, each series at its own step."""
         for site in sites:
+            if self.model and len(names := self.model.site_names) == 1 and site.name != names[0]:
+                problem = f"The files are of {site.name!r}, and {self.model.name} is of {names[0]!r}."
+                raise InputError(problem, cure=f"If that is one station, add --site {shlex.quote(names[0])}.")
             self.add_site(site, "--site")
         for each in series:
-            self.add(each)
+            self.add(each if each.step is self.step else self._aggregated(each))
 
 
 def _rows_of(records: Records, name: str) -> Flags | slice:

@@ -38,6 +38,11 @@ def missing_codes(values: Floats, name: str) -> Flags:
     return found
 
 
+def daily_codes(values: Floats, variable: Variable, step: Step) -> Flags | None:
+    """999 is a code in a day's total, though it could be a month's rain."""
+    return (values == 999) | (values == 999.9) if variable.sums and step is Step.DAY else None
+
+
 def impossible(values: Floats, variable: Variable, step: Step) -> Flags:
     low, high = variable.bounds(step)
     return (values < low) | (values > high)

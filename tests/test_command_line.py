@@ -140,3 +140,16 @@ def test_an_option_that_cannot_apply_is_refused(cli, store, arguments, message):
 
 def test_the_release_is_named(cli):
     assert cli("--version")[1] == f"dasarian {version('dasarian')}\n"
+
+
+@pytest.mark.parametrize(
+    ("days", "site", "message"),
+    [
+        (range(5, 32), ["--site", "synthetic-station"], "resend from 2026-01-01"),
+        (range(1, 5), ["--site", "synthetic-station"], "were not used"),
+        (range(1, 32), [], "add --site synthetic-station"),
+    ],
+)
+def test_a_newer_file_loses_nothing_silently(cli, store, tmp_path, days, site, message):
+    (path := tmp_path / "new.csv").write_text("date,rain\n" + "".join(f"2026-01-{day:02},{day % 4}\n" for day in days))
+    assert message in cli("forecast", path, "--model", "demo", "--artifacts", store, *site)[2]

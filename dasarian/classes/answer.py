@@ -42,6 +42,7 @@ def classify(
     `spi_scale` is in months. `normal_years` is a first and a last year; the default is the latest 30.
     """
     _check(history, of, spi_scale, normal_years)
+    history = history.with_whole_sites()
     describers = _describers(spi_scale, checked_levels(quantiles))
     if of == "observations":
         sites = [

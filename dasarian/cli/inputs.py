@@ -50,7 +50,7 @@ class HistoryOptions:
         own_step = _default_step(reading.step) if reading and reading.tracks and not stored else None
         observations = Observations.at(self.step or own_step, stored)
         if reading:
-            observations.add_read(reading.series(observations.step), reading.sites.values())
+            observations.add_read(reading.plausible_series, reading.sites.values())
         observations.indices = merged(reading.indices if reading else {}, read_indices(self.indices or ()))
         published = SavedIndices(self.artifacts).current()
         history = History(observations, start=self.start, only=self.only or (), published=published)

@@ -1,7 +1,6 @@
 """The plan job, as the answer that the API and the command line give."""
 
 from collections.abc import Mapping, Sequence
-from copy import copy
 from math import ceil
 from typing import Any
 
@@ -24,7 +23,7 @@ from dasarian.families import DEFAULT_FAMILY
 from dasarian.forecasting import Predicted, Prediction
 from dasarian.history import History
 from dasarian.paths import Forecast, checked_levels, sorted_quantiles
-from dasarian.series import Key, Series, Site
+from dasarian.series import Series, Site
 from dasarian.steps import Step
 from dasarian.store.model import Skipped
 from dasarian.totals import FEWEST_NORMAL_YEARS
@@ -52,7 +51,7 @@ def plan(
     calendars = [Calendar(crop, conditions, start) for crop in chosen]
     listed = [_listed_date(crop, start, f"crops[{position}]") for position, crop in enumerate(chosen)]
     horizon = ceil(max(calendar.horizon for calendar in calendars) / length)
-    prediction = Prediction(_with_stored_weather(history), family=family, horizon=horizon, backtest=backtest)
+    prediction = Prediction(history.with_whole_sites(), family=family, horizon=horizon, backtest=backtest)
     sites, refusals = [], []
     for site, found in prediction.sites():
         try:
@@ -128,18 +127,6 @@ def _listed_date(crop: Crop, start: int, field: str) -> int | None:
         first, last = (periods.label(Step.DASARIAN, start + lead) for lead in (0, DATES - 1))
         raise InputError("It is not a planting date.", f"{field}.schedule_from", f"Use {first} to {last}.")
     return date
-
-
-def _with_stored_weather(history: History) -> History:
-    """Posting rain selects its site, but the plan still needs the model's other variables there."""
-    if (model := history.model) is None:
-        return history
-    widened = copy(history)
-    widened.selected = {
-        site: list(dict.fromkeys([*keys, *(Key(site, variable) for variable in model.variables(site))]))
-        for site, keys in history.selected.items()
-    }
-    return widened
 
 
 def _method(site: Site, found: Mapping[str, Predicted], conditions: Conditions, skipped: Sequence[Skipped]) -> Method:

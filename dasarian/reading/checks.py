@@ -7,7 +7,7 @@ from dasarian.errors import InputError
 from dasarian.reading.numbers import Cell
 from dasarian.reading.report import Findings, Kind, Note
 from dasarian.reading.tracks import Track
-from dasarian.screening import false_zeros, impossible, likely_unit
+from dasarian.screening import daily_codes, false_zeros, impossible, likely_unit
 from dasarian.steps import Step
 from dasarian.variables import VARIABLES
 
@@ -62,8 +62,8 @@ def _screen(track: Track, findings: Findings) -> None:
     remove("impossible", false_zeros(values, variable), "a zero that stands for no reading")
     if variable.name in ("sunshine", "solar_radiation"):
         remove("impossible", _endless_dark(track), "half a year without sun, which stands for no reading")
-    if variable.sums and track.step is Step.DAY:
-        remove("missing_code", (values == 999) | (values == 999.9), "a missing-value code")
+    if (codes := daily_codes(values, variable, track.step)) is not None:
+        remove("missing_code", codes, "a missing-value code")
     if variable.name == "rain" and track.step is Step.HOUR and _is_running_total(values):
         problem = f"The rain of {track.site} rises and stays up, as a running total does."
         cure = "Give the rain of each interval, or leave the column out with --column NAME=ignore."

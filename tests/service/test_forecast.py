@@ -298,6 +298,10 @@ def test_skill_is_not_claimed_past_the_backtests_leads(post):
         return post(model="demo", series=[series("temperature", [27])], start=start)["forecasts"][0]["skill"]["summary"]
 
     assert summary("2026-01-11").startswith("In the backtest this forecast was")
+    assert post(model="demo", start="2028-01-01")["warnings"][-1].endswith("5 series stop well before the start.")
+    for start, expected in (("2026-01-01", True), ("2028-01-01", False)):
+        verdicts = [each["skill"]["verdict"] for each in post(model="demo", start=start)["forecasts"]]
+        assert ("better" in verdicts) is expected
     assert summary("2028-01-01").endswith("take this forecast as no better than climatology.")
 
 
@@ -311,3 +315,24 @@ def test_a_days_hours_of_sunshine_add_up(post):
 
 def test_monthly_series_need_no_step_beside_them(post):
     assert post(series=[history(values=THREE_YEARS[:36], step="month")])["step"] == "month"
+
+
+def test_a_daily_code_is_not_taken_for_rain(client):
+    reply = client.post("/forecast", json={"model": "demo", "series": [series(values=[3, 999], step="day")]})
+    assert (reply.status_code, reply.json()["field"]) == (422, "series[0].values[1]")
+
+
+def test_a_minimum_above_its_maximum_is_a_gap(post):
+    low, high = history("temperature_min", [20] * 107 + [33]), history("temperature_max", [30] * 107 + [24])
+    answer = post(series=[low, high])
+    assert "first on 2023-12-21" in answer["warnings"][0]
+    assert [each["mean"][0] for each in answer["forecasts"]] == [20, 30]
+
+
+def test_a_site_that_matches_no_series_is_named(post):
+    assert post(series=[history()], sites=[{"name": "Farm", "latitude": -7}])["warnings"][0].endswith("used: Farm.")
+
+
+def test_classes_use_the_stored_rain_beside_a_posted_temperature(client):
+    answer = client.post("/classify", json={"model": "demo", "series": [series("temperature", [27])]}).json()
+    assert answer["sites"][0]["oldeman"]["zone"]
