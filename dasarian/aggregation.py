@@ -36,7 +36,7 @@ def aggregate(series: Series, step: Step) -> Series:
     # Whole numbers, so that exactly 80 % is not lost to rounding.
     lengths = np.rint(24 * periods.days_in(series.step, np.arange(edges[0], edges[-1])))
     variable, firsts = VARIABLES[series.variable], edges[:-1] - edges[0]
-    rule = _rule(variable, step)
+    rule = combining_rule(variable, step)
     values, covered = _combine(parts, lengths, firsts, rule)
     whole = np.add.reduceat(lengths, firsts)
     if rule == "sum":
@@ -130,7 +130,7 @@ def _intervals(times: Times, step: Step) -> Floats:
 def _from_readings(column: Floats, times: Times, intervals: Floats, step: Step, variable: Variable) -> Floats:
     places = _places(step, times)
     filled, firsts = np.unique(places, return_index=True)
-    rule = _rule(variable, step)
+    rule = combining_rule(variable, step)
     combined, covered = _combine(column, intervals, firsts, rule)
     # Half an interval of slack: a jittering clock is not a missing reading.
     needed = _SECONDS[step] - intervals[firsts] / 2 if rule == "sum" else MEAN_COVERAGE * _SECONDS[step]
@@ -140,7 +140,7 @@ def _from_readings(column: Floats, times: Times, intervals: Floats, step: Step, 
     return values if left <= 1.5 * intervals[-1] else values[:-1]
 
 
-def _rule(variable: Variable, step: Step) -> str:
+def combining_rule(variable: Variable, step: Step) -> str:
     if variable.within_day and step in _SECONDS:
         return variable.within_day
     return "sum" if variable.sums else "mean"

@@ -11,7 +11,7 @@ from dasarian.families import DEFAULT_FAMILY, REGISTRY, family_named
 from dasarian.history import History
 from dasarian.paths import Forecast
 from dasarian.series import Key, Series, Site
-from dasarian.skill import in_words, skill_of
+from dasarian.skill import in_words, outruns_backtest, skill_of
 from dasarian.steps import Step
 from dasarian.store.model import Model, Skipped
 
@@ -79,7 +79,7 @@ class Prediction:
             others = f" In all, {len(self._behind):,} series stop well before the start." * (len(self._behind) > 1)
             lead = self.history.start - last
             meaning = "Skill counts leads from the last observation."
-            if lead > step.cycle:
+            if outruns_backtest(step, last, self.history.start):
                 meaning = "That is past the backtest's leads, so take this forecast as no better than climatology."
             self.warnings.append(
                 f"{key} was last observed on {periods.label(step, last)}, "
@@ -96,7 +96,7 @@ class Prediction:
         if predicted is None or predicted.skill is None:
             return None
         step, last = self.history.step, predicted.history.last_observed
-        if last is None or self.history.start - last > step.cycle:
+        if last is None or outruns_backtest(step, last, self.history.start):
             summary = "The data end too long before the start, so take this forecast as no better than climatology."
             verdict = "no better" if predicted.skill["verdict"] == "better" else predicted.skill["verdict"]
             return predicted.skill | {"verdict": verdict, "summary": summary}

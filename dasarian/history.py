@@ -48,15 +48,15 @@ class History:
     def inside_training_span(self) -> bool:
         return any(self.start < end for end in self._stored_ends.values())
 
+    def site_keys(self, site: str) -> list[Key]:
+        """A site's selected series, and then the model's other variables there."""
+        stored = self.model.variables(site) if self.model else ()
+        return list(dict.fromkeys([*self.selected[site], *(Key(site, variable) for variable in stored)]))
+
     def with_whole_sites(self) -> "History":
-        """Also selects the model's other variables at each selected site, for jobs that describe a site."""
-        if (model := self.model) is None:
-            return self
+        """For jobs that describe a site, not a series."""
         widened = copy(self)
-        widened.selected = {
-            site: list(dict.fromkeys([*keys, *(Key(site, variable) for variable in model.variables(site))]))
-            for site, keys in self.selected.items()
-        }
+        widened.selected = {site: self.site_keys(site) for site in self.selected}
         return widened
 
     def series(self, key: Key) -> Series:

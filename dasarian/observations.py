@@ -17,11 +17,10 @@ from dasarian.rows import records_of
 from dasarian.series import Key, Records, Series, Site
 from dasarian.steps import Step
 from dasarian.store.model import Model
-from dasarian.variables import VARIABLES, variable_named
+from dasarian.variables import EXTREMES, VARIABLES, variable_named
 
 MAX_VALUES = 30_000_000
 UNNAMED_SITE = "station"
-_EXTREMES = ("temperature_min", "temperature_max")
 
 
 @dataclass
@@ -61,11 +60,11 @@ class Observations:
         if self._size > MAX_VALUES:
             raise TooLargeError(f"The series span more than {MAX_VALUES:,} periods.", field, "Check their dates.")
         self.series[series.key] = series if series.step is self.step else self._aggregated(series)
-        if series.variable in _EXTREMES:
+        if series.variable in EXTREMES:
             self._uncross(series.site)
 
     def _uncross(self, site: str) -> None:
-        low, high = (self.series.get(Key(site, name)) for name in _EXTREMES)
+        low, high = (self.series.get(Key(site, name)) for name in EXTREMES)
         if low and high and len(crossed := low.start + np.flatnonzero(low.values > high.between(low.start, low.end))):
             for each in (low, high):
                 wrong = np.isin(np.arange(each.start, each.end), crossed)
@@ -208,13 +207,14 @@ class Observations:
 
     def add_read(self, series: Iterable[Series], sites: Iterable[Site]) -> None:
         """Takes what the file reader found, each series at its own step."""
+        names = self.model.site_names if self.model else ()
         for site in sites:
-            if self.model and len(names := self.model.site_names) == 1 and site.name != names[0]:
+            if self.model and len(names) == 1 and site.name != names[0]:
                 problem = f"The files are of {site.name!r}, and {self.model.name} is of {names[0]!r}."
                 raise InputError(problem, cure=f"If that is one station, add --site {shlex.quote(names[0])}.")
             self.add_site(site, "--site")
         for each in series:
-            self.add(each if each.step is self.step else self._aggregated(each))
+            self.add(self._aggregated(each))  # first, so that the limit counts the job's periods and not the file's
 
 
 def _rows_of(records: Records, name: str) -> Flags | slice:

@@ -84,8 +84,7 @@ class Series:
     def updated(self, newer: "Series") -> "Series":
         """Extended or replaced by the numbers in `newer`. Its gaps replace nothing."""
         start = min(self.start, newer.start)
-        values = np.full(max(self.end, newer.end) - start, np.nan)
-        values[self.start - start : self.end - start] = self.values
+        values = np.array(self.between(start, max(self.end, newer.end)))
         np.copyto(values[newer.start - start : newer.end - start], newer.values, where=~np.isnan(newer.values))
         return self.with_values(start, values)
 

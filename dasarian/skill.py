@@ -61,6 +61,11 @@ def _resamples(count: int) -> Floats:
     return generator.multinomial(count, np.full(count, 1 / count), RESAMPLES).T.astype(float)
 
 
+def outruns_backtest(step: Step, last: int, start: int) -> bool:
+    """Whether a forecast starts further from the last observation than any lead that was scored."""
+    return start - last > step.cycle
+
+
 def in_words(skill: Mapping[str, Any], family: str, step: Step) -> str:
     if skill["value"] is None:
         return "Skill is undefined: climatology made no error here, so nothing can improve on it."

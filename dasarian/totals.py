@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from dasarian import periods
+from dasarian.aggregation import combining_rule
 from dasarian.arrays import Floats
 from dasarian.errors import InputError, listing
 from dasarian.paths import Forecast, sorted_quantiles
@@ -81,7 +82,7 @@ def _named(item: NamedWindow, step: Step, start: int, horizon: int, field: str) 
 
 
 def _sums(forecast: Forecast) -> bool:
-    return forecast.variable.sums or (forecast.step is Step.HOUR and forecast.variable.within_day == "sum")
+    return combining_rule(forecast.variable, forecast.step) == "sum"
 
 
 def _weights(forecast: Forecast, window: Window) -> Floats:

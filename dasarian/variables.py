@@ -135,6 +135,7 @@ VARIABLES: Mapping[str, Variable] = {
         Variable("evaporation", _DEPTH, 0, 1000, sums=True),
     )
 }
+EXTREMES = ("temperature_min", "temperature_max")
 
 
 def variable_named(name: str, field: str = "variable") -> Variable:

@@ -17,7 +17,7 @@ from dasarian.crops.catalog import DEFAULT_CROPS, Crop, CropGiven, crops_from
 from dasarian.crops.choice import best_sequence, options_of
 from dasarian.crops.conditions import Conditions
 from dasarian.crops.crop_answer import describe_crop, describe_sequence
-from dasarian.crops.reference import EXTREMES, Method, method_for, reference_et
+from dasarian.crops.reference import Method, method_for, reference_et
 from dasarian.errors import CannotFitError, InputError, TooLargeError, listing
 from dasarian.families import DEFAULT_FAMILY
 from dasarian.forecasting import Predicted, Prediction
@@ -27,6 +27,7 @@ from dasarian.series import Series, Site
 from dasarian.steps import Step
 from dasarian.store.model import Skipped
 from dasarian.totals import FEWEST_NORMAL_YEARS
+from dasarian.variables import EXTREMES
 
 MAX_SITE_CROPS = 600
 

@@ -23,10 +23,12 @@ WARNING = (
 def by_dasarian(monthly: Predicted) -> Predicted:
     """The record only sets the soil's first moisture, so its months are spread evenly."""
     record, forecast = monthly.history, monthly.forecast
-    values, paths = record.values.repeat(3), forecast.paths.repeat(3, axis=1)
+    values = record.values.repeat(3)
     if forecast.variable.sums:
         values *= _even_shares(np.arange(record.start, record.end)).ravel()
         paths = split(forecast.paths, forecast.start)
+    else:
+        paths = forecast.paths.repeat(3, axis=1)
     return replace(
         monthly,
         history=Series(*record.key, Step.DASARIAN, 3 * record.start, values),

@@ -12,8 +12,8 @@ from dasarian.crops.conditions import Conditions, check_range
 from dasarian.errors import CannotFitError
 from dasarian.series import Site
 from dasarian.steps import Step
+from dasarian.variables import EXTREMES
 
-EXTREMES = ("temperature_min", "temperature_max")
 STANDARD_WIND_HEIGHT = 10.0  # m
 USUAL_WIND = 2.0
 _MJ_A_DAY_PER_WATT = 0.0864

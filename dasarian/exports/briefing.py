@@ -48,7 +48,7 @@ class Outlook:
 
 def _selecting(history: History, site: str, keys: Sequence[Key]) -> History:
     narrowed = copy(history)
-    narrowed.selected = {site: sorted(set(keys), key=lambda key: list(VARIABLES).index(key.variable))}
+    narrowed.selected = {site: sorted(keys, key=lambda key: list(VARIABLES).index(key.variable))}
     return narrowed
 
 
@@ -64,10 +64,7 @@ class Briefing:
         crops: Sequence[CropGiven] = DEFAULT_CROPS,
         conditions: Conditions | None = None,
     ) -> None:
-        keys = history.selected[site]
-        if history.model:  # Recent rain alone still gets the site's other variables.
-            keys = [*keys, *(Key(site, variable) for variable in history.model.variables(site))]
-        self.history = _selecting(history, site, keys)
+        self.history = _selecting(history, site, history.site_keys(site))
         self.site, self.step, self.family = history.observations.site(site), history.step, family
         self.synthetic = bool(history.model and history.model.manifest["synthetic"])
         self.crops, self._conditions = crops, conditions

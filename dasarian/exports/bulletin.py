@@ -7,8 +7,6 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from dasarian.errors import CannotFitError, TooLargeError
 from dasarian.exports.briefing import Briefing
 from dasarian.exports.formats import Language
@@ -50,13 +48,11 @@ def bulletin(history: History, language: Language = Language.ENGLISH, **choices:
         problem = f"There are {count:,} sites, and a bulletin holds {MAX_SITES}."
         raise TooLargeError(problem, "only", "Ask for some of the sites at a time.")
     t, sheets, refusals = Texts(language), [], {}
-    # The matrices are small. On a busy machine, threads that wait for each other make them six times slower.
-    with threadpool_limits(1):
-        for site in history.selected:
-            try:
-                sheets.append(_sheet(Briefing(history, site, **choices), t))
-            except CannotFitError as refusal:
-                refusals[site] = refusal
+    for site in history.selected:
+        try:
+            sheets.append(_sheet(Briefing(history, site, **choices), t))
+        except CannotFitError as refusal:
+            refusals[site] = refusal
     if not sheets:
         raise next(iter(refusals.values()))
     left_out = notices.library_notes([refusal.problem for refusal in refusals.values()], t)

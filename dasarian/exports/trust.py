@@ -10,6 +10,7 @@ from dasarian import periods
 from dasarian.exports.texts import Texts
 from dasarian.families import BASELINE_FAMILY
 from dasarian.forecasting import Prediction
+from dasarian.skill import outruns_backtest
 from dasarian.steps import Step
 
 # A unit of age, its hours, and the fewest of it that are counted so.
@@ -37,7 +38,7 @@ def skill_in_words(
     """The backtest counts leads from the last observation, so leads that old data have used up say nothing."""
     if family == BASELINE_FAMILY:
         return t("skill.baseline")
-    if last is None or start - last > step.cycle:
+    if last is None or outruns_backtest(step, last, start):
         return t("skill.too_old")
     if skill is None:
         return t("skill.unmeasured")

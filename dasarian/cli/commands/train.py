@@ -45,8 +45,10 @@ def train(
     if kind is Kind.MTS:
         from dasarian.cli.mts_training import train_analysis
 
-        flags = ("--family", "--option", "--options", "--step", "--indices", "--jobs", "--scheduler")
-        _refuse(dict(zip(flags, [*vars(fitting).values(), scheduler], strict=True)), Kind.FORECAST)
+        of_fits: dict[str, object]
+        of_fits = {"--family": fitting.families, "--option": fitting.assignments, "--options": fitting.options_file}
+        of_fits |= {"--step": fitting.step, "--indices": fitting.indices, "--jobs": fitting.jobs}
+        _refuse(of_fits | {"--scheduler": scheduler}, Kind.FORECAST)
         train_analysis(paths, files, name, artifacts, mts_options.design_fields(parameters, group_by, lead), main_site)
     else:
         from dasarian.cli.model_table import print_backtest

@@ -38,7 +38,7 @@ def mean_covariances(rho: Floats, edges: Ints) -> Floats:
     return -0.5 * np.diff(np.diff(summed, axis=1), axis=2) / np.outer(np.diff(edges), np.diff(edges))
 
 
-def _binned(anomalies: Floats, edges: Ints) -> Floats:
+def binned(anomalies: Floats, edges: Ints) -> Floats:
     """The sums and the counts between `edges` (first axis), which count periods back from the end."""
     backwards = anomalies[::-1]
     known, running = ~np.isnan(backwards), np.zeros((2, len(anomalies) + 1))
@@ -79,7 +79,7 @@ def fit(anomalies: Floats, cycle: int, kind: str) -> Floats:
     """The posterior mean of the variances: the white noise's, then each memory's."""
     variances, inverse, logarithm = _prior(kind, cycle)
     edges, scale_of, fewest, weights = _pairs(-(-len(anomalies) // cycle), cycle)
-    sums, counts = _binned(anomalies, edges)
+    sums, counts = binned(anomalies, edges)
     means = sums / np.maximum(counts, 1)
     weights = weights * (np.minimum(counts[0], counts[1]) > fewest)
     freedom = np.bincount(scale_of, weights, inverse.shape[1])

@@ -28,8 +28,7 @@ class State:
 
 @dataclass(frozen=True)
 class _Bins:
-    edges: Ints  # in periods back from the end
-    of_period: Ints  # oldest first
+    edges: Ints
     between: Floats  # (memory, bin × bin) covariances
     with_newest: Floats  # (memory, bin)
     steps: Floats  # (jump, bin): 1 in the bins after that jump
@@ -42,16 +41,15 @@ def _bins(cycle: int) -> _Bins:
     between = memories.mean_covariances(memories.decay(cycle), edges)
     old_enough = edges[1:] >= YOUNGEST_JUMP_YEARS * cycle
     log_odds = np.log(JUMPS_A_YEAR * np.diff(edges) / cycle)[old_enough]
-    of_period, steps = np.arange(len(edges) - 1).repeat(np.diff(edges))[::-1], np.tri(len(edges) - 1)[old_enough]
-    return _Bins(edges, of_period.copy(), between.reshape(len(between), -1), between[:, 0].copy(), steps, log_odds)
+    return _Bins(
+        edges, between.reshape(len(between), -1), between[:, 0].copy(), np.tri(len(edges) - 1)[old_enough], log_odds
+    )
 
 
 def state_of(anomalies: Floats, variances: Floats, cycle: int, *, may_jump: bool) -> State:
-    """`anomalies` are those of the last `YEARS` years."""
     bins, limit = _bins(cycle), WILDEST * np.sqrt(variances.sum())
-    bin_of = np.where(np.isnan(anomalies), len(bins.edges) - 1, bins.of_period)  # gaps go to a spare bin
-    sums = np.bincount(bin_of, np.minimum(np.maximum(anomalies, -limit), limit), len(bins.edges))[:-1]
-    counts = np.bincount(bin_of, minlength=len(bins.edges))[:-1] + 1e-9
+    sums, counts = memories.binned(np.minimum(np.maximum(anomalies, -limit), limit), bins.edges)
+    counts += 1e-9
     covariance = variances[1:] @ bins.between
     covariance[:: len(counts) + 1] += variances[0] / counts
     means, cross = sums / counts, variances[1:, None] * bins.with_newest
