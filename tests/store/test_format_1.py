@@ -12,6 +12,8 @@ from service.settings import Settings
 
 STORE = Path(__file__).parent / "format-1"
 ANSWERS = json.loads((STORE / "answers.json").read_text())
+# The first path of each series, as release 0.1.0 drew it.
+PATHS = json.loads((STORE.parent / "format-1-paths.json").read_text())
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +35,8 @@ def test_forecasts(stored, case):
         assert ours["skill"]["value"] == expected["skill"]
         rows = [[each["mean"], *each["quantiles"].values()] for each in (ours, expected)]
         np.testing.assert_allclose(*rows, atol=0.02)
+    paths = [each["samples"][0] for each in answer["forecasts"]]
+    np.testing.assert_allclose(paths, PATHS["{model} {family}".format(**case["request"])], atol=0.02)
 
 
 @pytest.mark.parametrize(("model", "rows"), [("station", 4 * 2 * 36), ("network", 4 * 12), ("hourly", 3 * 2 * 24)])
