@@ -14,24 +14,24 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from dasarian.crops.answer import plan
 
-from dasarian import periods
-from dasarian.aggregation import aggregate
-from dasarian.backtest import INDEX_DELAY
 from dasarian.classes import classify, oldeman
 from dasarian.classes.normals import Normal
 from dasarian.classes.season_answer import earlier_years
 from dasarian.classes.seasons import NONE, RULES, UNCONFIRMED, usual_seasons
-from dasarian.crops.answer import plan
+from dasarian.core import periods
+from dasarian.core.aggregation import aggregate
+from dasarian.core.series import Indices, Panel, Series, Site
+from dasarian.core.steps import Step
 from dasarian.crops.balance import SPIN_UP, Calendar, Field, balance
 from dasarian.crops.catalog import CROPS
 from dasarian.crops.conditions import Conditions
 from dasarian.crops.reference import method_for, reference_et
-from dasarian.history import History
-from dasarian.indices import read_indices
-from dasarian.observations import Observations
-from dasarian.series import Indices, Panel, Series, Site
-from dasarian.steps import Step
+from dasarian.jobs.history import History
+from dasarian.quality.observations import Observations
+from dasarian.reading.indices import read_indices
+from dasarian.verification.backtest import INDEX_DELAY
 
 STEP = Step.DASARIAN
 GROUPS = {

@@ -12,19 +12,19 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+from dasarian.crops.answer import plan
 from serving import DASARIAN, serving
 from threadpoolctl import threadpool_limits
 
-from dasarian import synthetic
-from dasarian.answer import forecast_answer
 from dasarian.classes import classify
-from dasarian.crops.answer import plan
+from dasarian.core import synthetic
+from dasarian.core.jsontext import to_json
+from dasarian.core.series import Panel, Site
 from dasarian.crops.conditions import Conditions
-from dasarian.forecasting import Prediction
-from dasarian.history import History
-from dasarian.jsontext import to_json
-from dasarian.observations import Observations
-from dasarian.series import Panel, Site
+from dasarian.jobs.forecast import forecast_answer
+from dasarian.jobs.forecaster import Forecaster
+from dasarian.jobs.history import History
+from dasarian.quality.observations import Observations
 from dasarian.store.model import Model
 from dasarian.store.versions import Store
 from training.run import train
@@ -43,7 +43,7 @@ JOBS: dict[str, tuple[str, dict[str, Any]]] = {
 def in_library(model: Model, job: str, options: dict[str, Any]) -> None:
     history = History(Observations.at(model=model))
     if job == "forecast":
-        to_json(forecast_answer(Prediction(history), **options))
+        to_json(forecast_answer(Forecaster(history), **options))
     else:
         to_json(classify(history, **options) if job == "classify" else plan(history, conditions=Conditions(**options)))
 

@@ -20,15 +20,15 @@ BULLETIN_SITES = 100
 PEER = """
 import sys
 import pandas as pd
-from dasarian.answer import forecast_answer
-from dasarian.forecasting import Prediction
-from dasarian.history import History
-from dasarian.observations import Observations
+from dasarian.jobs.forecast import forecast_answer
+from dasarian.jobs.forecaster import Forecaster
+from dasarian.jobs.history import History
+from dasarian.quality.observations import Observations
 from dasarian.store.catalog import Catalog
 from dasarian.store.model import open_model
 
 store, name, path = sys.argv[1:]
-answer = forecast_answer(Prediction(History(Observations.at(model=open_model(Catalog(store).version(name))))))
+answer = forecast_answer(Forecaster(History(Observations.at(model=open_model(Catalog(store).version(name))))))
 kept = ("site", "variable", "unit", "family", "last_observation", "dates", "mean")
 table = pd.DataFrame([{key: each[key] for key in kept} | each["quantiles"] for each in answer["forecasts"]])
 numbers = ["mean", "0.1", "0.5", "0.9"]
@@ -42,8 +42,8 @@ else:
 
 
 def publish_copies(root: str, count: int) -> None:
-    from dasarian import synthetic
-    from dasarian.series import Key, Panel
+    from dasarian.core import synthetic
+    from dasarian.core.series import Key, Panel
     from dasarian.store.model import Fit, Trained, publish
     from dasarian.store.versions import Store
     from training.run import fit_and_backtest

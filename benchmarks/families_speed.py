@@ -17,14 +17,14 @@ from linearmodels.system import SUR
 from sklearn.svm import SVR
 from threadpoolctl import threadpool_limits
 
-from dasarian import synthetic
 from dasarian.cli.printing import print_table
+from dasarian.core import synthetic
+from dasarian.core.series import Panel
 from dasarian.families import bp_rvm, family_named, svr
 from dasarian.families.gstar.sur import sur
 from dasarian.families.neural.network import Network, Pass, with_ones
 from dasarian.families.neural.trainers import Rows, damped_steps, rprop
 from dasarian.families.point.lags import training_rows, z_scale, z_scores
-from dasarian.series import Panel
 from dasarian.store.versions import Store
 from training.run import train
 

@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 from scipy.signal import lfilter
 
-from dasarian import synthetic
-from dasarian.arrays import Flags, Floats
+from dasarian.core import synthetic
+from dasarian.core.arrays import Flags, Floats
+from dasarian.core.series import Records
 from dasarian.mts import Design, analyse
-from dasarian.series import Records
 
 PARAMETERS = 9
 Change = Callable[[Records, np.random.Generator], Records]

@@ -18,10 +18,10 @@ from pydantic import TypeAdapter
 from threadpoolctl import threadpool_limits
 from typing_extensions import TypedDict
 
-from dasarian import synthetic
-from dasarian.jsontext import to_json
+from dasarian.core import synthetic
+from dasarian.core.jsontext import to_json
+from dasarian.core.series import Records
 from dasarian.mts import analyse
-from dasarian.series import Records
 from service.app import create_app
 from service.inprocess import call
 from service.routes.mts import SignificanceIn

@@ -13,13 +13,13 @@ import pandas as pd
 from serving import DASARIAN, serving
 from threadpoolctl import threadpool_limits
 
-from dasarian import periods
-from dasarian.backtest import backtest, replay
+from dasarian.core import periods
+from dasarian.core.series import Indices, Panel, Series
+from dasarian.core.steps import Step
 from dasarian.families import family_named
-from dasarian.indices import read_indices
 from dasarian.reading import ReadOptions, read
-from dasarian.series import Indices, Panel, Series
-from dasarian.steps import Step
+from dasarian.reading.indices import read_indices
+from dasarian.verification.backtest import backtest, replay
 
 OUTLOOK = family_named("outlook")
 

@@ -18,11 +18,12 @@ from serving import DASARIAN, serving
 from threadpoolctl import threadpool_limits
 from workloads import TODAY, stations, write_station
 
-from dasarian import backtest, periods
+from dasarian.core import periods
+from dasarian.core.series import Panel, Series
+from dasarian.core.steps import Step
 from dasarian.families import family_named
-from dasarian.series import Panel, Series
-from dasarian.steps import Step
 from dasarian.store.versions import Store
+from dasarian.verification import backtest
 from training.run import train
 
 PEERS = Path(__file__).parent / "peers"

@@ -12,10 +12,10 @@ from itertools import product
 import numpy as np
 import paper_tables as tables
 
+from dasarian.core.series import Panel
+from dasarian.core.steps import Step
 from dasarian.families import bp_rvm
-from dasarian.scores import compare
-from dasarian.series import Panel
-from dasarian.steps import Step
+from dasarian.verification.scores import compare
 
 VARIABLES = ("rain", "temperature", "humidity", "wind_speed", "sunshine")
 VARIANTS = {

@@ -9,9 +9,9 @@ both kinds are given. Errors are in mm a dasarian.
 import numpy as np
 import paper_tables as tables
 
+from dasarian.core.series import Panel
+from dasarian.core.steps import Step
 from dasarian.families import gstar_sur, nn_gstar_sur
-from dasarian.series import Panel
-from dasarian.steps import Step
 
 WEIGHTS = ("uniform", "inverse-distance", "cross-correlation", "cross-covariance")
 

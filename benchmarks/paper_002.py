@@ -7,9 +7,9 @@ The paper trains on the first 1,104 months and scores one month ahead in the las
 
 import paper_tables as tables
 
+from dasarian.core.series import Panel
+from dasarian.core.steps import Step
 from dasarian.families import svr
-from dasarian.series import Panel
-from dasarian.steps import Step
 
 # The paper's Table 6: its best settings, and the test RMSE that it reports on its own series.
 PUBLISHED = {

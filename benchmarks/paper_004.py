@@ -15,9 +15,9 @@ from sklearn.linear_model import ElasticNetCV
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
+from dasarian.core.series import Panel
+from dasarian.core.steps import Step
 from dasarian.families import rbf
-from dasarian.series import Panel
-from dasarian.steps import Step
 
 DRAWS = 9
 OUTPUTS = ("least-squares", "mini-batches")

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from dasarian import periods
-from dasarian.backtest import backtest, backtest_with, origins
+from dasarian.core import periods
+from dasarian.core.series import Panel, Series
+from dasarian.core.steps import Step
 from dasarian.families import BASELINE_FAMILY, family_named
 from dasarian.families.family import Fitter
 from dasarian.families.point.lags import filled, lags_at, usual
 from dasarian.families.point.method import Method
 from dasarian.reading import ReadOptions, read
-from dasarian.series import Panel, Series
-from dasarian.steps import Step
-from dasarian.tally import Tally
+from dasarian.verification.backtest import backtest, backtest_with, origins
+from dasarian.verification.tally import Tally
 
 
 def data_folder(description: str) -> Path:

@@ -19,8 +19,8 @@ import httpx
 import psutil
 from serving import DASARIAN, serving
 
-from dasarian import periods, synthetic
-from dasarian.series import Site
+from dasarian.core import periods, synthetic
+from dasarian.core.series import Site
 
 MB = 1e6
 STARTS = 5

@@ -9,9 +9,9 @@ import httpx
 import orjson
 import pandas as pd
 
-from dasarian import periods, synthetic
-from dasarian.jsontext import to_json
-from dasarian.series import Panel, Site
+from dasarian.core import periods, synthetic
+from dasarian.core.jsontext import to_json
+from dasarian.core.series import Panel, Site
 
 TODAY = date(2026, 1, 1)
 

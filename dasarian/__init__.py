@@ -1,1 +1,40 @@
-"""Year-ahead forecasts by ten-day period, from station records."""
+"""Calibrated forecasts of the coming year from station records.
+
+    data = dasarian.read("exports/")
+    dasarian.forecast(data, totals=["season"]).save("bulletin.html")
+
+Each name is imported when it is first used, so that `import dasarian` costs nothing.
+"""
+
+from importlib import import_module
+
+TYPE_CHECKING = False  # as `typing` has it, without the time that importing `typing` takes
+if TYPE_CHECKING:
+    from dasarian.core.errors import DasarianError as DasarianError
+    from dasarian.core.errors import InputError as InputError
+    from dasarian.jobs.forecast.job import forecast as forecast
+    from dasarian.reading import read as read
+    from dasarian.report.notebook import to_html as to_html
+    from dasarian.report.output import save as save
+    from dasarian.report.output import to_xarray as to_xarray
+
+_HOMES = {
+    "DasarianError": "dasarian.core.errors",
+    "InputError": "dasarian.core.errors",
+    "forecast": "dasarian.jobs.forecast.job",
+    "read": "dasarian.reading",
+    "save": "dasarian.report.output",
+    "to_html": "dasarian.report.notebook",
+    "to_xarray": "dasarian.report.output",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"dasarian has no {name!r}. It has: {', '.join(_HOMES)}.")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -19,7 +19,7 @@ class RequireKey:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         allowed = scope["type"] != "http" or INTERNAL in scope or _is_open(scope["path"]) or self._has_key(scope)
-        await (self.app if allowed else problem_for(NoKeyError()))(scope, receive, send)
+        await (self.app if allowed else problem_for(NoKeyError(), scope))(scope, receive, send)
 
     def _has_key(self, scope: Scope) -> bool:
         headers = dict(scope["headers"])

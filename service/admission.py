@@ -2,7 +2,7 @@
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from dasarian.errors import TooLargeError
+from dasarian.core.errors import TooLargeError
 from service import isolation
 from service.inprocess import INTERNAL, replaying
 from service.problems import BusyError, problem_for
@@ -41,7 +41,7 @@ class Admission:
             chunks = [b"".join(chunks)]
             await self._dispatch(scope, chunks[0], receive, send)
         except (TooLargeError, BusyError) as error:
-            await problem_for(error)(scope, receive, send)
+            await problem_for(error, scope)(scope, receive, send)
         finally:
             self._held -= size
 
@@ -60,4 +60,4 @@ class Admission:
 
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise TooLargeError(f"The body is over {limit:,} bytes.", "body", "Split the request.")
+        raise TooLargeError("service.large_body", "body", most=limit)

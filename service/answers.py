@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from dasarian.steps import Step
+from dasarian.core.steps import Step
 
 Reasons = dict[str, str]
 

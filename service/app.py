@@ -10,15 +10,14 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 from threadpoolctl import threadpool_limits
 
-from dasarian.indices import SavedIndices
-from dasarian.store.catalog import Catalog
+from dasarian.jobs.context import Workspace
 from service import routes
 from service.access import RequireKey, describe_key
 from service.admission import Admission
-from service.observation import Metrics, Observation
 from service.problems import handle_errors
 from service.routing import State
 from service.settings import Settings
+from service.telemetry import Metrics, Telemetry
 from service.turns import Turns
 from service.warmup import warm_up
 
@@ -29,7 +28,7 @@ HEAVY_THREADS = 2
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     with threadpool_limits(1):
-        await warm_up(app, app.state.dasarian.catalog)
+        await warm_up(app, app.state.dasarian.workspace.catalog)
         yield
 
 
@@ -43,10 +42,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    store = settings.artifacts
-    app.state.dasarian = State(
-        settings, Catalog(store), SavedIndices(store), Turns(HEAVY_THREADS, settings.max_waiting)
-    )
+    app.state.dasarian = State(settings, Workspace(settings.artifacts), Turns(HEAVY_THREADS, settings.max_waiting))
     app.state.metrics = Metrics()
     handle_errors(app)
     found = [
@@ -71,7 +67,5 @@ def create_app(settings: Settings | None = None) -> FastAPI:
             allow_headers=["*"],
             expose_headers=exposed,
         )
-    app.add_middleware(
-        Observation, app.state.metrics, {route.path for route in found}, request_log=settings.request_log
-    )
+    app.add_middleware(Telemetry, app.state.metrics, {route.path for route in found}, request_log=settings.request_log)
     return app

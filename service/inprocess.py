@@ -4,7 +4,7 @@ from typing import Any
 
 from starlette.types import ASGIApp, Message, Receive
 
-from dasarian.jsontext import to_json
+from dasarian.core.jsontext import to_json
 
 INTERNAL = "dasarian.internal"  # a key of the ASGI scope, which no client can set
 

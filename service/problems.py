@@ -8,41 +8,34 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.exceptions import HTTPException
+from starlette.types import Scope
 
-from dasarian.errors import ArtifactError, DasarianError, InputError, NotFoundError, TooLargeError
-from dasarian.jsontext import to_json
+from dasarian.core.errors import ArtifactError, DasarianError, InputError, NotFoundError, TooLargeError
+from dasarian.core.jsontext import to_json
+from dasarian.core.language import Interface, Language
+from dasarian.core.wording import Wording
+from dasarian.jobs.faults import MOST_LISTED, refusal
 
 MEDIA_TYPE = "application/problem+json"
 
 
 class BusyError(DasarianError):
     def __init__(self) -> None:
-        super().__init__("The service is overloaded.", cure="Try again in a moment.")
+        super().__init__("service.busy")
 
 
 class OutOfMemoryError(TooLargeError):
     def __init__(self) -> None:
-        super().__init__("The request needs more memory than the service has.", "body", "Split the request.")
+        super().__init__("service.out_of_memory", "body")
 
 
 class NoKeyError(DasarianError):
     def __init__(self) -> None:
-        super().__init__("The API key is missing or wrong.", "Authorization", "Send it as `Authorization: Bearer KEY`.")
+        super().__init__("service.no_key", "Authorization")
 
 
 STATUS = {InputError: 422, NoKeyError: 401, NotFoundError: 404, TooLargeError: 413, ArtifactError: 503, BusyError: 503}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}
-MOST_LISTED = 20
-
-# By pydantic's error type.
-_CURES = {
-    "missing": "Add it.",
-    "extra_forbidden": "Remove it, or check its spelling against /docs.",
-    "json_invalid": "Send valid JSON, with null for a gap and never NaN.",
-    "model_type": "Send a JSON object.",
-    "float_type": "Send a number, or null for a gap.",
-    "too_long": "Split the request.",
-}
 
 
 class Problem(BaseModel):
@@ -51,6 +44,7 @@ class Problem(BaseModel):
     type: str
     title: str
     status: int
+    code: str
     detail: str
     field: str | None = Field(description="Where in the request the fault is, such as `series[0].start`.")
     cure: str | None
@@ -62,45 +56,45 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 
 
-def problem(status: int, error: DasarianError, headers: Mapping[str, str] | None = None) -> Response:
-    document = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": str(error)}
-    document |= {"field": error.field, "cure": error.cure, **error.extra}
-    return Response(to_json(document), status, headers, MEDIA_TYPE)
+def wording_for(scope: Scope) -> Wording:
+    """In the language of `?lang=`. The web page says who it is, so that cures name its controls."""
+    request = Request(scope)
+    language = next((each for each in Language if each == request.query_params.get("lang")), Language.ENGLISH)
+    return Wording(language, Interface.PAGE if request.headers.get("x-interface") == "page" else Interface.API)
 
 
-def problem_for(error: DasarianError) -> Response:
-    status = next((STATUS[kind] for kind in type(error).__mro__ if kind in STATUS), 500)
-    return problem(status, error, _HEADERS.get(status))
+def problem_for(
+    error: DasarianError, scope: Scope, status: int | None = None, headers: Mapping[str, str] | None = None
+) -> Response:
+    t, status = (
+        wording_for(scope),
+        status or next((STATUS[kind] for kind in type(error).__mro__ if kind in STATUS), 500),
+    )
+    document = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, **_fault(error, t)}
+    document |= {"detail": error.worded(t), **error.extra}
+    if "errors" in error.extra:
+        document["errors"] = [_fault(each, t) for each in error.extra["errors"]]
+    return Response(to_json(document, t), status, headers or _HEADERS.get(status), MEDIA_TYPE)
+
+
+def _fault(error: DasarianError, t: Wording) -> dict[str, object]:
+    code, values = error.code, error.message.values
+    return {"code": code, "detail": t(code, **values), "field": error.field, "cure": t.cure(code, **values)}
 
 
 async def _ours(request: Request, error: Any) -> Response:
-    return problem_for(error)
+    return problem_for(error, request.scope)
 
 
 async def _invalid(request: Request, error: Any) -> Response:
-    found = error.errors()[:MOST_LISTED]
-    faults = [
-        {
-            "field": _field(each),
-            "detail": f"{each['msg']}.",
-            "cure": _CURES.get(each["type"], "Correct it as /docs shows."),
-        }
-        for each in found
-    ]
-    first = faults[0]
-    status = 413 if found[0]["type"] == "too_long" else 422
-    return problem(status, DasarianError(first["detail"], first["field"], first["cure"], {"errors": faults}))
-
-
-def _field(fault: Mapping[str, Any]) -> str:
-    # A part in angle brackets is the tag of a union's member, not a field.
-    path = [part for part in fault["loc"][1:] if str(part)[:1] != "<"]
-    return "".join(f"[{part}]" if isinstance(part, int) else f".{part[:80]}" for part in path).lstrip(".") or "body"
+    # FastAPI begins each place with the part of the request, such as "query".
+    faults = [each | {"loc": each["loc"][1:]} for each in error.errors()[:MOST_LISTED]]
+    return problem_for(refusal(faults, []), request.scope)
 
 
 async def _http(request: Request, error: Any) -> Response:
     status = 422 if error.status_code == 400 else error.status_code
-    return problem(status, DasarianError(f"{error.detail}.", cure="The routes are described at /docs."), error.headers)
+    return problem_for(DasarianError("service.http", detail=error.detail), request.scope, status, error.headers)
 
 
 def handle_errors(app: FastAPI) -> None:

@@ -9,8 +9,8 @@ from importlib.metadata import version
 import pytest
 from fastapi.testclient import TestClient
 
-from dasarian import periods, synthetic
-from dasarian.steps import Step
+from dasarian.core import periods, synthetic
+from dasarian.core.steps import Step
 from service.app import create_app
 from service.settings import Settings
 
@@ -75,8 +75,8 @@ def test_the_table_starts_today_and_gives_the_age_of_the_data(cli, train, rows, 
     train(rows)
     _, output, _ = cli("forecast", "--model", "farm", "--artifacts", tmp_path / "store", "--total", "year")
     assert f"starting {periods.label(Step.DASARIAN, periods.period_of(Step.DASARIAN, date.today()))}" in output
-    assert "began on 2023-12-21" in output
-    assert "years ago" in output
+    assert "run to 31 Dec 2023" in output
+    assert " ago." in output
 
 
 def test_given_numbers_are_scored(cli):
@@ -129,7 +129,7 @@ def test_a_nasa_power_upload_is_planned_with_its_wind_at_two_metres(client):
     [
         (["evaluate", "--family", "gstar-sur"], "has no gstar-sur"),
         (["evaluate", "--step", "month"], "apply to a new backtest"),
-        (["forecast", "--total", "year", "--exceed", "rain=nan"], "not a number"),
+        (["forecast", "--total", "year", "--exceed", "rain=nan"], "--exceed: It is out of range"),
     ],
 )
 def test_an_option_that_cannot_apply_is_refused(cli, store, arguments, message):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
 
-from dasarian.errors import DasarianError, InputError
+from dasarian.core.errors import DasarianError, InputError
 from dasarian.families import family_named
 from dasarian.store.model import Trained
 from training.work import Task, run

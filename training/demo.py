@@ -2,14 +2,14 @@
 
 from datetime import UTC, datetime, timedelta
 
-from dasarian import periods, synthetic
-from dasarian.aggregation import series_of
-from dasarian.errors import ArtifactError
-from dasarian.series import Panel
-from dasarian.steps import Step
+from dasarian.core import periods, synthetic
+from dasarian.core.aggregation import series_of
+from dasarian.core.errors import ArtifactError
+from dasarian.core.series import Panel
+from dasarian.core.steps import Step
+from dasarian.store.artifact import Version
 from dasarian.store.model import Model
 from dasarian.store.upkeep import prune
-from dasarian.store.version import Version
 from dasarian.store.versions import Store
 from training.run import Progress, train
 

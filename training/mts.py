@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from dasarian.errors import CannotFitError
+from dasarian.core.errors import CannotFitError
+from dasarian.core.series import Records, Site
 from dasarian.mts import Design, StoredAnalysis, analyse
 from dasarian.mts.stored import publish
-from dasarian.series import Records, Site
 from dasarian.store.versions import Store, check_name
 
 

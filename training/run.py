@@ -8,10 +8,10 @@ from typing import Any
 from joblib import Parallel, cpu_count, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 
-from dasarian.errors import CannotFitError, listing
+from dasarian.core.errors import CannotFitError, listing
+from dasarian.core.series import Panel
 from dasarian.families import BASELINE_FAMILY, REGISTRY, family_named
 from dasarian.families.family import Family
-from dasarian.series import Panel
 from dasarian.store.model import Model, Skipped, Trained, publish
 from dasarian.store.versions import Store, check_name
 from training.cluster import run_on_cluster

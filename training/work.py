@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from dasarian.backtest import backtest_with
-from dasarian.errors import CannotFitError
+from dasarian.core.errors import CannotFitError
+from dasarian.core.series import Panel
 from dasarian.families import family_named
-from dasarian.series import Panel
-from dasarian.skill import skill_of
 from dasarian.store.model import Fit, Skipped, Trained
+from dasarian.verification.backtest import backtest_with
+from dasarian.verification.skill import skill_of
 
 
 @dataclass(frozen=True)

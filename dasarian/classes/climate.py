@@ -7,8 +7,8 @@ import numpy as np
 from dasarian.classes import oldeman
 from dasarian.classes.scales import MOHR_MONTH, OLDEMAN_MONTH, SCHMIDT_FERGUSON, Scale
 from dasarian.classes.year import Year, shares
-from dasarian.errors import CannotFitError
-from dasarian.variables import VARIABLES
+from dasarian.core.errors import CannotFitError
+from dasarian.core.variables import VARIABLES
 
 # With fewer years, a class describes those years and not the site.
 CLIMATE_YEARS = 10

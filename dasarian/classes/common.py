@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from dasarian import periods
-from dasarian.series import Series
+from dasarian.core import periods
+from dasarian.core.series import Series
 
 
 def last_observation(series: Sequence[Series]) -> str | None:

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from dasarian.arrays import Floats, Ints, window
-from dasarian.paths import Forecast
-from dasarian.series import Series
-from dasarian.totals import NORMAL_YEARS
+from dasarian.core.arrays import Floats, Ints, window
+from dasarian.core.paths import Forecast
+from dasarian.core.series import Series
+from dasarian.core.totals import NORMAL_YEARS
 
 YearSpan = tuple[int, int]
 

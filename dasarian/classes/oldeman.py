@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats, Ints
 from dasarian.classes.scales import OLDEMAN_MONTH
+from dasarian.core.arrays import Flags, Floats, Ints
 
 ZONES = tuple(f"{letter}{digit}" for letter in "ABCDE" for digit in range(1, 6))
 # By the length of the run, 0 to 12.

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dasarian.aggregation import aggregate
-from dasarian.arrays import Floats
 from dasarian.classes import scales, spi
 from dasarian.classes.normals import Normal, joined
 from dasarian.classes.year import Year, classed
-from dasarian.errors import CannotFitError
-from dasarian.steps import Step
-from dasarian.totals import FEWEST_NORMAL_YEARS
+from dasarian.core.aggregation import aggregate
+from dasarian.core.arrays import Floats
+from dasarian.core.errors import CannotFitError
+from dasarian.core.steps import Step
+from dasarian.core.totals import FEWEST_NORMAL_YEARS
 
 
 def describe_amounts(rain: Year) -> dict[str, Any]:

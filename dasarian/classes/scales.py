@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dasarian.arrays import Ints
+from dasarian.core.arrays import Ints
 
 # 66.7 + 66.7 + 66.6 is on the edge 200, whatever binary fractions make of it.
 SLACK = 1e-9

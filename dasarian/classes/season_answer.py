@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.arrays import Floats, Ints
 from dasarian.classes.normals import Normal, YearSpan, joined, joined_without_gaps
 from dasarian.classes.seasons import NONE, RULES, RUN, SOAKED, UNCONFIRMED, Rule, Season, begins, usual_seasons
-from dasarian.errors import CannotFitError
-from dasarian.paths import Forecast
-from dasarian.series import Series
-from dasarian.steps import Step
-from dasarian.totals import FEWEST_NORMAL_YEARS
+from dasarian.core import periods
+from dasarian.core.arrays import Floats, Ints
+from dasarian.core.errors import CannotFitError
+from dasarian.core.paths import Forecast
+from dasarian.core.series import Series
+from dasarian.core.steps import Step
+from dasarian.core.totals import FEWEST_NORMAL_YEARS
 
 
 def describe_seasons(

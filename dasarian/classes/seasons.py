@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 from scipy.ndimage import convolve1d
 
-from dasarian.arrays import Flags, Floats, Ints
 from dasarian.classes.scales import SLACK
+from dasarian.core.arrays import Flags, Floats, Ints
 
 Rule = Literal["strict", "alternative"]
 RULES: tuple[Rule, ...] = ("strict", "alternative")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import gammainc, ndtri
 
-from dasarian.arrays import Floats
+from dasarian.core.arrays import Floats
 
 LIMIT = 3.09
 FEWEST_YEARS = 10

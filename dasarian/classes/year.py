@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.aggregation import aggregate
-from dasarian.arrays import Floats, Ints
 from dasarian.classes.normals import Normal, YearSpan, joined
 from dasarian.classes.scales import Scale
-from dasarian.errors import CannotFitError
-from dasarian.paths import Forecast
-from dasarian.series import Series
-from dasarian.steps import Step
+from dasarian.core import periods
+from dasarian.core.aggregation import aggregate
+from dasarian.core.arrays import Floats, Ints
+from dasarian.core.errors import CannotFitError
+from dasarian.core.paths import Forecast
+from dasarian.core.series import Series
+from dasarian.core.steps import Step
 
 GAP = "The record has a gap here."
 

@@ -1,15 +1,17 @@
 """The `dasarian` command."""
 
+import ast
 import os
-import pkgutil
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from dasarian.cli import commands
-from dasarian.errors import DasarianError
+from dasarian.cli.speech import speaking, wording
+from dasarian.core.errors import DasarianError
 
 
 def _print_release(asked: bool) -> None:
@@ -23,7 +25,8 @@ def _print_release(asked: bool) -> None:
 _RELEASE = typer.Option("--version", callback=_print_release, is_eager=True, help="Show the release and exit.")
 
 
-def build_app() -> typer.Typer:
+def build_app(chosen: str | None) -> typer.Typer:
+    """Only the chosen command is imported. The others are listed by their modules' docstrings."""
     app = typer.Typer(
         help="Forecast the coming year, by ten-day period, from a station's records.",
         no_args_is_help=True,
@@ -35,20 +38,25 @@ def build_app() -> typer.Typer:
     @app.callback()
     def _root(release: Annotated[bool, _RELEASE] = False) -> None: ...
 
-    for module in pkgutil.iter_modules(commands.__path__):
-        command = getattr(import_module(f"{commands.__name__}.{module.name}"), module.name)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=module.name)
-        else:
-            app.command()(command)
+    files = {file.stem: file for file in sorted(Path(commands.__file__).parent.glob("[a-z]*.py"))}
+    if chosen not in files:
+        for name, file in files.items():
+            app.command(name, help=ast.get_docstring(ast.parse(file.read_bytes())))(lambda: None)
+        return app
+    module = import_module(f"{commands.__name__}.{chosen}")
+    if isinstance(command := getattr(module, chosen), typer.Typer):
+        app.add_typer(command, name=chosen, help=module.__doc__)
+    else:
+        app.command(chosen, help=module.__doc__)(speaking(command))
     return app
 
 
 def main(arguments: list[str] | None = None) -> None:
     # Our matrices are small, so more BLAS threads only contend. It is read when numpy is imported.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        build_app()(arguments, prog_name="dasarian")
+        build_app(next(iter(arguments), None))(arguments, prog_name="dasarian")
     except (DasarianError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(f"Error: {wording().say(error)}", file=sys.stderr)
         sys.exit(1)

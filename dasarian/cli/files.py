@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from dasarian.errors import InputError
+from dasarian.core.errors import InputError
 
 if TYPE_CHECKING:
     from dasarian.reading import Reading, ReadOptions

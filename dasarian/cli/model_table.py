@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dasarian.cli.printing import print_scores, print_skipped, print_table, print_warnings, printable
-from dasarian.errors import listing
+from dasarian.core.errors import listing
 
 
 def print_listing(answer: Mapping[str, Any]) -> None:

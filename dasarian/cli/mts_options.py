@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from dasarian.errors import InputError
+from dasarian.core.errors import InputError
 
 Parameters = Annotated[
     list[str] | None, Option("--parameter", metavar="NAME", help="A parameter to analyse. Repeatable. Default: all.")

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from dasarian.cli.printing import figure, percent, print_table, printable
+from dasarian.core.variables import VARIABLES
 from dasarian.mts.design import MONTHS
 from dasarian.mts.paper import TMBE_NOTE
-from dasarian.variables import VARIABLES
 
 Part = Mapping[str, Any]
 MOST_SCORES = 20

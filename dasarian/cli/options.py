@@ -2,13 +2,12 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
-from dasarian.errors import InputError
+from dasarian.core.steps import Step
 from dasarian.families import REGISTRY
-from dasarian.steps import Step
 
 DEFAULT_STORE = Path("artifacts")
 
@@ -24,7 +23,6 @@ ModelName = Annotated[str | None, Option("--model", metavar="NAME", help="A trai
 VersionNumber = Annotated[
     int | None, Option("--version", min=1, metavar="N", help="Default: the pinned or the newest.")
 ]
-FamilyName = Annotated[str, Option("--family", metavar="F", help=f"One of: {', '.join(REGISTRY)}.")]
 FamilyNames = Annotated[
     list[str] | None,
     Option("--family", metavar="F", help=f"Repeat for several of: {', '.join(REGISTRY)}. Default: all that suit."),
@@ -37,11 +35,6 @@ OptionsFile = Annotated[
     Path | None, Option("--options", metavar="FILE", help="The same in TOML, with a table for each family.")
 ]
 ModelStep = Annotated[Step | None, Option("--step", help="Default: dasarian, or month for monthly data.")]
-Start = Annotated[
-    str | None,
-    Option(metavar="DATE", help="A period's first day. Default: today's period in a table, else where the data end."),
-]
-Only = Annotated[list[str] | None, Option(metavar="SITE", help="Answer for this site alone. Repeatable.")]
 IndexFiles = Annotated[
     list[Path] | None,
     Option("--indices", metavar="FILE", help="Niño 3.4 or DMI values, over those from `indices update`. Repeatable."),
@@ -50,15 +43,3 @@ Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Processes. Default
 Port = Annotated[int, Option(min=1, max=65535, metavar="N")]
 Host = Annotated[str, Option(metavar="ADDRESS", help="0.0.0.0 listens on every network.")]
 OutputFormat = Annotated[Format, Option("--format", help="json is what the API answers.")]
-
-
-def number(text: str, flag: str, kind: type = float) -> Any:
-    try:
-        return kind(text)
-    except ValueError:
-        raise InputError(f"{text[:40]!r} is not a {'whole ' * (kind is int)}number.", flag) from None
-
-
-def numbers(text: str, flag: str, kind: type = float) -> list[Any]:
-    """From a list with commas."""
-    return [number(part, flag, kind) for part in text.split(",")]

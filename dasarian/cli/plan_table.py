@@ -1,7 +1,9 @@
 """A plan as tables for people. Water is in mm."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
+
+from typer import Option
 
 from dasarian.cli.forecast_table import age_of, print_heading
 from dasarian.cli.printing import figure, percent, print_table, printable
@@ -23,7 +25,9 @@ _SCHEDULE = {
 _PADDY_ONLY = ("preparation", "percolation", "layer_replacement")
 
 
-def print_plan(answer: Part, *, details: bool) -> None:
+def print_plan(
+    answer: Part, details: Annotated[bool, Option("--details", help="Add each crop's quantiles by date.")] = False
+) -> None:
     print_heading(answer)
     for site in answer["sites"]:
         et0, rain = site["et0"], site["rain"]

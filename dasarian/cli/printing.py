@@ -4,13 +4,15 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
+from dasarian.cli.speech import wording
+
 Item = TypeVar("Item")
 MOST_SKIPPED = 40
 
 
 def printable(text: object) -> str:
     """Names come from users' files, so control characters are shown and never obeyed."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in str(text))
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in wording().say(text))
 
 
 def figure(value: float | None, decimals: int = 2) -> str:
@@ -31,7 +33,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, text
 
 
 def print_json(answer: object) -> None:
-    from dasarian.jsontext import to_json
+    from dasarian.core.jsontext import to_json
 
     print(to_json(answer).decode())
 

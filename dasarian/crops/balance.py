@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.arrays import Flags, Floats, Ints
+from dasarian.core import periods
+from dasarian.core.arrays import Flags, Floats, Ints
+from dasarian.core.steps import Step
 from dasarian.crops import water
 from dasarian.crops.catalog import Crop
 from dasarian.crops.conditions import Conditions
-from dasarian.steps import Step
 
 DATES = 36
 # The dasarians before the start that set the soil's first moisture.

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from dasarian.arrays import Floats
+from dasarian.core.arrays import Floats
+from dasarian.core.errors import InputError, TooLargeError, listing
 from dasarian.crops.conditions import check_range
-from dasarian.errors import InputError, TooLargeError, listing
 
 MAX_CROPS = 8
 SHORTEST, LONGEST = 20, 365

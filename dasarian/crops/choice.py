@@ -12,7 +12,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats, Ints
+from dasarian.core.arrays import Flags, Floats, Ints
 from dasarian.crops.balance import DATES, Balance, Calendar
 from dasarian.crops.conditions import Conditions
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from dasarian.errors import InputError, listing
+from dasarian.core.errors import InputError, listing
 
 Et0Method = Literal["penman_monteith", "hargreaves"]
 RainMethod = Literal["usda", "fao"]

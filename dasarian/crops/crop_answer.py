@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.arrays import Floats
 from dasarian.classes.scales import Scale
+from dasarian.core import periods
+from dasarian.core.arrays import Floats
+from dasarian.core.paths import sorted_quantiles
+from dasarian.core.steps import Step
 from dasarian.crops import water
 from dasarian.crops.balance import Calendar, Field, terms_at
 from dasarian.crops.choice import Option, best_planting, failure_of, runs_of
 from dasarian.crops.conditions import Conditions
-from dasarian.paths import sorted_quantiles
-from dasarian.steps import Step
 
 AVERAGE = 80
 WRSI = Scale(

@@ -5,7 +5,7 @@ Temperature is in °C, vapour pressure in kPa, radiation in MJ/m² a day, height
 
 import numpy as np
 
-from dasarian.arrays import Floats
+from dasarian.core.arrays import Floats
 
 Amount = Floats | float
 

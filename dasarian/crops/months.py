@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.arrays import Floats, Ints
-from dasarian.forecasting import Predicted
-from dasarian.paths import Forecast
-from dasarian.series import Series
-from dasarian.steps import Step
+from dasarian.core import periods
+from dasarian.core.arrays import Floats, Ints
+from dasarian.core.paths import Forecast
+from dasarian.core.series import Series
+from dasarian.core.steps import Step
+from dasarian.jobs.forecaster import Ensemble
 
 # At ten tropical gauges, a month's three shares scatter like a Dirichlet draw whose parameter is the total ÷ this.
 _EVEN_MM = 150
@@ -20,7 +20,7 @@ WARNING = (
 )
 
 
-def by_dasarian(monthly: Predicted) -> Predicted:
+def by_dasarian(monthly: Ensemble) -> Ensemble:
     """The record only sets the soil's first moisture, so its months are spread evenly."""
     record, forecast = monthly.history, monthly.forecast
     values = record.values.repeat(3)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.arrays import Floats, Ints
+from dasarian.core import periods
+from dasarian.core.arrays import Floats, Ints
+from dasarian.core.errors import CannotFitError
+from dasarian.core.series import Site
+from dasarian.core.steps import Step
+from dasarian.core.variables import EXTREMES
 from dasarian.crops import fao56
 from dasarian.crops.conditions import Conditions, check_range
-from dasarian.errors import CannotFitError
-from dasarian.series import Site
-from dasarian.steps import Step
-from dasarian.variables import EXTREMES
 
 STANDARD_WIND_HEIGHT = 10.0  # m
 USUAL_WIND = 2.0

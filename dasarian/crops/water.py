@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dasarian.arrays import Floats
+from dasarian.core.arrays import Floats
 from dasarian.crops.conditions import RainMethod
 from dasarian.crops.fao56 import Amount
 

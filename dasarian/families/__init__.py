@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from dasarian.errors import InputError, listing
+from dasarian.core.errors import InputError, listing
 
 if TYPE_CHECKING:
     from dasarian.families.family import Family

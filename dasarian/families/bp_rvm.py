@@ -9,7 +9,9 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from dasarian.arrays import Floats, Ints
+from dasarian.core.arrays import Floats, Ints
+from dasarian.core.series import Panel
+from dasarian.core.steps import Step
 from dasarian.families.family import Fitted
 from dasarian.families.neural.network import Network, Pass, with_ones
 from dasarian.families.neural.trainers import Outcome, Rows, levenberg_marquardt, rprop, train
@@ -17,8 +19,6 @@ from dasarian.families.options import Options, option
 from dasarian.families.point.lags import recurse_in_z, training_rows, z_scale, z_scores
 from dasarian.families.point.method import Method
 from dasarian.families.point.rehearsal import point_family
-from dasarian.series import Panel
-from dasarian.steps import Step
 
 SIZES = (36, 73, 37, 19)
 FOLDS = 5

@@ -5,13 +5,13 @@ A dasarian is pooled with its two neighbours. Nothing is learnt, so the sample i
 
 import numpy as np
 
-from dasarian import dependence, periods
-from dasarian.arrays import Floats
-from dasarian.errors import CannotFitError
+from dasarian.core import dependence, periods
+from dasarian.core.arrays import Floats
+from dasarian.core.errors import CannotFitError
+from dasarian.core.paths import LEVELS, Forecast
+from dasarian.core.series import Panel, Series
+from dasarian.core.steps import Step
 from dasarian.families.family import Family, Fitted, NoOptions
-from dasarian.paths import LEVELS, Forecast
-from dasarian.series import Panel, Series
-from dasarian.steps import Step
 
 CYCLES = 30
 

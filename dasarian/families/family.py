@@ -7,11 +7,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from dasarian.errors import CannotFitError, listing
+from dasarian.core.errors import CannotFitError, listing
+from dasarian.core.paths import Forecast
+from dasarian.core.series import Key, Panel, Series
+from dasarian.core.steps import Step
 from dasarian.families.options import Options
-from dasarian.paths import Forecast
-from dasarian.series import Key, Panel, Series
-from dasarian.steps import Step
 
 # Arrays and plain values only, so that an artifact outlives library upgrades. What is under "findings" is for people.
 Fitted = dict[str, Any]

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dasarian.arrays import Floats, Ints
-from dasarian.errors import CannotFitError
+from dasarian.core.arrays import Floats, Ints
+from dasarian.core.errors import CannotFitError
+from dasarian.core.series import Panel
+from dasarian.core.steps import Step
 from dasarian.families.family import Fitted
 from dasarian.families.gstar import estimation, space
 from dasarian.families.gstar.sur import sur
 from dasarian.families.options import option
 from dasarian.families.point.method import Method
 from dasarian.families.point.rehearsal import point_family
-from dasarian.series import Panel
-from dasarian.steps import Step
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,9 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy.sparse import csc_array
 
-from dasarian.arrays import Flags, Floats, Ints
+from dasarian.core.arrays import Flags, Floats, Ints
+from dasarian.core.series import Panel
+from dasarian.core.steps import Step
 from dasarian.families.family import Fitted
 from dasarian.families.gstar import estimation, space
 from dasarian.families.gstar.sur import Estimate
@@ -20,8 +22,6 @@ from dasarian.families.neural.trainers import Outcome, Rows, rprop, train
 from dasarian.families.options import option
 from dasarian.families.point.method import Method
 from dasarian.families.point.rehearsal import point_family
-from dasarian.series import Panel
-from dasarian.steps import Step
 
 # Above this many sites the design is so nearly all zeros that a sparse array is faster.
 DENSE_SITES = 12

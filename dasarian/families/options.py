@@ -5,7 +5,7 @@ from dataclasses import Field, dataclass, field, fields
 from functools import cache
 from typing import Any, ClassVar, Literal, Self, TypeVar, get_args, get_origin
 
-from dasarian.errors import InputError, listing
+from dasarian.core.errors import InputError, listing
 
 Value = TypeVar("Value")
 MOST_CANDIDATES = 40

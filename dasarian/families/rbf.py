@@ -6,17 +6,17 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.arrays import Floats, Ints
-from dasarian.errors import CannotFitError
+from dasarian.core import periods
+from dasarian.core.arrays import Floats, Ints
+from dasarian.core.errors import CannotFitError
+from dasarian.core.series import Key, Panel
+from dasarian.core.steps import Step
 from dasarian.families.family import Fitted
 from dasarian.families.neural import radial
 from dasarian.families.options import Options, option
 from dasarian.families.point.lags import reach, recurse
 from dasarian.families.point.method import Method
 from dasarian.families.point.rehearsal import point_family
-from dasarian.series import Key, Panel
-from dasarian.steps import Step
 
 VARIABLES = ("temperature", "humidity")
 INPUTS = ("temperature 1 h before", "temperature 24 h before", "humidity 1 h before", "humidity 24 h before", "season")

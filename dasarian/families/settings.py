@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from dasarian.errors import InputError
+from dasarian.core.errors import InputError
 from dasarian.families import family_named
 from dasarian.families.options import Options
 

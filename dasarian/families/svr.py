@@ -11,15 +11,15 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-from dasarian.arrays import Floats, Ints
-from dasarian.errors import CannotFitError
+from dasarian.core.arrays import Floats, Ints
+from dasarian.core.errors import CannotFitError
+from dasarian.core.series import Panel
+from dasarian.core.steps import Step
 from dasarian.families.family import Fitted
 from dasarian.families.options import Options, option
 from dasarian.families.point.lags import recurse_in_z, training_rows, z_scale, z_scores
 from dasarian.families.point.method import Method
 from dasarian.families.point.rehearsal import point_family
-from dasarian.series import Panel
-from dasarian.steps import Step
 
 # The time of a fit grows with the square of its rows, so the search sees only the latest.
 SEARCH_ROWS = 720

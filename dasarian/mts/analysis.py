@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from dasarian import screening
-from dasarian.arrays import Ints
-from dasarian.errors import CannotFitError, InputError, TooLargeError, listing
+from dasarian.core.arrays import Ints
+from dasarian.core.errors import CannotFitError, InputError, TooLargeError, listing
+from dasarian.core.series import Records
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
 from dasarian.mts.agreement import agreement
 from dasarian.mts.design import Design
 from dasarian.mts.paper import TMBE_NOTE, paper_analysis
@@ -25,9 +27,7 @@ from dasarian.mts.sample import (
 )
 from dasarian.mts.shifts import Evidence, month_evidence
 from dasarian.mts.verdict import LEVEL, verdict
-from dasarian.series import Records
-from dasarian.steps import Step
-from dasarian.variables import VARIABLES
+from dasarian.quality import screening
 
 MAX_SITES = 20
 # A new row counts as unusual beyond this share of the dry rows' distances.

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats
+from dasarian.core.arrays import Flags, Floats
 
 # Up to this many parameters, scoring all subsets together is quicker than scoring a search's one by one.
 TABULATED = 13

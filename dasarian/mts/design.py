@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from dasarian.errors import InputError, listing
+from dasarian.core.errors import InputError, listing
 
 # Spelt out, because the calendar module follows the locale.
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905

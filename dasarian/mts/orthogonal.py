@@ -6,7 +6,7 @@ from math import isqrt
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats
+from dasarian.core.arrays import Flags, Floats
 
 _L12 = 11
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats
-from dasarian.errors import CannotFitError
+from dasarian.core.arrays import Flags, Floats
+from dasarian.core.errors import CannotFitError
 from dasarian.mts import tmethod
 from dasarian.mts.bees import best_subset
 from dasarian.mts.classic import Classic, members_of, subset_of

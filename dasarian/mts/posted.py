@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from dasarian.observations import UNNAMED_SITE
-from dasarian.rows import records_of
-from dasarian.series import Records, Site
+from dasarian.core.series import Records, Site
+from dasarian.quality.observations import UNNAMED_SITE
+from dasarian.quality.rows import records_of
 
 
 def stations_of(rows: Sequence[Mapping[str, Any]], sites: Iterable[Site], warnings: list[str]) -> list[Records]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dasarian.arrays import Floats
-from dasarian.errors import CannotFitError
+from dasarian.core.arrays import Floats
+from dasarian.core.errors import CannotFitError
 
 _NO_SPREAD = 1e-10
 

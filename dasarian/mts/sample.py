@@ -7,13 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from dasarian import periods, screening
-from dasarian.arrays import Flags, Floats, Ints, Times
-from dasarian.errors import InputError, listing
+from dasarian.core import periods
+from dasarian.core.arrays import Flags, Floats, Ints, Times
+from dasarian.core.errors import InputError, listing
+from dasarian.core.series import Records
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
 from dasarian.mts.design import Design
-from dasarian.series import Records
-from dasarian.steps import Step
-from dasarian.variables import VARIABLES
+from dasarian.quality import screening
 
 # The first of these that a site has says which rows are wet.
 LABELS = ("rain", "rain_rate")

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri, stdtr
 
-from dasarian.arrays import Flags, Floats, Ints
+from dasarian.core.arrays import Flags, Floats, Ints
 
 DAY = 86_400
 FEWEST_SHIFTS = 3

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from dasarian.errors import InputError, listing
+from dasarian.core.errors import InputError, listing
+from dasarian.core.series import Records, Site
 from dasarian.mts.analysis import Analysis, station_named
 from dasarian.mts.rt import UnitSpace
 from dasarian.mts.sample import matrix_of, months_of, seconds_of, time_labels
-from dasarian.series import Records, Site
 from dasarian.store.catalog import opener
 from dasarian.store.versions import Store, Version
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats, Ints
+from dasarian.core.arrays import Flags, Floats, Ints
 
 UNIT_ROWS = 5
 # A parameter that follows the output exactly has no error to divide by.

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from dasarian.arrays import Flags, Ints
+from dasarian.core.arrays import Flags, Ints
 from dasarian.mts.sample import Sample, defines_label
 from dasarian.mts.shifts import DAY, Evidence, holm
 

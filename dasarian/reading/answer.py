@@ -4,14 +4,14 @@ from typing import Any, Literal
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.arrays import Floats
-from dasarian.errors import InputError
+from dasarian.core import periods
+from dasarian.core.arrays import Floats
+from dasarian.core.errors import InputError
+from dasarian.core.series import Records, Series
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
 from dasarian.reading.result import Reading
 from dasarian.reading.tidy import DECIMALS, time_labels
-from dasarian.series import Records, Series
-from dasarian.steps import Step
-from dasarian.variables import VARIABLES
 
 
 def answer_of(

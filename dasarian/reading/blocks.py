@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dasarian.arrays import Flags, Floats, Ints, Times
-from dasarian.series import Site
-from dasarian.steps import Step
+from dasarian.core.arrays import Flags, Floats, Ints, Times
+from dasarian.core.series import Site
+from dasarian.core.steps import Step
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dasarian.arrays import Flags, Floats, Ints
+from dasarian.core.arrays import Flags, Floats, Ints
 
 
 def text_of(cell: Any) -> str:

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats
-from dasarian.errors import InputError
+from dasarian.core.arrays import Flags, Floats
+from dasarian.core.errors import InputError
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
+from dasarian.quality.screening import daily_codes, false_zeros, impossible, likely_unit
 from dasarian.reading.numbers import Cell
 from dasarian.reading.report import Findings, Kind, Note
 from dasarian.reading.tracks import Track
-from dasarian.screening import daily_codes, false_zeros, impossible, likely_unit
-from dasarian.steps import Step
-from dasarian.variables import VARIABLES
 
 # The fewest equal readings, and the shortest time, that count as a stuck sensor.
 _STUCK_READINGS = 10

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dasarian.arrays import Floats
+from dasarian.core.arrays import Floats
 from dasarian.reading.cells import distinct, text_of
 from dasarian.reading.options import offset_hours
 

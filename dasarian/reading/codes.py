@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from dasarian.arrays import Floats
-from dasarian.errors import InputError
+from dasarian.core.arrays import Floats
+from dasarian.core.errors import InputError
+from dasarian.quality.screening import missing_codes
 from dasarian.reading.blocks import Block
 from dasarian.reading.numbers import Cell, number_in
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sources import Source
-from dasarian.screening import missing_codes
 
 _SHOWS_AN_OBSERVER = ("temperature", "temperature_min", "temperature_max", "humidity")
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from dasarian.arrays import Flags
-from dasarian.errors import InputError, listing
+from dasarian.core.arrays import Flags
+from dasarian.core.errors import InputError, listing
+from dasarian.core.variables import VARIABLES
 from dasarian.reading.containers import Table
 from dasarian.reading.numbers import Cell, numbers_in
 from dasarian.reading.options import ReadOptions
@@ -15,7 +16,6 @@ from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.roles import Column
 from dasarian.reading.sources import ROLES, SUMMARY_NAMES, plain
 from dasarian.reading.titles import variables_in
-from dasarian.variables import VARIABLES
 
 
 def value_columns(table: Table, dated: Flags, options: ReadOptions, findings: Findings) -> tuple[list[Column], bool]:

@@ -7,8 +7,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from dasarian.arrays import Ints
-from dasarian.errors import InputError, TooLargeError
+from dasarian.core.arrays import Ints
+from dasarian.core.errors import InputError, TooLargeError
 from dasarian.reading.header import Header
 from dasarian.reading.options import Limits
 

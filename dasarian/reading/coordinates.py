@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats, Ints
+from dasarian.core.arrays import Flags, Floats, Ints
+from dasarian.core.series import Site
 from dasarian.reading.cells import each, text_of
 from dasarian.reading.containers import Table
 from dasarian.reading.naming import title_facts
@@ -15,7 +16,6 @@ from dasarian.reading.numbers import cleaned, number_in
 from dasarian.reading.options import offset_hours
 from dasarian.reading.report import Findings
 from dasarian.reading.sources import PLACE_ROLES
-from dasarian.series import Site
 
 _RANGES = {"latitude": (-90, 90), "longitude": (-180, 360), "elevation": (-450, 9000), "utc_offset": (-12, 14)}
 _DEGREES = re.compile(r"(-?)([\d.,]+) ?°? ?(?:([\d.,]+) ?['′] ?(?:([\d.,]+) ?(?:\"|'')?)?)? ?([nsew]|l[us]|b[tb])?")

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dasarian import periods
-from dasarian.arrays import Flags, Floats, Times
-from dasarian.errors import InputError
+from dasarian.core import periods
+from dasarian.core.arrays import Flags, Floats, Times
+from dasarian.core.errors import InputError
+from dasarian.core.steps import Step
 from dasarian.reading.cells import distinct, text_of
 from dasarian.reading.clocks import DAY_SECONDS, Clocks, clocks_in
 from dasarian.reading.report import Question, unsettled
 from dasarian.reading.sources import MONTHS
-from dasarian.steps import Step
 
 # Spreadsheets in Indonesian write 21/01/2026 07.30.
 _DOTTED_CLOCK = re.compile(r"((?<=\d\d)(?<!^\d\d)[ T]+\d\d?)\.(?=\d\d(?:\.\d\d)?(?: ?[A-Za-z]+)?$)")

@@ -11,7 +11,7 @@ import pandas as pd
 from charset_normalizer import from_bytes
 from numpy.typing import NDArray
 
-from dasarian.errors import InputError, TooLargeError
+from dasarian.core.errors import InputError, TooLargeError
 from dasarian.reading.containers import NAME_THE_COLUMNS, SAVE_AGAIN, Budget, Table, too_many_cells
 from dasarian.reading.fixed_width import as_tab_separated
 from dasarian.reading.header import HEAD_ROWS, Header, find_header

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from dasarian.errors import InputError
+from dasarian.core.errors import InputError
 from dasarian.reading.containers import File
 from dasarian.reading.report import Findings
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from dasarian.errors import InputError, listing
+from dasarian.core.errors import InputError, listing
+from dasarian.core.series import Site
 from dasarian.reading.blocks import Block
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Note
-from dasarian.series import Site
 
 LONGEST_NAME = 200
 

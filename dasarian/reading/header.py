@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
+from dasarian.core.variables import VARIABLES
 from dasarian.reading.cells import text_of
 from dasarian.reading.roles import YEAR, Column, columns_named
 from dasarian.reading.sources import MONTHS, PLACE_ROLES, TIME_ROLES, Source, plain
-from dasarian.variables import VARIABLES
 
 HEAD_ROWS = 100
 LONGEST_NAME = 200

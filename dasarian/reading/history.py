@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.aggregation import MEAN_COVERAGE
-from dasarian.arrays import Floats
+from dasarian.core import periods
+from dasarian.core.aggregation import MEAN_COVERAGE
+from dasarian.core.arrays import Floats
+from dasarian.core.series import Key, Series
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
 from dasarian.reading.report import Findings, Kind, Note
-from dasarian.series import Key, Series
-from dasarian.steps import Step
-from dasarian.variables import VARIABLES
 
 Span = tuple[int, int]  # a first month, and the month after the last
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from dasarian.arrays import Flags, Ints
-from dasarian.errors import InputError, listing
+from dasarian.core.arrays import Flags, Ints
+from dasarian.core.errors import InputError, listing
+from dasarian.core.series import Site
+from dasarian.core.variables import VARIABLES
 from dasarian.reading.blocks import Block
 from dasarian.reading.cells import distinct, each, filled_down, text_of
 from dasarian.reading.columns import unnamed_variable, value_columns, variable_question
@@ -21,8 +23,6 @@ from dasarian.reading.sites import sites_of, with_site_column
 from dasarian.reading.sources import TIME_ROLES, Source, plain
 from dasarian.reading.timing import timing_of
 from dasarian.reading.titles import units_in_legend
-from dasarian.series import Site
-from dasarian.variables import VARIABLES
 
 _MOST_HEADERS = 2000
 

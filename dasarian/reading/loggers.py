@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from dasarian.arrays import Floats
+from dasarian.core.arrays import Floats
+from dasarian.core.variables import VARIABLES, Unit
 from dasarian.reading.blocks import Block
 from dasarian.reading.sources import Source
-from dasarian.variables import VARIABLES, Unit
 
 
 def proven_unit(block: Block, blocks: list[Block], source: Source) -> Unit | None:

@@ -7,12 +7,12 @@ from functools import lru_cache
 from itertools import pairwise
 from pathlib import PurePosixPath
 
+from dasarian.core.variables import VARIABLES
 from dasarian.reading.containers import Table
 from dasarian.reading.header import Header
 from dasarian.reading.report import Findings
 from dasarian.reading.roles import role_of
 from dasarian.reading.sources import COMMON_NAMES, MONTHS, PLACE_ROLES, Source, plain
-from dasarian.variables import VARIABLES
 
 _DATE_OR_COPY = re.compile(
     r"(?:(?<![^\W_])|(?<=[^\W\d_]{3}))(?:18|19|20)\d\d(?:[-_ .]?[01]\d(?:[-_ .]?[0-3]\d)?)?(?![^\W_])"

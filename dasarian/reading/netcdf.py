@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.aggregation import own_step
-from dasarian.arrays import Times
-from dasarian.errors import InputError, listing
+from dasarian.core import periods
+from dasarian.core.aggregation import own_step
+from dasarian.core.arrays import Times
+from dasarian.core.errors import InputError, listing
+from dasarian.core.series import Site
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
 from dasarian.reading.blocks import Block
 from dasarian.reading.containers import Budget
 from dasarian.reading.naming import place_in_path, point_name
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sources import CF_NAMES, COMMON_NAMES, plain
-from dasarian.series import Site
-from dasarian.steps import Step
-from dasarian.variables import VARIABLES
 
 # The netCDF C library is not thread-safe.
 _ONE_AT_A_TIME = threading.Lock()

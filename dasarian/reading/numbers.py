@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dasarian.arrays import Floats
+from dasarian.core.arrays import Floats
+from dasarian.core.variables import VARIABLES
 from dasarian.reading.cells import distinct
 from dasarian.reading.report import Question, unsettled
 from dasarian.reading.sources import MISSING_WORDS, TRACE_WORDS, plain
-from dasarian.variables import VARIABLES
 
 _SPELLING = {
     mark: re.compile(

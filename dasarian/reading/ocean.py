@@ -4,10 +4,14 @@ from contextlib import suppress
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.arrays import Floats, Ints, Times
-from dasarian.errors import InputError
-from dasarian.indices import index_series
+from dasarian.core import periods
+from dasarian.core.arrays import Floats, Ints, Times
+from dasarian.core.errors import InputError
+from dasarian.core.indices import index_series
+from dasarian.core.series import Series
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
+from dasarian.quality.screening import MISSING_CODES
 from dasarian.reading.cells import each, text_of
 from dasarian.reading.containers import Table, too_many_cells
 from dasarian.reading.numbers import Cell, numbers_in
@@ -16,10 +20,6 @@ from dasarian.reading.report import Findings
 from dasarian.reading.roles import Column
 from dasarian.reading.sources import INDEX_HEADINGS, ONI_SEASONS, plain
 from dasarian.reading.timing import timing_of
-from dasarian.screening import MISSING_CODES
-from dasarian.series import Series
-from dasarian.steps import Step
-from dasarian.variables import VARIABLES
 
 
 def index_columns(table: Table) -> dict[str, Column]:

@@ -11,8 +11,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from dasarian.errors import InputError, listing
-from dasarian.steps import Step
+from dasarian.core.errors import InputError, listing
+from dasarian.core.steps import Step
 
 _NAMED_OFFSETS = {"utc": 0.0, "gmt": 0.0, "z": 0.0, "wib": 7.0, "wita": 8.0, "wit": 9.0}
 _OFFSET = re.compile(r"(?:utc|gmt)?\s*([+-]?)(\d\d?)(?::?([0-5]\d)|(\.\d+))?")

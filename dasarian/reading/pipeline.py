@@ -8,8 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from dasarian.errors import InputError, listing
-from dasarian.indices import merged
+from dasarian.core.errors import InputError, listing
+from dasarian.core.indices import merged
+from dasarian.core.series import Series, Site
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES, variable_named
 from dasarian.reading.blocks import Block
 from dasarian.reading.checks import check
 from dasarian.reading.codes import decoded
@@ -32,9 +35,6 @@ from dasarian.reading.sources import PLAIN_TABLE, ROLES, Source
 from dasarian.reading.tracks import Track, tracks_of
 from dasarian.reading.units import in_our_units
 from dasarian.reading.workbooks import Workbooks, is_workbook
-from dasarian.series import Series, Site
-from dasarian.steps import Step
-from dasarian.variables import VARIABLES, variable_named
 
 _USUAL_DAYS = {Step.HOUR: 1 / 24, Step.DAY: 1, Step.DASARIAN: 10, Step.MONTH: 30}
 

@@ -9,9 +9,9 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from dasarian.arrays import Ints
-from dasarian.errors import InputError
-from dasarian.steps import Step
+from dasarian.core.arrays import Ints
+from dasarian.core.errors import InputError
+from dasarian.core.steps import Step
 
 Kind = Literal[
     "implausible", "level_step", "conflict", "impossible", "min_above_max", "stuck", "coordinates", "unreadable",

@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.aggregation import aggregate, series_of
+from dasarian.core import periods
+from dasarian.core.aggregation import aggregate, series_of
+from dasarian.core.series import Key, Records, Series, Site
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
 from dasarian.reading.report import Coverage, Gap, Report
 from dasarian.reading.tracks import Track
-from dasarian.series import Key, Records, Series, Site
-from dasarian.steps import Step
-from dasarian.variables import VARIABLES
 
 MOST_GAPS = 5
 

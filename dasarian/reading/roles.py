@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from dasarian.core.variables import VARIABLES
 from dasarian.reading.options import offset_hours
 from dasarian.reading.sources import MONTHS, TIME_ROLES, Source, plain, source_of
-from dasarian.variables import VARIABLES
 
 _DASARIAN = re.compile(r"(?:dasarian|dekad|das|dek|d)?(?:ke)?(\d\d?|i{1,3})")
 YEAR = re.compile(r"(?:18|19|20)\d\d")

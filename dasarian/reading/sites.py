@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dasarian.arrays import Flags, Ints, Times
-from dasarian.errors import InputError, listing
+from dasarian.core.arrays import Flags, Ints, Times
+from dasarian.core.errors import InputError, listing
+from dasarian.core.series import Site
 from dasarian.reading.cells import distinct, each, filled_down, text_of
 from dasarian.reading.containers import Table
 from dasarian.reading.coordinates import degrees_in, located, places_of
@@ -15,7 +16,6 @@ from dasarian.reading.naming import point_name, title_facts
 from dasarian.reading.report import Findings
 from dasarian.reading.roles import Column
 from dasarian.reading.sources import AREA_NAMES, PLACE_ROLES, plain
-from dasarian.series import Site
 
 
 @dataclass(frozen=True)

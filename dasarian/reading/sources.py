@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
 
-from dasarian.variables import VARIABLES
+from dasarian.core.variables import VARIABLES
 
 TIME_ROLES = ("date", "time", "year", "month", "day", "dasarian", "day_of_year", "minute")
 PLACE_ROLES = ("latitude", "longitude", "elevation", "utc_offset")

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.arrays import Floats, Times
+from dasarian.core import periods
+from dasarian.core.arrays import Floats, Times
+from dasarian.core.steps import Step
 from dasarian.reading.result import Reading, is_log
-from dasarian.steps import Step
 
 DECIMALS = 6
 FORMULA_MARKS = ("=", "+", "-", "@")

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dasarian.arrays import Flags, Floats, Times
-from dasarian.errors import InputError
+from dasarian.core.arrays import Flags, Floats, Times
+from dasarian.core.errors import InputError
+from dasarian.core.steps import Step
 from dasarian.reading.cells import each, filled_down, text_of
 from dasarian.reading.clocks import DAY_SECONDS, clocks_in
 from dasarian.reading.containers import Table
@@ -19,7 +20,6 @@ from dasarian.reading.options import ReadOptions, offset_hours
 from dasarian.reading.report import Findings
 from dasarian.reading.roles import FULL_DATE, Column, dasarian_number
 from dasarian.reading.sources import MONTHS, TIME_ROLES, plain
-from dasarian.steps import Step
 
 _YEAR_HEADING = re.compile(r"\b(?:tahun|year|(?:bulan|month)[\s:]*[a-z]+)[\s:]*((?:18|19|20)\d\d)\b", re.IGNORECASE)
 _MONTH_HEADING = re.compile(r"\b(?:bulan|month)[\s:]*([a-z]+)", re.IGNORECASE)

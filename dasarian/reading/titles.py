@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from dasarian.errors import InputError
+from dasarian.core.errors import InputError
+from dasarian.core.variables import VARIABLES
 from dasarian.reading.containers import Table
 from dasarian.reading.sources import COMMON_NAMES, plain
-from dasarian.variables import VARIABLES
 
 _LEGEND = re.compile(r"([\w-]+)[:\s].*\(([^()]+)\)")
 _UNIT = re.compile(r"(?:[(\[]|\bin\b|\bdalam\b) *([^()\[\]]+?) *(?:[)\],.]|$)", re.IGNORECASE)

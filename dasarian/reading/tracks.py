@@ -8,16 +8,16 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from dasarian.aggregation import own_step
-from dasarian.arrays import Floats, Ints, Times
-from dasarian.errors import InputError
+from dasarian.core.aggregation import own_step
+from dasarian.core.arrays import Floats, Ints, Times
+from dasarian.core.errors import InputError
+from dasarian.core.series import Key, Site
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
 from dasarian.reading.blocks import Block
 from dasarian.reading.clocks import DAY_SECONDS
 from dasarian.reading.numbers import Cell
 from dasarian.reading.report import MOST_PLACES, Findings, Note, Question, unsettled
-from dasarian.series import Key, Site
-from dasarian.steps import Step
-from dasarian.variables import VARIABLES
 
 # Fewer rows than this do not show their step, but the rest of their table does.
 _FEW_ROWS = 12

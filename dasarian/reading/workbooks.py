@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook
 
-from dasarian.errors import InputError
+from dasarian.core.errors import InputError
 from dasarian.reading.containers import NAME_THE_COLUMNS, SAVE_AGAIN, Budget, Table, sheet_label
 from dasarian.reading.header import Header, find_header
 from dasarian.reading.options import ReadOptions

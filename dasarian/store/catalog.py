@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from dasarian.errors import ArtifactError, InputError
+from dasarian.core.errors import ArtifactError, InputError
 from dasarian.store.versions import Store, Version
 
 RETRY_SECONDS = 1.0

@@ -14,18 +14,19 @@ from typing import Any
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.errors import InputError, listing
+from dasarian.core import periods
+from dasarian.core.errors import InputError, listing
+from dasarian.core.indices import OCEAN
+from dasarian.core.jsontext import to_json
+from dasarian.core.series import Indices, Key, Panel, Series, Site
+from dasarian.core.steps import Step
 from dasarian.families import family_named
 from dasarian.families.family import Fitted
-from dasarian.indices import OCEAN
-from dasarian.jsontext import to_json
-from dasarian.leaderboard import score_tables
-from dasarian.series import Indices, Key, Panel, Series, Site
-from dasarian.steps import Step
 from dasarian.store.catalog import opener
 from dasarian.store.versions import Store, Version
-from dasarian.tally import Tally
+from dasarian.verification.leaderboard import score_tables
+from dasarian.verification.skill import Skill
+from dasarian.verification.tally import Tally
 
 KIND = "forecast"
 SERIES_IN_SHARD = 16
@@ -153,6 +154,7 @@ class Model:
         self._shard = lru_cache(maxsize=SHARDS_IN_MEMORY)(version.load)
         self._positions = {site["name"]: position for position, site in enumerate(self.manifest["sites"])}
         self._sites: dict[str, Site] = {}
+        self._skills: dict[tuple[str, Key], Skill | None] = {}
         self._ends: dict[str, int] = {}
 
     @cached_property
@@ -204,8 +206,11 @@ class Model:
                 found.append({"family": name, "series": series, "findings": json.loads(stored["findings"] or "{}")})
         return found
 
-    def skill(self, family: str, key: Key) -> dict[str, Any] | None:
-        return self._entry(key)["families"][family]["skill"]
+    def skill(self, family: str, key: Key) -> Skill | None:
+        if (family, key) not in self._skills:
+            stored = self._entry(key)["families"][family]["skill"]
+            self._skills[family, key] = stored and Skill.of(stored)
+        return self._skills[family, key]
 
     def metrics(self, site: str | None = None) -> dict[str, Any]:
         """The backtest's `leaderboard` and `scores`, pooled over sites or for one."""

@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from dasarian.errors import ArtifactError
+from dasarian.core.errors import ArtifactError
 
 _NUMERIC = re.compile(r"b1|[iu][1248]|f[248]")
 _SCALARS = (str, int, float, bool, type(None))

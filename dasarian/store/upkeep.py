@@ -4,9 +4,9 @@ import shutil
 import time
 from contextlib import ExitStack, suppress
 
-from dasarian.errors import ArtifactError, InputError
+from dasarian.core.errors import ArtifactError, InputError
+from dasarian.store.artifact import MANIFEST
 from dasarian.store.disk import try_lock
-from dasarian.store.version import MANIFEST
 from dasarian.store.versions import PIN, SCRATCH, Store
 
 ABANDONED_SECONDS = 3600  # a run writes to its scratch folder far more often than this

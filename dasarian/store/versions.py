@@ -10,10 +10,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from dasarian.errors import InputError, NotFoundError, listing
+from dasarian.core.errors import InputError, NotFoundError, listing
+from dasarian.store.artifact import Version as Version
+from dasarian.store.artifact import write_version
 from dasarian.store.disk import sync_folder
-from dasarian.store.version import Version as Version
-from dasarian.store.version import write_version
 
 SCRATCH = ".scratch-"  # begins the name of a folder that is being written or deleted
 PIN = "pinned-"

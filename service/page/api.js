@@ -22,7 +22,7 @@ function secondsToWait(response) {
 
 async function attempt(address, body, signal) {
   const isJson = body && !(body instanceof FormData);
-  const headers = { ...(isJson && { "Content-Type": "application/json" }), ...(storedKey() && { "X-API-Key": storedKey() }) };
+  const headers = { "X-Interface": "page", ...(isJson && { "Content-Type": "application/json" }), ...(storedKey() && { "X-API-Key": storedKey() }) };
   try {
     return await fetch(address, { method: body ? "POST" : "GET", headers, body: isJson ? JSON.stringify(body) : body, signal });
   } catch (error) {
@@ -31,7 +31,7 @@ async function attempt(address, body, signal) {
 }
 
 export async function call(path, { body, query, signal } = {}) {
-  const address = query ? `${path}?${new URLSearchParams({ ...query, lang: language })}` : path;
+  const address = `${path}?${new URLSearchParams({ ...query, lang: language })}`;
   for (let waits = 0; ; ) {
     const response = await attempt(address, body, signal);
     if (response.ok) return response;

@@ -5,12 +5,14 @@ from typing import Annotated, Literal
 from fastapi import Query, Request, Response
 from pydantic import ConfigDict, Field
 
-from dasarian import scores
-from dasarian.steps import Step
+from dasarian.core.steps import Step
+from dasarian.jobs.request import Name, Values, VersionNumber
+from dasarian.jobs.request import Request as Body
 from dasarian.store.model import open_model
+from dasarian.verification import scores
 from service.answers import Answer, RangeSkill, Reasons
-from service.routing import json_response, new_router, respond, version_named
-from service.schemas import Body, Name, Values, VersionNumber
+from service.routing import json_response, new_router
+from service.transition import respond, version_named
 
 router = new_router("metrics")
 

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 from fastapi import Path, Request, Response
 from pydantic import ConfigDict, Field
 
+from dasarian.jobs.request import Name, VersionNumber
 from dasarian.store.model import describe
 from service.answers import Answer, Skipped
-from service.routing import json_response, new_router, respond, state_of, version_named
-from service.schemas import Name, VersionNumber
+from service.routing import json_response, new_router
+from service.transition import respond, version_named, workspace_of
 
 router = new_router("models")
 
@@ -66,7 +67,7 @@ class Described(Answer):
 @router.get("/models", response_model=Models)
 def models(request: Request) -> Response:
     """Every model in the store, with what its version in use holds."""
-    return json_response({"models": state_of(request).catalog.models()})
+    return json_response({"models": workspace_of(request).catalog.models()})
 
 
 @router.get("/models/{name}", response_model=Described)

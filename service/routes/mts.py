@@ -7,14 +7,15 @@ from fastapi import Body as FromBody
 from fastapi import Request, Response
 from pydantic import Discriminator, Field, Tag
 
+from dasarian.jobs.request import MAX_ROWS, MAX_SERIES, Name, RecordRows, SiteIn, VersionNumber
+from dasarian.jobs.request import Request as Body
 from dasarian.mts import Design, StoredAnalysis, analyse, open_analysis
 from dasarian.mts.design import Scheme
 from dasarian.mts.posted import stations_of
-from dasarian.rows import MAX_COLUMNS
+from dasarian.quality.rows import MAX_COLUMNS
 from service.mts_answers import SignificanceOut
-from service.routing import json_response, new_router, respond, version_named
-from service.schemas import MAX_ROWS, MAX_SERIES, Body, Name, RecordRows, SiteIn, VersionNumber
-from service.stored import model_named
+from service.routing import json_response, new_router
+from service.transition import model_named, respond, version_named
 
 router = new_router("mts")
 

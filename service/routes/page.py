@@ -7,10 +7,10 @@ from pathlib import PurePath
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from dasarian.exports.bulletin import stylesheet
-from dasarian.exports.formats import Language
-from dasarian.exports.texts import catalogue
-from dasarian.jsontext import to_json
+from dasarian.core.catalogue import catalogue
+from dasarian.core.jsontext import to_json
+from dasarian.core.language import Language
+from dasarian.report.bulletin import stylesheet
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

@@ -6,14 +6,15 @@ import orjson
 from fastapi import File, Form, Request, Response, UploadFile
 from pydantic import Field
 
-from dasarian.errors import InputError
+from dasarian.core.errors import InputError
+from dasarian.core.steps import Step
+from dasarian.jobs.request import MAX_ROWS, IndexIn, Record, SeriesIn, SiteIn
 from dasarian.reading.options import Limits, ReadOptions
 from dasarian.reading.report import Report
-from dasarian.steps import Step
 from service.answers import Answer
 from service.problems import RESPONSES
-from service.routing import json_response, new_router, respond
-from service.schemas import MAX_ROWS, IndexIn, Record, SeriesIn, SiteIn
+from service.routing import json_response, new_router
+from service.transition import respond
 
 router = new_router("read")
 

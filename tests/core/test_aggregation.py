@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dasarian import periods
-from dasarian.aggregation import aggregate, series_of
-from dasarian.errors import InputError
-from dasarian.series import Records, Series
-from dasarian.steps import Step
+from dasarian.core import periods
+from dasarian.core.aggregation import aggregate, series_of
+from dasarian.core.errors import InputError
+from dasarian.core.series import Records, Series
+from dasarian.core.steps import Step
 
 GAP = np.nan
 

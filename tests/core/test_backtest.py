@@ -4,13 +4,14 @@ from datetime import date
 import numpy as np
 import pytest
 
-from dasarian import synthetic
-from dasarian.backtest import backtest, origins, replay
+from dasarian.core import synthetic
+from dasarian.core.series import Series
+from dasarian.core.steps import Step
 from dasarian.families import family_named
-from dasarian.series import Series
-from dasarian.skill import in_words, skill_of
-from dasarian.steps import Step
-from dasarian.tally import Tally
+from dasarian.jobs.skill import in_words
+from dasarian.verification.backtest import backtest, origins, replay
+from dasarian.verification.skill import Skill, skill_of
+from dasarian.verification.tally import Tally
 
 OUTLOOK, CLIMATOLOGY = family_named("outlook"), family_named("climatology")
 DECILES = np.arange(1, 10) / 10
@@ -82,8 +83,8 @@ def test_the_interval_holds_the_true_skill_as_often_as_it_says():
 
 def test_an_interval_around_zero_is_said_to_be_no_better():
     gains = np.tile([[0.3, 0.2, 0.1, 0.1], [0.2, 0.3, -0.1, -0.1]], (5, 1))
-    words = in_words(skill_of(tally_of(gains), Step.DASARIAN), "outlook", Step.DASARIAN)
-    assert "was better than climatology 1-9 dasarians ahead; no better than climatology 10-36 dasarians" in words
+    words = in_words(Skill.of(skill_of(tally_of(gains), Step.DASARIAN)), "outlook", Step.DASARIAN, -1, 0)
+    assert "more accurate up to Mar III 1970, then not clearly more accurate up to Dec" in " ".join(words.split())
 
 
 def test_three_years_are_too_few_to_claim_skill():

@@ -5,9 +5,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pytest
 
-from dasarian import periods
-from dasarian.errors import InputError
-from dasarian.indices import SavedIndices, parse_indices, read_indices
+from dasarian.core import periods
+from dasarian.core.errors import InputError
+from dasarian.reading.indices import parse_indices, read_indices
+from dasarian.store.indices import SavedIndices
 
 NINO = (
     "Date,  NINA34  missing value -99.99\n"

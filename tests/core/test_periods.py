@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dasarian import periods
-from dasarian.errors import InputError
-from dasarian.steps import Step
+from dasarian.core import periods
+from dasarian.core.errors import InputError
+from dasarian.core.steps import Step
 
 moments = st.datetimes(datetime(1700, 1, 1), datetime(2200, 12, 1)).map(lambda each: each.replace(microsecond=0))
 

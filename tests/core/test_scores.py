@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from dasarian import scores
+from dasarian.verification import scores
 
 seeds = st.integers(0, 10_000)
 

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dasarian import periods
+from dasarian.core import periods
+from dasarian.core.steps import Step
 from dasarian.crops.balance import SPIN_UP, Calendar, Field, balance
 from dasarian.crops.catalog import CROPS, Crop
 from dasarian.crops.choice import REPEATED, best_planting, best_sequence, options_of
 from dasarian.crops.conditions import Conditions
-from dasarian.steps import Step
 
 START = periods.period_of(Step.DASARIAN, date(2027, 6, 11))
 

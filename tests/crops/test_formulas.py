@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dasarian import periods
+from dasarian.core import periods
+from dasarian.core.errors import CannotFitError
+from dasarian.core.series import Site
+from dasarian.core.steps import Step
 from dasarian.crops import fao56, water
 from dasarian.crops.catalog import CROPS
 from dasarian.crops.conditions import Conditions
 from dasarian.crops.reference import method_for, reference_et
-from dasarian.errors import CannotFitError
-from dasarian.series import Site
-from dasarian.steps import Step
 
 LYON = Site("Lyon", 45 + 43 / 60, elevation=200)
 

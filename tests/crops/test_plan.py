@@ -6,14 +6,14 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import pytest
+from service.plan_answers import PlanOut
 
-from dasarian import periods
+from dasarian.core import periods
+from dasarian.core.series import Site
+from dasarian.core.steps import Step
 from dasarian.crops.catalog import CROPS
 from dasarian.crops.conditions import Conditions
 from dasarian.crops.reference import method_for, reference_et
-from dasarian.series import Site
-from dasarian.steps import Step
-from service.plan_answers import PlanOut
 from service.routes.plan import EXAMPLES
 
 RAIN = {"site": "farm", "variable": "rain", "start": "2010-01-01", "values": [0] * 360}

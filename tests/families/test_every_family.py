@@ -7,13 +7,13 @@ from functools import cache
 import numpy as np
 import pytest
 
-from dasarian import synthetic
-from dasarian.aggregation import aggregate, series_of
-from dasarian.errors import CannotFitError
+from dasarian.core import synthetic
+from dasarian.core.aggregation import aggregate, series_of
+from dasarian.core.errors import CannotFitError
+from dasarian.core.paths import PATHS
+from dasarian.core.series import Panel
+from dasarian.core.steps import Step
 from dasarian.families import REGISTRY, family_named
-from dasarian.paths import PATHS
-from dasarian.series import Panel
-from dasarian.steps import Step
 from dasarian.store import shards
 
 CASES = [(name, step) for name in REGISTRY for step in family_named(name).minimum_history]

@@ -12,14 +12,14 @@ from scipy import stats
 from scipy.linalg import block_diag
 from statsmodels.tsa.api import VAR, adfuller
 
-from dasarian import synthetic
-from dasarian.errors import CannotFitError
+from dasarian.core import synthetic
+from dasarian.core.errors import CannotFitError
+from dasarian.core.series import Panel, Series, Site
+from dasarian.core.steps import Step
 from dasarian.families import gstar_sur, nn_gstar_sur
 from dasarian.families.gstar import identification, space, stationarity
 from dasarian.families.gstar.sur import Estimate, sur
 from dasarian.families.gstar.weights import distances, location_weights
-from dasarian.series import Panel, Series, Site
-from dasarian.steps import Step
 
 WORKED = np.array(
     [

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from dasarian import synthetic
+from dasarian.core import synthetic
 from dasarian.families import bp_rvm
 from dasarian.families.neural.network import Network, Pass, with_ones
 from dasarian.families.neural.trainers import Rows, damped_steps, levenberg_marquardt, rprop, train

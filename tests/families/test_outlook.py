@@ -10,13 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.signal import lfilter
 
-from dasarian import periods, synthetic
-from dasarian.aggregation import series_of
-from dasarian.errors import CannotFitError
+from dasarian.core import periods, synthetic
+from dasarian.core.aggregation import series_of
+from dasarian.core.errors import CannotFitError
+from dasarian.core.series import Panel, Series
+from dasarian.core.steps import Step
 from dasarian.families import family_named
 from dasarian.families.outlook import memories, state
-from dasarian.series import Panel, Series
-from dasarian.steps import Step
 
 OUTLOOK = family_named("outlook")
 TODAY = date(2026, 1, 1)

@@ -6,15 +6,15 @@ from datetime import date, datetime
 import numpy as np
 import pytest
 
-from dasarian import synthetic
-from dasarian.aggregation import aggregate, series_of
-from dasarian.backtest import backtest, origins, replay
+from dasarian.core import synthetic
+from dasarian.core.aggregation import aggregate, series_of
+from dasarian.core.series import Panel, Series
+from dasarian.core.steps import Step
 from dasarian.families import REGISTRY, family_named
 from dasarian.families.point.lags import training_rows
 from dasarian.families.point.method import Method
 from dasarian.families.point.rehearsal import point_family
-from dasarian.series import Panel, Series
-from dasarian.steps import Step
+from dasarian.verification.backtest import backtest, origins, replay
 
 POINT_FAMILIES = [name for name in REGISTRY if not family_named(name).fits_in_request]
 

@@ -4,13 +4,13 @@ from datetime import datetime
 import numpy as np
 import pytest
 
-from dasarian import periods, synthetic
-from dasarian.aggregation import series_of
+from dasarian.core import periods, synthetic
+from dasarian.core.aggregation import series_of
+from dasarian.core.series import Panel, Series
+from dasarian.core.steps import Step
 from dasarian.families import rbf
 from dasarian.families.neural import radial
 from dasarian.reading import read
-from dasarian.series import Panel, Series
-from dasarian.steps import Step
 
 HOURS = Panel.of(series_of(synthetic.logger(datetime(2024, 2, 25), days=40), Step.HOUR)[:2])
 OPTIONS = rbf.RbfOptions(centres=(4, 8))

@@ -5,12 +5,12 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 from sklearn.svm import SVR
 
-from dasarian import synthetic
-from dasarian.aggregation import aggregate
+from dasarian.core import synthetic
+from dasarian.core.aggregation import aggregate
+from dasarian.core.series import Panel, Series
+from dasarian.core.steps import Step
 from dasarian.families import svr
 from dasarian.reading import read
-from dasarian.series import Panel, Series
-from dasarian.steps import Step
 from dasarian.store import shards
 
 MONTHS = Panel.of([aggregate(synthetic.station(date(2024, 1, 1), years=20).series[1], Step.MONTH)])

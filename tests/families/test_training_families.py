@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
-from dasarian import periods, synthetic
-from dasarian.aggregation import aggregate, series_of
-from dasarian.errors import CannotFitError, InputError
+from dasarian.core import periods, synthetic
+from dasarian.core.aggregation import aggregate, series_of
+from dasarian.core.errors import CannotFitError, InputError
+from dasarian.core.series import Panel, Site
+from dasarian.core.steps import Step
 from dasarian.families import REGISTRY, family_named
 from dasarian.families.settings import read_options
-from dasarian.series import Panel, Site
-from dasarian.steps import Step
 from dasarian.store.versions import Store
 from service.app import create_app
 from service.routes.models import Described
@@ -173,7 +173,7 @@ def test_a_stored_forecast_needs_no_fitting_library(root):
     script = f"""
 import sys
 from dasarian.families import family_named
-from dasarian.series import Panel
+from dasarian.core.series import Panel
 from dasarian.store.catalog import Catalog
 from dasarian.store.model import open_model
 

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from dasarian import synthetic
+from dasarian.core import synthetic
 
 
 @pytest.fixture(scope="session")

@@ -11,10 +11,10 @@ from sklearn.datasets import load_iris
 
 from dasarian.cli.files import FileReader
 from dasarian.cli.mts_training import train_analysis
-from dasarian.errors import CannotFitError, InputError
+from dasarian.core.errors import CannotFitError, InputError
+from dasarian.core.series import Records, Site
 from dasarian.mts import analyse
-from dasarian.rows import records_of
-from dasarian.series import Records, Site
+from dasarian.quality.rows import records_of
 from dasarian.store.versions import Store
 from service.app import create_app
 from service.mts_answers import SignificanceOut

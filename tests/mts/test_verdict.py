@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks.mts_simulation import damaged, resting, skewed, with_noise
-from dasarian import synthetic
-from dasarian.errors import InputError
-from dasarian.jsontext import to_json
+from dasarian.core import synthetic
+from dasarian.core.errors import InputError
+from dasarian.core.jsontext import to_json
+from dasarian.core.series import Records
 from dasarian.mts import Design, analyse
-from dasarian.series import Records
 from service.mts_answers import SignificanceOut
 
 

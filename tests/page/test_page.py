@@ -9,8 +9,8 @@ import openpyxl
 import pytest
 
 from dasarian.crops.catalog import CROPS
-from tests.exports.stations import body, station_csv
 from tests.page.conftest import serving
+from tests.report.stations import body, station_csv
 
 YEAR = date.today().year
 

@@ -2,7 +2,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from dasarian import periods
+from dasarian.core import periods
 
 
 def table(header, rows, separator=","):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from dasarian.core.series import Site
 from dasarian.reading import ReadOptions, read
 from dasarian.reading.report import Gap, Place
-from dasarian.series import Site
 from tests.reading.helpers import bmkg_sheet, by_date, daily, notes, table, values_of
 
 WET = np.array([250, 220, 230, 180, 150, 110, 90, 80, 100, 170, 240, 280])

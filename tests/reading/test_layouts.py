@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dasarian.core.series import Site
+from dasarian.core.steps import Step
 from dasarian.reading import ReadOptions, read
 from dasarian.reading.tidy import tidy_text
-from dasarian.series import Site
-from dasarian.steps import Step
 from tests.reading.helpers import bmkg_sheet, by_date, daily, days, notes, table, values_of
 
 MONTHS = list(calendar.month_abbr)[1:]

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dasarian.errors import InputError
+from dasarian.core.errors import InputError
 from dasarian.reading import read
 from tests.reading.helpers import bmkg_sheet, by_date, daily, days, notes, table, values_of
 

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dasarian.errors import DasarianError, InputError, TooLargeError
+from dasarian.core.errors import DasarianError, InputError, TooLargeError
+from dasarian.core.steps import Step
 from dasarian.reading import File, Limits, read, read_files
 from dasarian.reading.report import UnsettledError
-from dasarian.steps import Step
 from tests.reading.helpers import bmkg_sheet, by_date, daily, days, notes, table, values_of
 from tests.reading.test_layouts import DAVIS
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from dasarian.core.steps import Step
 from dasarian.reading import ReadOptions, read
 from dasarian.reading.report import UnsettledError
-from dasarian.steps import Step
 from tests.reading.helpers import by_date, notes, values_of
 
 DASARIAN, MONTH = Step.DASARIAN, Step.MONTH

@@ -5,7 +5,7 @@ from datetime import date, datetime
 import numpy as np
 import pytest
 
-from dasarian.errors import InputError
+from dasarian.core.errors import InputError
 from dasarian.reading import File, delimited, read, read_files
 from tests.reading.helpers import bmkg_sheet, by_date, daily, days, notes, table, values_of
 from tests.reading.test_other_stations import DAYS, MONTHS

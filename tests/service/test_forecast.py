@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-from service.routes.forecast import EXAMPLES, ForecastOut
+from dasarian.jobs.forecast.examples import EXAMPLES
+from dasarian.jobs.forecast.result import ForecastResult
+from tests.schemas import check_against
 
 SITE = "synthetic-station"
 THREE_YEARS = [20 + 15 * (period % 36 < 12) + period % 5 for period in range(108)]
@@ -26,7 +28,7 @@ def post(client):
     def post(**body):
         reply = client.post("/forecast", json=body)
         assert reply.status_code == 200, reply.text
-        ForecastOut.model_validate_json(reply.content)
+        check_against(ForecastResult, reply.content)
         return reply.json()
 
     return post
@@ -297,12 +299,12 @@ def test_skill_is_not_claimed_past_the_backtests_leads(post):
     def summary(start):
         return post(model="demo", series=[series("temperature", [27])], start=start)["forecasts"][0]["skill"]["summary"]
 
-    assert summary("2026-01-11").startswith("In the backtest this forecast was")
+    assert summary("2026-01-11").startswith("Tested ")
     assert post(model="demo", start="2028-01-01")["warnings"][-1].endswith("5 series stop well before the start.")
     for start, expected in (("2026-01-01", True), ("2028-01-01", False)):
         verdicts = [each["skill"]["verdict"] for each in post(model="demo", start=start)["forecasts"]]
         assert ("better" in verdicts) is expected
-    assert summary("2028-01-01").endswith("take this forecast as no better than climatology.")
+    assert summary("2028-01-01").startswith("The data are too old")
 
 
 def test_a_days_hours_of_sunshine_add_up(post):

@@ -112,7 +112,7 @@ def test_a_corrupt_version_is_passed_over_until_it_is_whole(store, tmp_path, mon
 
 def test_a_ready_service_has_its_models_open_and_one_blas_thread(store):
     with client_with(store) as client:
-        assert client.app.state.dasarian.catalog.ready("demo").opened is not None
+        assert client.app.state.dasarian.workspace.catalog.ready("demo").opened is not None
         assert {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"} == {1}
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from dasarian.errors import ArtifactError
+from dasarian.core.errors import ArtifactError
 from dasarian.store import shards
 
 numeric = arrays.arrays(st.sampled_from(["<f8", ">f4", "<i2", "u1", "?"]), arrays.array_shapes(min_dims=0, min_side=0))

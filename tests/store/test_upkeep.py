@@ -8,8 +8,9 @@ import sys
 import numpy as np
 import pytest
 
-from dasarian.errors import ArtifactError, InputError
-from dasarian.store import catalog, upkeep, version
+from dasarian.core.errors import ArtifactError, InputError
+from dasarian.store import artifact as version
+from dasarian.store import catalog, upkeep
 from dasarian.store.catalog import Catalog
 from dasarian.store.versions import Store
 

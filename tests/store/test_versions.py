@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from dasarian.errors import ArtifactError, InputError, NotFoundError
+from dasarian.core.errors import ArtifactError, InputError, NotFoundError
 from dasarian.store import catalog
 from dasarian.store.catalog import Catalog
 from dasarian.store.versions import Store

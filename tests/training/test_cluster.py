@@ -4,11 +4,11 @@ from datetime import date
 
 import pytest
 
-from dasarian import periods, synthetic
-from dasarian.errors import InputError
+from dasarian.core import periods, synthetic
+from dasarian.core.errors import InputError
+from dasarian.core.series import Panel, Site
+from dasarian.core.steps import Step
 from dasarian.reading import read
-from dasarian.series import Panel, Site
-from dasarian.steps import Step
 from dasarian.store.versions import Store
 from training import cluster as on_dask
 from training.cluster import ClusterError, run_on_cluster

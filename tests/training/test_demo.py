@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from dasarian import synthetic
+from dasarian.core import synthetic
 from dasarian.store.versions import Store
 from training import demo, run
 from training.demo import refresh

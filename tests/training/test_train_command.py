@@ -4,7 +4,7 @@ from datetime import datetime
 import pandas as pd
 import pytest
 
-from dasarian import synthetic
+from dasarian.core import synthetic
 from dasarian.store.upkeep import pin
 from dasarian.store.versions import Store
 

@@ -1,10 +1,11 @@
+"""Train three models on synthetic data that run up to the present, and serve them."""
+
 from dasarian.cli import options as shared
 
 
 def demo(
     artifacts: shared.Artifacts = shared.DEFAULT_STORE, port: shared.Port = 8000, host: shared.Host = "127.0.0.1"
 ) -> None:
-    """Train three models on synthetic data that run up to the present, and serve them."""
     from dasarian.cli.printing import print_scores, progress_bar
     from dasarian.store.versions import Store
     from service import server

@@ -1,3 +1,5 @@
+"""Show a model's backtest, backtest station files without publishing, or score given numbers."""
+
 from typing import Annotated
 
 from typer import Option
@@ -6,7 +8,7 @@ from dasarian.cli import options as shared
 from dasarian.cli.files import FileReader
 from dasarian.cli.groups import with_groups
 from dasarian.cli.inputs import FitOptions, stored_model
-from dasarian.errors import InputError
+from dasarian.core.errors import InputError
 
 
 @with_groups
@@ -24,10 +26,9 @@ def evaluate(
     fitting: FitOptions,
     files: FileReader,
 ) -> None:
-    """Show a model's backtest, backtest station files without publishing, or score given numbers."""
     from dasarian.cli.model_table import print_backtest
     from dasarian.cli.printing import print_json
-    from dasarian.leaderboard import score_tables
+    from dasarian.verification.leaderboard import score_tables
 
     if [bool(paths), bool(model), bool(actual or forecast)].count(True) != 1:
         raise InputError("Give station files, or --model, or --actual with --forecast.")
@@ -63,7 +64,7 @@ def evaluate(
 
 def _compare(actual: str | None, forecast: str | None, output_format: shared.Format) -> None:
     from dasarian.cli.printing import print_json, print_table
-    from dasarian.scores import compare
+    from dasarian.verification.scores import compare
 
     scores = compare(_numbers(actual, "--actual"), _numbers(forecast, "--forecast"))
     if output_format is shared.Format.JSON:

@@ -1,10 +1,11 @@
+"""List the model families, or one family's options."""
+
 from typing import Annotated
 
 from typer import Argument
 
 
 def families(name: Annotated[str | None, Argument(help="Show this family's options.")] = None) -> None:
-    """List the model families, or one family's options."""
     from dataclasses import fields
 
     from dasarian.cli.printing import print_table

@@ -1,14 +1,14 @@
+"""Show or update the saved ocean indices."""
+
 from pathlib import Path
 from typing import Annotated
 
 from typer import Context, Option, Typer
 
 from dasarian.cli import options as shared
-from dasarian.errors import DasarianError
+from dasarian.core.errors import DasarianError
 
-indices = Typer(
-    help="Show or update the saved ocean indices, Niño 3.4 and the Dipole Mode Index.", rich_markup_mode=None
-)
+indices = Typer(rich_markup_mode=None)
 
 
 @indices.callback(invoke_without_command=True)
@@ -27,7 +27,7 @@ def update(
     ] = None,
 ) -> None:
     """Download both indices from NOAA PSL. A failure keeps the last good copy."""
-    from dasarian.indices import NOAA_PSL, SavedIndices
+    from dasarian.store.indices import NOAA_PSL, SavedIndices
 
     failures = SavedIndices(artifacts or context.obj).update(source or NOAA_PSL)
     _print_saved(artifacts or context.obj)
@@ -38,8 +38,8 @@ def update(
 
 def _print_saved(artifacts: Path) -> None:
     from dasarian.cli.printing import figure, print_table
-    from dasarian.indices import SavedIndices
-    from dasarian.periods import label
+    from dasarian.core.periods import label
+    from dasarian.store.indices import SavedIndices
 
     saved = SavedIndices(artifacts).current()
     if not saved:

@@ -1,3 +1,5 @@
+"""List the store, show one model with what its fits found, or pin and prune its versions."""
+
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -5,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dasarian.cli import options as shared
-from dasarian.errors import InputError, listing
+from dasarian.core.errors import InputError, listing
 
 
 def models(
@@ -20,7 +22,6 @@ def models(
     artifacts: shared.Artifacts = shared.DEFAULT_STORE,
     output_format: shared.OutputFormat = shared.Format.TABLE,
 ) -> None:
-    """List the store, show one model with what its fits found, or pin and prune its versions."""
     from dasarian.cli.model_table import print_findings, print_listing, print_version
     from dasarian.cli.printing import print_json
     from dasarian.store.catalog import Catalog

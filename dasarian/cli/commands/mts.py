@@ -1,3 +1,8 @@
+"""Find which weather parameters go with rain.
+
+With --model, print a stored analysis and score the files' rows against it.
+"""
+
 from typing import Annotated
 
 from typer import Option
@@ -6,7 +11,7 @@ from dasarian.cli import mts_options
 from dasarian.cli import options as shared
 from dasarian.cli.files import FileReader
 from dasarian.cli.groups import with_groups
-from dasarian.errors import InputError
+from dasarian.core.errors import InputError
 
 
 @with_groups
@@ -26,10 +31,6 @@ def mts(
     *,
     files: FileReader,
 ) -> None:
-    """Find which weather parameters go with rain.
-
-    With --model, print a stored analysis and score the files' rows against it.
-    """
     from dasarian.cli.mts_table import print_analysis
     from dasarian.cli.printing import print_json, print_warnings
     from dasarian.mts import Design, analyse, open_analysis

@@ -1,3 +1,8 @@
+"""Print station files as a tidy table, with a quality report on stderr.
+
+Spans that the report calls implausible are printed too. Training leaves them out.
+"""
+
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +11,7 @@ from typer import Argument, Option
 
 from dasarian.cli.files import FileReader
 from dasarian.cli.groups import with_groups
-from dasarian.steps import Step
+from dasarian.core.steps import Step
 
 
 @with_groups
@@ -16,10 +21,6 @@ def read(
     *,
     files: FileReader,
 ) -> None:
-    """Print station files as a tidy table, with a quality report on stderr.
-
-    Spans that the report calls implausible are printed too. Training leaves them out.
-    """
     from dasarian.reading.tidy import tidy_text
 
     sys.stdout.writelines(tidy_text(files.read(paths).whole(), step))

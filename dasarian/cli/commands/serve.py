@@ -1,3 +1,5 @@
+"""Serve the store over HTTP. An empty store still forecasts from posted histories."""
+
 from typing import Annotated
 
 from typer import Option
@@ -11,7 +13,6 @@ def serve(
     host: shared.Host = "127.0.0.1",
     workers: Annotated[int, Option(min=1, metavar="N", help="Processes; one for each core is best.")] = 1,
 ) -> None:
-    """Serve the store over HTTP. An empty store still forecasts from posted histories."""
     from service import server
 
     server.serve(artifacts, host=host, port=port, workers=workers)

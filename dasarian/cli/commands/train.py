@@ -1,3 +1,5 @@
+"""Fit and backtest every family that suits the data, and publish a new version."""
+
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
@@ -10,7 +12,7 @@ from dasarian.cli import options as shared
 from dasarian.cli.files import FileReader
 from dasarian.cli.groups import with_groups
 from dasarian.cli.inputs import FitOptions
-from dasarian.errors import InputError
+from dasarian.core.errors import InputError
 
 
 class Kind(StrEnum):
@@ -37,7 +39,6 @@ def train(
     fitting: FitOptions,
     files: FileReader,
 ) -> None:
-    """Fit and backtest every family that suits the data, and publish a new version."""
     from dasarian.store.versions import Store, check_name
 
     check_name(name, "--name")

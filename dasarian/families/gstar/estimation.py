@@ -6,8 +6,10 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from dasarian.arrays import Floats
-from dasarian.errors import CannotFitError
+from dasarian.core.arrays import Floats
+from dasarian.core.errors import CannotFitError
+from dasarian.core.series import Key, Panel
+from dasarian.core.variables import VARIABLES
 from dasarian.families.family import Fitted
 from dasarian.families.gstar import identification, stationarity
 from dasarian.families.gstar.space import terms, to_z, windows_before
@@ -15,8 +17,6 @@ from dasarian.families.gstar.sur import Estimate, sur
 from dasarian.families.gstar.weights import distances, location_weights
 from dasarian.families.options import Options, option
 from dasarian.families.point.lags import filled, first_target, reach
-from dasarian.series import Key, Panel
-from dasarian.variables import VARIABLES
 
 MOST_SITES = 200
 # Sites × the longest lag: the side of the companion matrix, whose eigenvalues take cubic time.

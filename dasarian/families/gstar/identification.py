@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from dasarian.arrays import Floats
+from dasarian.core.arrays import Floats
 from dasarian.families.gstar.sur import gram, residual_covariance
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dasarian.arrays import Floats
+from dasarian.core.arrays import Floats
 from dasarian.families.family import Fitted
 from dasarian.families.gstar.stationarity import TRANSFORMS
 from dasarian.families.point.lags import recurse

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dasarian.arrays import Floats
+from dasarian.core.arrays import Floats
 
 _POWERS = np.arange(-20, 41) / 20
 _CHI_SQUARE_95 = 3.841

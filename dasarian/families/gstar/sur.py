@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats
+from dasarian.core.arrays import Flags, Floats
 
 SIGNIFICANT = 1.96
 

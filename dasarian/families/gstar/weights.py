@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dasarian.arrays import Floats
+from dasarian.core.arrays import Floats
+from dasarian.core.series import Site
 from dasarian.families.gstar.identification import cross_correlation, cross_covariance
-from dasarian.series import Site
 
 EARTH_RADIUS = 6371.0  # km
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dasarian.arrays import Floats
+from dasarian.core.arrays import Floats
 
 LEARNING_RATE = 0.1
 MOST_EPOCHS = 20_000

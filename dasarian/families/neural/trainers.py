@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
 
-from dasarian.arrays import Floats
+from dasarian.core.arrays import Floats
 from dasarian.families.neural.network import Network, Pass
 
 

@@ -1,12 +1,12 @@
 """The default model: a smoothed climatology, shifted by recent anomalies and by the state of the oceans."""
 
+from dasarian.core.paths import Forecast
+from dasarian.core.series import Panel, Series
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
 from dasarian.families import climatology
 from dasarian.families.family import Family, Fitted, NoOptions
 from dasarian.families.outlook import hourly, seasonal
-from dasarian.paths import Forecast
-from dasarian.series import Panel, Series
-from dasarian.steps import Step
-from dasarian.variables import VARIABLES
 
 
 def _mostly_zeros(series: Series) -> bool:

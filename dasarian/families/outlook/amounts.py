@@ -6,12 +6,12 @@ spells and the skew. An anomaly is the normal score of a value in that table.
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats, Ints
+from dasarian.core.arrays import Flags, Floats, Ints
+from dasarian.core.paths import NORMAL_QUANTILES
+from dasarian.core.series import Series
 from dasarian.families.family import Fitted
 from dasarian.families.outlook import yearly
 from dasarian.families.outlook.smoothing import recency, ring_kernel
-from dasarian.paths import NORMAL_QUANTILES
-from dasarian.series import Series
 
 HALF_LIFE_YEARS = 35
 POOLED_MONTHS = 1.5

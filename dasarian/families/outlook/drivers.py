@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats, Ints, window
+from dasarian.core.arrays import Flags, Floats, Ints, window
+from dasarian.core.series import Indices, Series
 from dasarian.families.outlook.smoothing import fading_sums
-from dasarian.series import Indices, Series
 
 NAMES = ("nino34", "dmi")
 TYPICAL = np.array([[0.85], [0.33]])  # standard deviations in °C

@@ -6,13 +6,13 @@ One regression is shared by all hours of issue, and each hour gets a strongly sh
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dasarian import dependence
-from dasarian.arrays import Floats, Ints
-from dasarian.errors import CannotFitError
+from dasarian.core import dependence
+from dasarian.core.arrays import Floats, Ints
+from dasarian.core.errors import CannotFitError
+from dasarian.core.paths import LEVELS, Forecast
+from dasarian.core.series import Series
 from dasarian.families.family import Fitted
 from dasarian.families.outlook.smoothing import fading_sums, recency, ring_kernel
-from dasarian.paths import LEVELS, Forecast
-from dasarian.series import Series
 
 FIT_DAYS, FORECAST_DAYS, LAGS = 730, 90, 48
 USUAL_HALF_LIFE_DAYS, LATELY_HALF_LIFE_DAYS, UNREST_HALF_LIFE_DAYS = 15, 2, 5

@@ -5,13 +5,13 @@ An anomaly is a standardised departure, so a warming record can run past its own
 
 import numpy as np
 
-from dasarian.arrays import Floats, Ints
+from dasarian.core.arrays import Floats, Ints
+from dasarian.core.paths import NORMAL_QUANTILES
+from dasarian.core.series import Series
+from dasarian.core.variables import VARIABLES
 from dasarian.families.family import Fitted
 from dasarian.families.outlook import yearly
 from dasarian.families.outlook.smoothing import moving_mean, recency, ring_kernel
-from dasarian.paths import NORMAL_QUANTILES
-from dasarian.series import Series
-from dasarian.variables import VARIABLES
 
 HALF_LIFE_YEARS = 20
 LEVEL_HALF_LIFE_YEARS = 5

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from dasarian.arrays import Floats, Ints
+from dasarian.core.arrays import Floats, Ints
 from dasarian.families.outlook.smoothing import chances
 
 HALF_LIFE_DAYS = np.array([8, 30, 120, 500, 3000])

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from dasarian.arrays import Floats, Ints
+from dasarian.core.arrays import Floats, Ints
 from dasarian.families.outlook.smoothing import chances, moving_mean
 
 # Prior standard deviations: of each driver's effect, and in proportion of its annual and half-yearly change.

@@ -4,15 +4,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from dasarian import dependence
-from dasarian.arrays import Floats, Ints
+from dasarian.core import dependence
+from dasarian.core.arrays import Floats, Ints
+from dasarian.core.paths import Forecast
+from dasarian.core.series import Indices, Series
+from dasarian.core.variables import VARIABLES
 from dasarian.families.family import Fitted
 from dasarian.families.outlook import amounts, levels, memories, response, state
 from dasarian.families.outlook.drivers import Drivers, drivers_of
 from dasarian.families.outlook.smoothing import recency
-from dasarian.paths import Forecast
-from dasarian.series import Indices, Series
-from dasarian.variables import VARIABLES
 
 YEARS = 100
 INDEX_MONTHS = 60  # an index that overlaps less of the record than this, or than half of it, would fit noise

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats
+from dasarian.core.arrays import Flags, Floats
 
 
 def recency(count: int, half_life: float) -> Floats:

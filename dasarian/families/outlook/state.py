@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from dasarian.arrays import Floats, Ints
+from dasarian.core.arrays import Floats, Ints
 from dasarian.families.outlook import memories
 from dasarian.families.outlook.smoothing import chances
 

@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from dasarian import periods
-from dasarian.arrays import Floats
-from dasarian.errors import CannotFitError
+from dasarian.core import periods
+from dasarian.core.arrays import Floats
+from dasarian.core.errors import CannotFitError
+from dasarian.core.series import Series
 from dasarian.families.outlook.smoothing import chances
-from dasarian.series import Series
 
 POWER_SLOPE = 3.5  # the true cycle's power is taken to fall as the harmonic to the minus this
 _UNSHRUNK = 4  # the annual and half-yearly waves

@@ -10,11 +10,11 @@ from functools import cache
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats, Ints
+from dasarian.core.arrays import Flags, Floats, Ints
+from dasarian.core.paths import LEVELS, PATHS, sorted_quantiles
+from dasarian.core.series import Key
+from dasarian.core.steps import Step
 from dasarian.families.family import Fitted
-from dasarian.paths import LEVELS, PATHS, sorted_quantiles
-from dasarian.series import Key
-from dasarian.steps import Step
 
 # The years (days, for hours) of errors that are used.
 ERROR_CYCLES = {Step.DASARIAN: 12, Step.MONTH: 24, Step.HOUR: 30}

@@ -6,12 +6,12 @@ from typing import Any, cast
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dasarian.arrays import Floats
-from dasarian.errors import CannotFitError
+from dasarian.core.arrays import Floats
+from dasarian.core.errors import CannotFitError
+from dasarian.core.series import Series
+from dasarian.core.variables import VARIABLES
 from dasarian.families.climatology import past_cycles
 from dasarian.families.family import Fitted
-from dasarian.series import Series
-from dasarian.variables import VARIABLES
 
 # The earlier cycles that stand in for unknown lags.
 STAND_INS = 24

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from dasarian.arrays import Floats, Ints
-from dasarian.errors import listing
+from dasarian.core.arrays import Floats, Ints
+from dasarian.core.errors import listing
+from dasarian.core.paths import Forecast
+from dasarian.core.series import Key, Panel, Series
+from dasarian.core.variables import VARIABLES
 from dasarian.families.family import Fitted
 from dasarian.families.point import errors
 from dasarian.families.point.lags import departures, filled
-from dasarian.paths import Forecast
-from dasarian.series import Key, Panel, Series
-from dasarian.variables import VARIABLES
 
 
 def nothing_unusable(unit: Panel, options: Any) -> dict[Key, str]:

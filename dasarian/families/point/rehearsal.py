@@ -12,16 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from dasarian.arrays import Flags, Floats, Ints
-from dasarian.errors import CannotFitError
+from dasarian.core.arrays import Flags, Floats, Ints
+from dasarian.core.errors import CannotFitError
+from dasarian.core.paths import Forecast
+from dasarian.core.series import Key, Panel, Series
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
 from dasarian.families.family import Family, Fitted, Fitter
 from dasarian.families.point import errors
 from dasarian.families.point.lags import lags_at, usual
 from dasarian.families.point.method import Method, forecast, last_lags, members_of, point_forecast
-from dasarian.paths import Forecast
-from dasarian.series import Key, Panel, Series
-from dasarian.steps import Step
-from dasarian.variables import VARIABLES
 
 # The observed periods behind a series' first fit. The rest of the minimum history is there to measure errors.
 FIRST_FIT = {Step.DASARIAN: 2 * 36, Step.MONTH: 2 * 12, Step.HOUR: 14 * 24}

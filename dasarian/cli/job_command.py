@@ -1,0 +1,101 @@
+"""Makes a job a command: its options are the request's fields, beside those for files and output."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from inspect import signature
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from dasarian.cli import options as shared
+from dasarian.cli.fields import options_for, typed
+from dasarian.cli.files import FileReader
+from dasarian.cli.groups import called, flattened, taking
+from dasarian.cli.printing import print_warnings
+from dasarian.cli.speech import wording
+from dasarian.core.errors import InputError
+from dasarian.jobs.bulletin import BulletinRequest
+from dasarian.jobs.context import Context, Workspace
+from dasarian.jobs.faults import checked
+from dasarian.jobs.history import History
+from dasarian.jobs.job import Asked, Found, Job
+from dasarian.jobs.request import HistoryRequest
+from dasarian.report import output
+from dasarian.report.formats import MOST_NUMBERS
+
+_OUTPUT_HELP = "Write a file: .csv, .xlsx, .json, .parquet, .nc, or .html for the bulletin."
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputsAndOutput:
+    paths: shared.Paths = None
+    artifacts: shared.Artifacts = shared.DEFAULT_STORE
+    index_files: shared.IndexFiles = None
+    output_format: shared.OutputFormat = shared.Format.TABLE
+    output: Annotated[Path | None, Option(metavar="FILE", help=_OUTPUT_HELP)] = None
+    files: FileReader
+
+    def output_kind(self) -> str | None:
+        """Refuses a file that cannot be written, before any work is done."""
+        read = [*(self.paths or ()), *(self.index_files or ()), self.files.sites, self.files.read_options]
+        return output.check_output(self.output, filter(None, [*read, self.artifacts])) if self.output else None
+
+    def context(self, kind: str | None) -> Context:
+        from dasarian.reading.indices import read_indices
+
+        return Context(
+            Workspace(self.artifacts),
+            self.files.read(self.paths) if self.paths else None,
+            read_indices(self.index_files or ()),
+            from_today=kind == "html" or (kind is None and self.output_format is shared.Format.TABLE),
+            most_numbers=MOST_NUMBERS.get(kind or ""),
+        )
+
+
+def job_command(job: Job[Asked, Found], print_result: Callable[..., None]) -> Callable[..., None]:
+    """`print_result` takes the result, and its further parameters become options too."""
+    own = job.request.model_fields
+    has_bulletin = issubclass(job.request, HistoryRequest)
+    of_bulletin = {
+        name: each for name, each in BulletinRequest.model_fields.items() if has_bulletin and name not in own
+    }
+    # A bulletin is always of the forecast.
+    of_bulletin.pop("of", None)
+    of_printing = list(signature(print_result).parameters.values())[1:]
+
+    def run(**values: Any) -> None:
+        ends: InputsAndOutput = called(InputsAndOutput, values)
+        kind, more = ends.output_kind(), typed(of_bulletin, values)
+        request, language = checked(job.request, typed(own, values)), wording().language
+        if ends.output and kind == "html":
+            if not isinstance(request, HistoryRequest):
+                raise InputError("output.no_bulletin", "output")
+            whole = BulletinRequest.around(request, **more)
+            output.write_bulletin(whole, History.of(whole, ends.context(kind)), ends.output, language)
+        elif more:
+            raise InputError("request.bulletin_only", next(iter(more)))
+        elif ends.output:
+            _write(job, request, ends.context(kind), ends.output)
+        else:
+            result = job.run(request, ends.context(kind))
+            print_warnings(getattr(result, "warnings", ()))
+            if ends.output_format is shared.Format.JSON:
+                print(result.to_json(language))
+            else:
+                print_result(result, **{each.name: values[each.name] for each in of_printing})
+
+    for_bulletin = options_for(of_bulletin, "For a bulletin.")
+    return taking([*options_for(own), *of_printing, *flattened(InputsAndOutput), *for_bulletin], run)
+
+
+def _write(job: Job[Asked, Found], request: Asked, context: Context, path: Path) -> None:
+    warnings: list[str] = []
+
+    def noted(result: Found) -> Found:
+        warnings[:] = getattr(result, "warnings", ())
+        return result
+
+    parts = iter([job.run(request, context)]) if path.suffix.lower() == ".json" else job.parts(request, context)
+    output.write_file(map(noted, parts), path, wording().language)
+    print_warnings(warnings)

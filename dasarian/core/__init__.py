@@ -1,0 +1,1 @@
+"""Periods, variables, series, paths, errors and messages: what every other folder builds on."""

@@ -1,0 +1,33 @@
+"""Array types, and the few helpers for arrays with gaps."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+Times = NDArray[np.datetime64]
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def read_only(values: _Array) -> _Array:
+    """For an array that is cached or handed out, so that no caller can change what the next one gets."""
+    values.setflags(write=False)
+    return values
+
+
+def window(values: Floats, start: int, first: int, stop: int) -> Floats:
+    """Periods `first` to `stop` of `values`, whose last axis begins at `start`. Periods outside it are gaps.
+
+    The result is a view where it can be, so do not write to it.
+    """
+    end = start + values.shape[-1]
+    if start <= first <= stop <= end:
+        return values[..., first - start : stop - start]
+    padded = np.full((*values.shape[:-1], max(stop - first, 0)), np.nan)
+    low, high = max(first, start), min(stop, end)
+    if low < high:
+        padded[..., low - first : high - first] = values[..., low - start : high - start]
+    return padded

@@ -1,0 +1,1 @@
+"""A module for each job: its request, its result, and the function between them."""

@@ -1,0 +1,19 @@
+"""A bulletin joins a forecast, its classes and its plan, and so takes the options of all three."""
+
+from typing import Any
+
+from dasarian.jobs.classify.request import ClassifyRequest
+from dasarian.jobs.faults import checked
+from dasarian.jobs.plan.request import PlanRequest
+from dasarian.jobs.request import HistoryRequest
+
+
+class BulletinRequest(ClassifyRequest, PlanRequest):
+    """The body of /forecast, with the fields of /classify and /plan."""
+
+    @classmethod
+    def around(cls, request: HistoryRequest, **more: Any) -> "BulletinRequest":
+        """What `request` asks, and `more`, with defaults for the rest."""
+        added = checked(cls, more)
+        own = {name: value for name, value in request if name in cls.model_fields and name not in more}
+        return added.model_copy(update=own)

@@ -1,0 +1,1 @@
+"""Climate classes and rainy seasons, of observations or of a forecast."""

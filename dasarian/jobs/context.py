@@ -1,0 +1,63 @@
+"""What a job works with beside its request: the store, and data that were read from files or a data frame."""
+
+import os
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dasarian.core.errors import InputError
+from dasarian.core.series import Indices
+from dasarian.store.catalog import Catalog
+from dasarian.store.indices import SavedIndices
+from dasarian.store.versions import Version
+
+if TYPE_CHECKING:
+    from dasarian.reading import Reading
+
+
+class Workspace:
+    """A store, with what has been opened from it. Safe to share between threads."""
+
+    def __init__(self, root: Path) -> None:
+        self.root, self.catalog, self.indices = root, Catalog(root), SavedIndices(root)
+
+    @staticmethod
+    def at(root: Path | str | None = None) -> "Workspace":
+        """Shared among a program's calls, so that a model is opened once. The default is the command line's."""
+        return _shared(Path(root or os.environ.get("DASARIAN_ARTIFACTS") or "artifacts").absolute())
+
+
+_shared = lru_cache(maxsize=8)(Workspace)
+
+
+@dataclass
+class Context:
+    """One run's. `indices` are from files of their own.
+
+    With `from_today` and no `start`, data that are behind are forecast from today's period, as a reader expects.
+    """
+
+    workspace: Workspace
+    data: "Reading | None" = None
+    indices: Indices = field(default_factory=dict)
+    from_today: bool = False
+    # For a job that is run in parts: the most numbers that the file being written may hold.
+    most_numbers: int | None = None
+    _versions: dict[tuple[str, int | None], Version] = field(default_factory=dict, init=False)
+
+    def version(self, name: str | None, number: int | None) -> Version | None:
+        """The stored version that a request names. It stays the same for the whole run."""
+        if name is None:
+            if number is not None:
+                raise InputError("history.version_alone", "version")
+            return None
+        if not self.open_version(name, number):
+            self._versions[name, number] = self.workspace.catalog.version(name, number)
+        return self._versions[name, number]
+
+    def open_version(self, name: str, number: int | None) -> Version | None:
+        """That version, if finding it takes no reading from disk."""
+        if (name, number) not in self._versions and (ready := self.workspace.catalog.ready(name, number)):
+            self._versions[name, number] = ready
+        return self._versions.get((name, number))

@@ -1,0 +1,1 @@
+"""The coming year of each series."""

@@ -1,0 +1,137 @@
+"""The history that a job sees: a model's stored series under the posted ones, cut at the start."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from copy import copy
+from datetime import UTC, datetime, timedelta
+
+from dasarian.core import periods
+from dasarian.core.errors import InputError
+from dasarian.core.indices import merged
+from dasarian.core.messages import Message
+from dasarian.core.series import Indices, Key, Panel, Series, Site, check_span
+from dasarian.jobs.context import Context
+from dasarian.jobs.intake import observations_of
+from dasarian.jobs.request import HistoryRequest
+from dasarian.quality.observations import MAX_VALUES, Observations
+from dasarian.store.model import Model, open_model
+
+SYNTHETIC = Message("forecast.synthetic")
+
+
+class History:
+    """Posting series selects them; posting none selects all of the model's. `only` narrows that to some sites.
+
+    `start` defaults to the first period that the input does not finish. `published` indices fill in whatever the
+    model and the caller leave out. Stored series are loaded when `panel` asks for them.
+    """
+
+    def __init__(
+        self,
+        observations: Observations,
+        model: Model | None = None,
+        *,
+        start: str | None = None,
+        only: Sequence[str] = (),
+        published: Indices | None = None,
+    ) -> None:
+        self.observations, self.model, self.step = observations, model, observations.step
+        self.synthetic = bool(model and model.manifest["synthetic"])
+        self.selected = self._select(only)
+        posted = observations.series
+        self._stored_ends = {}
+        if model:
+            ends = model.site_end
+            self._stored_ends = {site: ends(site) for site in {key.site for key in posted}} or {"": model.end}
+        self._all_indices = merged(published or {}, model.indices if model else {}, observations.indices)
+        self.input_end = max([*(series.end for series in posted.values()), *self._stored_ends.values()])
+        self._start_at(self.input_end if start is None else periods.parse_period(self.step, start))
+
+    @classmethod
+    def of(cls, request: HistoryRequest, context: Context) -> "History":
+        version = context.version(request.model, request.version)
+        model = open_model(version) if version else None
+        observations, published = observations_of(request, context, model), context.workspace.indices.current()
+        history = cls(observations, model, start=request.start, only=request.only or (), published=published)
+        place = (request.latitude, request.longitude, request.elevation)
+        for name in history.selected if place != (None, None, None) else ():
+            observations.add_site(Site(name, *place))
+        return history.from_today() if context.from_today and request.start is None else history
+
+    def _start_at(self, start: int) -> None:
+        observations, self.start = self.observations, start
+        check_span(observations.series.values(), start, MAX_VALUES)
+        self.indices = Panel(self.step, start, [], indices=self._all_indices).until(start).indices
+        self.warnings: list[Message] = list(observations.warnings)
+        self._warn_of_holes()
+        if self.synthetic:
+            self.warnings.append(SYNTHETIC)
+        if not self.model and (idle := observations.sites.keys() - {key.site for key in observations.series}):
+            self.warnings.append(Message("history.idle_sites", sites=sorted(idle)))
+
+    def local_now(self) -> datetime:
+        """At the first site, or by this machine's clock if that site has no `utc_offset`."""
+        offset = self.observations.site(next(iter(self.selected))).utc_offset
+        return datetime.now() if offset is None else datetime.now(UTC).replace(tzinfo=None) + timedelta(hours=offset)
+
+    def from_today(self) -> "History":
+        """With the start moved up to today's period, if it is behind."""
+        moved = copy(self)
+        moved._start_at(max(periods.period_of(self.step, self.local_now()), self.start))
+        return moved
+
+    def selecting(self, selected: dict[str, list[Key]]) -> "History":
+        other = copy(self)
+        other.selected = selected
+        return other
+
+    @property
+    def inside_training_span(self) -> bool:
+        return any(self.start < end for end in self._stored_ends.values())
+
+    def site_keys(self, site: str) -> list[Key]:
+        """A site's selected series, and then the model's other variables there."""
+        stored = self.model.variables(site) if self.model else ()
+        return list(dict.fromkeys([*self.selected[site], *(Key(site, variable) for variable in stored)]))
+
+    def with_whole_sites(self) -> "History":
+        """For jobs that describe a site, not a series."""
+        return self.selecting({site: self.site_keys(site) for site in self.selected})
+
+    def series(self, key: Key) -> Series:
+        posted = self.observations.series.get(key)
+        if self.model is None or not self.model.has(key):
+            return self.observations.series[key].until(self.start)
+        stored = self.model.history(key)
+        return (stored if posted is None else stored.updated(posted)).until(self.start)
+
+    def panel(self, keys: Iterable[Key]) -> Panel:
+        members = [self.series(key) for key in keys]
+        sites = {name: self.observations.site(name) for name in dict.fromkeys(member.site for member in members)}
+        return Panel(self.step, self.start, members, sites, self.indices)
+
+    def _select(self, only: Sequence[str]) -> dict[str, list[Key]]:
+        """The selected series of each site."""
+        if self.model and not self.observations.series:
+            for site in only:
+                self.model.require_site(site, "only")
+            sites = dict.fromkeys(only) or self.model.site_names
+            return {site: [Key(site, variable) for variable in self.model.variables(site)] for site in sites}
+        selected = defaultdict(list)
+        for key in self.observations.series:
+            selected[key.site].append(key)
+        if not selected:
+            raise InputError("history.nothing", "series")
+        if unknown := [site for site in only if site not in selected]:
+            raise InputError("history.not_given", "only", site=unknown[0], sites=selected)
+        return {site: selected[site] for site in only} if only else selected
+
+    def _warn_of_holes(self) -> None:
+        holes = {
+            key.site: end
+            for key, series in self.observations.series.items()
+            if (end := self._stored_ends.get(key.site)) is not None and end < min(series.start, self.start)
+        }
+        if holes:
+            resend = periods.label(self.step, min(holes.values()))
+            self.warnings.append(Message("history.hole", sites=list(holes), date=resend))

@@ -1,0 +1,69 @@
+"""Makes a job a function of the library, whose keywords are the request's fields."""
+
+from collections.abc import Mapping
+from inspect import Parameter, Signature
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+import orjson
+
+from dasarian.jobs.context import Context, Workspace
+from dasarian.jobs.faults import checked
+from dasarian.jobs.job import Asked, Found, Job
+
+if TYPE_CHECKING:
+    from dasarian.reading import Reading
+
+Returned = TypeVar("Returned", covariant=True)
+
+_COMMON = """
+data: what `dasarian.read` returns or takes, such as a path, a data frame or an xarray object.
+artifacts: The store of trained models. Default: DASARIAN_ARTIFACTS, or else ./artifacts.
+"""
+
+
+class Function(Protocol[Returned]):
+    def __call__(self, data: object = None, *, artifacts: Path | str | None = None, **fields: Any) -> Returned: ...
+
+
+def as_function(job: Job[Asked, Found]) -> Function[Found]:
+    def function(data: object = None, *, artifacts: Path | str | None = None, **fields: Any) -> Found:
+        request = checked(job.request, as_json(fields))
+        return job.run(request, Context(Workspace.at(artifacts), reading_of(data, fields.get("units"))))
+
+    declared = job.request.model_fields
+    keywords = {name: Parameter.empty if each.is_required() else each.default for name, each in declared.items()}
+    function.__dict__["__signature__"] = Signature(
+        [
+            Parameter("data", Parameter.POSITIONAL_OR_KEYWORD, default=None),
+            *(Parameter(name, Parameter.KEYWORD_ONLY, default=each) for name, each in keywords.items()),
+            Parameter("artifacts", Parameter.KEYWORD_ONLY, default=None),
+        ],
+        return_annotation=job.result,
+    )
+    meanings = "\n".join(f"{name}: {each.description}" for name, each in declared.items() if each.description)
+    function.__doc__ = f"{job.summary}\n{_COMMON}{meanings}"
+    function.__name__ = function.__qualname__ = job.name
+    function.__module__ = "dasarian"
+    return function
+
+
+def as_json(fields: Mapping[str, Any]) -> Any:
+    """Keywords as a route would get them: arrays become lists, NaN becomes a gap, and dates become text."""
+
+    def plain(value: Any) -> object:
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        return list(value) if isinstance(value, set | range) else str(value)
+
+    return orjson.loads(
+        orjson.dumps(fields, default=plain, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+    )
+
+
+def reading_of(data: Any, units: Mapping[str, str] | None = None) -> "Reading | None":
+    if data is None:
+        return None
+    from dasarian.reading import Reading, ReadOptions, read
+
+    return data if isinstance(data, Reading) else read(data, ReadOptions.of({"units": units or {}}))

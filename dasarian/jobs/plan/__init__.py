@@ -1,0 +1,1 @@
+"""Planting windows, crop water and the best sequence of crops."""

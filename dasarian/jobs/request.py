@@ -1,0 +1,145 @@
+"""The fields that requests share: a model, observations, or both."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired
+
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, with_config
+from typing_extensions import TypedDict
+
+from dasarian.core.indices import NOAA_FILES
+from dasarian.core.series import Site
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
+from dasarian.families import DEFAULT_FAMILY, REGISTRY
+from dasarian.jobs.flags import NO_FLAG, Flag
+
+MAX_SERIES = 20_000
+MAX_ROWS = 2_000_000
+
+Number = Annotated[float, Field(strict=True, ge=-1e12, le=1e12)]
+Values = Annotated[list[Number | None], Field(max_length=MAX_ROWS, fail_fast=True, description="null is a gap.")]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Moment = Annotated[str, Field(max_length=40, examples=["2026-01-01"])]
+Latitude = Annotated[float, Field(ge=-90, le=90)]
+Longitude = Annotated[float, Field(ge=-180, le=360)]
+Elevation = Annotated[float, Field(ge=-500, le=9000)]
+VersionNumber = Annotated[int, Field(ge=1, le=999_999_999)]
+
+if TYPE_CHECKING:
+    VariableName = str
+    FamilyName = str
+    IndexName = str
+else:
+    VariableName = Literal[tuple(VARIABLES)]
+    FamilyName = Literal[tuple(REGISTRY)]
+    IndexName = Literal[tuple(NOAA_FILES)]
+
+
+class Request(BaseModel):
+    """A misspelt field is refused, never ignored."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class SiteIn(Request):
+    name: Name
+    latitude: Latitude | None = None
+    longitude: Longitude | None = None
+    elevation: Elevation | None = Field(None, description="Metres.")
+    utc_offset: float | None = Field(None, ge=-12, le=14, description="Hours.")
+    wind_height: float | None = Field(None, ge=0.5, le=100, description="Metres, of the anemometer.")
+
+    def site(self) -> Site:
+        return Site(**vars(self))
+
+
+class SeriesIn(Request):
+    site: Name
+    variable: VariableName
+    start: Moment = Field(description="The first day of the first period.")
+    values: Values
+    unit: Name | None = Field(None, description="Default: the variable's own unit.")
+    step: Step | None = Field(None, description="A finer step than the request's is aggregated.")
+
+
+NetworkSite = Annotated[
+    Annotated[Name, Tag("<name>")] | Annotated[SiteIn, Tag("<site>")],
+    Discriminator(lambda item: "<site>" if isinstance(item, dict | SiteIn) else "<name>"),
+]
+
+
+class NetworkIn(Request):
+    """Rain at several sites."""
+
+    start: Moment
+    sites: list[NetworkSite] = Field(min_length=1, max_length=MAX_SERIES)
+    values: list[Values] = Field(
+        max_length=MAX_ROWS, fail_fast=True, description="One row a period, one column a site."
+    )
+    unit: Name | None = None
+    step: Step | None = None
+
+
+@with_config(extra="allow")
+class Record(TypedDict, extra_items=Number | None):  # type: ignore[call-arg]
+    """A weather-station row. Every other key is a variable."""
+
+    time: Moment
+    site: NotRequired[Name | None]
+
+
+RecordRows = Annotated[list[Record], Field(max_length=MAX_ROWS, fail_fast=True)]
+
+
+class IndexIn(Request):
+    """Monthly anomalies in °C."""
+
+    name: IndexName
+    start: Moment
+    values: Values
+
+
+ModelName = Annotated[Name | None, Flag(metavar="NAME")]
+
+
+class ObservationsIn(Request):
+    """Observations in any of the three schemas, which can be mixed."""
+
+    step: Step | None = Field(None, description="Default: the model's, else dasarian, or month for monthly data.")
+    series: Annotated[list[SeriesIn] | None, NO_FLAG] = Field(
+        None, max_length=MAX_SERIES, fail_fast=True, description="Consecutive values of one variable at one site."
+    )
+    network: Annotated[NetworkIn | None, NO_FLAG] = Field(None, description="Rain at several sites.")
+    records: Annotated[RecordRows | None, NO_FLAG] = Field(None, description="Weather-station rows.")
+    units: Annotated[dict[VariableName, Name] | None, NO_FLAG] = Field(
+        None, description="By variable, for records and for series that state no unit."
+    )
+    sites: Annotated[list[SiteIn] | None, NO_FLAG] = Field(
+        None, max_length=MAX_SERIES, fail_fast=True, description="Each site's coordinates."
+    )
+    indices: Annotated[list[IndexIn] | None, NO_FLAG] = Field(None, max_length=10, description="Ocean indices.")
+    report: Annotated[Any, NO_FLAG] = Field(None, description="So that the answer of /read can be posted as it is.")
+
+
+_START_HELP = "A period's first day. Default: today's period in a table or a bulletin, else where the data end."
+
+
+class HistoryRequest(ObservationsIn):
+    """A trained model, observations, or both."""
+
+    model: ModelName = Field(None, description="A trained model. Without one, the given history is fitted.")
+    version: VersionNumber | None = Field(None, description="Default: the pinned or the newest.")
+    family: FamilyName = Field(DEFAULT_FAMILY, description="The model family.")
+    start: Annotated[Moment | None, Flag(metavar="DATE", help=_START_HELP)] = Field(
+        None, description="Default: the first period that the input does not finish."
+    )
+    only: Annotated[list[Name] | None, Flag(metavar="SITE")] = Field(
+        None, max_length=MAX_SERIES, description="Answer for these sites alone."
+    )
+    backtest: bool = Field(False, description="Measure the skill of a history that is given without a model.")
+    latitude: Annotated[Latitude | None, Flag(metavar="DEGREES")] = Field(
+        None, description="Of every site. South is below 0."
+    )
+    longitude: Annotated[Longitude | None, Flag(metavar="DEGREES")] = Field(
+        None, description="Of every site. West is below 0."
+    )
+    elevation: Annotated[Elevation | None, Flag(metavar="M")] = Field(None, description="Of every site, in metres.")

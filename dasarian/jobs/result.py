@@ -1,0 +1,124 @@
+"""What every job's result can do, and what those that come from a history say of themselves."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import dasarian
+from dasarian.core import periods
+from dasarian.core.errors import InputError
+from dasarian.core.jsontext import to_json
+from dasarian.core.language import Language
+from dasarian.core.messages import Message, verbatim
+from dasarian.core.parts import Hidden, Notice, Text, hidden, part
+from dasarian.core.steps import Step
+from dasarian.core.wording import api_wording
+from dasarian.jobs.history import History
+from dasarian.jobs.request import HistoryRequest
+from dasarian.jobs.table import Column, Row, Table
+from dasarian.store.model import Skipped
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import xarray as xr
+
+
+@part
+class Result:
+    """Files and charts are made above this layer, so those methods call the library's function of the same name."""
+
+    def tables(self) -> Mapping[str, Table]:
+        """By name. The first is the result as one flat table."""
+        raise NotImplementedError
+
+    def sheets(self) -> Mapping[str, Table]:
+        """A workbook's tables. Each is named by the text `sheet.NAME`."""
+        return self.tables()
+
+    def table(self, name: str | None = None) -> Table:
+        tables = self.tables()
+        if name is not None and name not in tables:
+            raise InputError("request.choice", "table", allowed=tables)
+        return tables[name or next(iter(tables))]
+
+    def to_json(self, lang: Language | str = Language.ENGLISH) -> str:
+        """The text that the route answers."""
+        return to_json(self, api_wording(Language(lang))).decode()
+
+    def to_pandas(self, table: str | None = None) -> "pd.DataFrame":
+        """The flat table that a CSV holds, or another of `tables`."""
+        return self.table(table).to_pandas()
+
+    def to_xarray(self) -> "xr.Dataset":
+        return dasarian.to_xarray(self)
+
+    def save(self, path: Path | str, lang: Language | str = Language.ENGLISH, **bulletin: Any) -> None:
+        """In the format of the path's suffix. A bulletin also takes the keywords of `classify` and `plan`."""
+        dasarian.save(self, path, lang, **bulletin)
+
+    def _repr_html_(self) -> str:
+        return dasarian.to_html(self)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a result was worked out from, which a bulletin of it needs."""
+
+    request: HistoryRequest
+    history: History
+
+
+@part
+class About(Result):
+    model: str | None
+    version: int | None
+    family: str | None
+    synthetic: bool
+    step: Step
+    start: str
+    indices: dict[str, str]
+    """The last month known of each ocean index."""
+    warnings: list[Text]
+    notices: list[Notice]
+    """The warnings with their codes."""
+    skipped: Sequence[Skipped]
+    _origin: Hidden[Origin] = hidden()
+
+    @property
+    def origin(self) -> Origin:
+        return self._origin
+
+    def with_source(self, table: Table) -> Table:
+        """With the columns that say where each row came from."""
+        source: Row = (self.family, self.model, self.version, self.synthetic)
+        return Table([*table.columns, *SOURCE], (row + source for row in table.rows), table.keys)
+
+
+SOURCE = (Column("family", "text"), Column("model", "text"), Column("version", "count"), Column("synthetic", "flag"))
+
+
+def about(
+    request: HistoryRequest,
+    history: History,
+    *,
+    family: str | None = None,
+    indices: Mapping[str, str] | None = None,
+    warnings: Iterable[Message] = (),
+    skipped: Iterable[Skipped] = (),
+) -> About:
+    """`warnings` follow the history's own. A job's result is built from `**vars()` of this."""
+    model, once = history.model, [verbatim(each) for each in dict.fromkeys([*history.warnings, *warnings])]
+    return About(
+        model=model.name if model else None,
+        version=model.version.number if model else None,
+        family=family,
+        synthetic=history.synthetic,
+        step=history.step,
+        start=periods.label(history.step, history.start),
+        indices=dict(indices or {}),
+        warnings=once,
+        notices=[Notice.of(each) for each in once],
+        skipped=tuple(skipped),
+        _origin=Origin(request, history),
+    )

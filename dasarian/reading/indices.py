@@ -1,0 +1,30 @@
+"""Files that hold ocean indices and nothing else."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from dasarian.core.errors import InputError
+from dasarian.core.indices import merged
+from dasarian.core.series import Series
+
+MAX_FILE_BYTES = 5_000_000
+
+
+def read_indices(paths: Iterable[Path | str]) -> dict[str, Series]:
+    """Later files extend or replace earlier ones."""
+    return merged(*(parse_indices(Path(path), str(path)) for path in paths))
+
+
+def parse_indices(content: bytes | Path, source: str) -> dict[str, Series]:
+    from dasarian.reading import File, Limits, read_files
+    from dasarian.reading.report import UnsettledError
+
+    try:
+        found = read_files([File(source, content)], limits=Limits(size=MAX_FILE_BYTES)).indices
+    except UnsettledError as error:
+        if error.questions[0].option == "date_order":
+            raise InputError("The order of day and month is unclear.", source, "Write months as 2026-01.") from None
+        found = {}
+    if not found:
+        raise InputError("No ocean index was found.", source, "Give a table headed date,nino34,dmi, or a NOAA file.")
+    return dict(found)

@@ -1,0 +1,1 @@
+"""Tables, charts, bulletins and files, made from results."""

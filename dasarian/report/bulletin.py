@@ -1,0 +1,91 @@
+"""The bulletin: one HTML file with no script and no link, which prints on at most two A4 pages for a site."""
+
+import base64
+import hashlib
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+
+from dasarian.core.errors import CannotFitError, TooLargeError
+from dasarian.core.language import Language
+from dasarian.core.messages import Message
+from dasarian.core.steps import Step
+from dasarian.core.wording import Wording
+from dasarian.jobs.bulletin import BulletinRequest
+from dasarian.jobs.history import History
+from dasarian.report.markup import Content, Html, section, tag
+from dasarian.report.sections import notices
+from dasarian.report.sections.outlook import fan_chart, hour_table, month_table
+from dasarian.report.sections.planting import planting_section
+from dasarian.report.sections.season import season_section, zone_section
+from dasarian.report.site import SiteReport
+
+MAX_SITES = 500
+# The variables that get a chart, in order of preference. Others would not fit on the paper.
+_CHARTED = ("rain", "temperature", "humidity", "temperature_max", "temperature_min")
+_MOST_CHARTS = 3
+_MOST_CROPS_BESIDE_CHARTS = 4
+
+
+def stylesheet(name: str) -> str:
+    return (files(__package__) / f"{name}.css").read_text(encoding="utf-8")
+
+
+@cache
+def _head() -> Html:
+    style = stylesheet("report") + stylesheet("bulletin")
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    policy = f"default-src 'none'; img-src data:; style-src 'sha256-{digest}'"
+    return Html(
+        '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+        f'<link rel="icon" href="data:,"><style>{style}</style>'
+    )
+
+
+def bulletin(request: BulletinRequest, history: History, language: Language = Language.ENGLISH) -> str:
+    """Each site starts a new sheet."""
+    if (count := len(history.selected)) > MAX_SITES:
+        raise TooLargeError("output.too_many_sheets", "only", count=count, most=MAX_SITES)
+    t, sheets, refusals = Wording(language), [], {}
+    for site in history.selected:
+        try:
+            sheets.append(_sheet(SiteReport(request, history, site), t))
+        except CannotFitError as refusal:
+            refusals[site] = refusal
+    if not sheets:
+        raise next(iter(refusals.values()))
+    left_out = notices.library_notes(
+        [Message("source.left_out", site=site, reason=each.message) for site, each in refusals.items()], t
+    )
+    title = t("bulletin.name") + (f": {next(iter(history.selected))}" if count == 1 else "")
+    page = tag("html", tag("head", _head(), tag("title", title)), tag("body", sheets, left_out), lang=language)
+    return f"<!doctype html>\n{page}\n"
+
+
+def _sheet(report: SiteReport, t: Wording) -> Html:
+    outlooks, step = report.series, report.step
+    charted = [outlooks[name] for name in dict.fromkeys((*_CHARTED, *outlooks)) if name in outlooks][:_MOST_CHARTS]
+    fans = [fan_chart(outlook, t) for outlook in charted]
+    body: list[Content]
+    if step is Step.HOUR:
+        body = [section(t("bulletin.hours"), tag("div.pair", fans), hour_table(charted, t))]
+    else:
+        others = tag("div.pair", fans[1:]) if len(report.request.crops) <= _MOST_CROPS_BESIDE_CHARTS else None
+        body = [section(t("bulletin.outlook"), fans[0], month_table(charted[0], t), others)]
+        if "rain" in outlooks:
+            seasons = [season_section(report, t, chart=False), zone_section(report, t)]
+            body = [seasons, body, planting_section(report, t)]
+    by_skill = defaultdict(list)
+    for outlook in charted:
+        by_skill[notices.skill_of(outlook, t)].append(t.variable(outlook.figures.variable))
+    skills = (tag("p.skill", tag("strong", f"{', '.join(names)}: "), words) for words, names in by_skill.items())
+    kind = t("bulletin.hourly_name" if step is Step.HOUR else "bulletin.name")
+    return tag(
+        "article.report",
+        tag("header", tag("p", f"{kind} · {notices.span_in_words(report, t)}"), tag("h1", report.site.name)),
+        notices.data_notices(report, t),
+        body,
+        section(t("trust.title"), skills, notices.how_to_read(report, t)),
+        section(t("source.title"), notices.synthetic_label(report.synthetic, t), notices.source(report, t)),
+    )

@@ -1,0 +1,108 @@
+"""The forecast as a NetCDF file of station time series, after the CF conventions."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import netCDF4
+import numpy as np
+
+from dasarian.core import periods
+from dasarian.core.errors import InputError
+from dasarian.core.variables import VARIABLES
+from dasarian.jobs.forecast.result import ForecastResult, SeriesForecast
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_CF_UNITS = {"°C": "degC", "%": "percent", "m/s": "m s-1", "h/day": "h day-1", "mm/h": "mm h-1", "W/m²": "W m-2"}
+_PLACE = {"latitude": "degrees_north", "longitude": "degrees_east", "elevation": "m"}
+
+
+def write_forecast(parts: Iterator[ForecastResult], path: Path) -> None:
+    first = next(parts)
+    if first.request.totals:
+        raise InputError("output.periods_only", "totals")
+    with netCDF4.Dataset(path, "w") as file:
+        _fill(file, first, parts, "f4")
+
+
+def forecast_dataset(result: ForecastResult) -> "xr.Dataset":
+    """The periods, without the totals."""
+    import xarray as xr
+
+    with netCDF4.Dataset(f"forecast-{id(result)}", "w", diskless=True) as file:
+        _fill(file, result, iter(()), "f8")
+        dataset = xr.open_dataset(xr.backends.NetCDF4DataStore(file)).load()
+    dataset.set_close(None)
+    return dataset
+
+
+def _fill(file: Any, first: ForecastResult, rest: Iterator[ForecastResult], precision: str) -> None:
+    """Each variable has a mean and quantiles by site and time. A site without its forecast holds NaN."""
+    selected = first.origin.history.selected
+    position = {name: row for row, name in enumerate(selected)}
+    variables = list(dict.fromkeys(key.variable for keys in selected.values() for key in keys))
+    _write_axes(file, first)
+    for variable in variables:
+        _declare(file, variable, precision)
+    for result in chain([first], rest):
+        for variable in variables:
+            if own := {position[each.site]: each for each in result.forecasts if each.variable == variable}:
+                _write_sites(file, variable, own)
+    file.setncatts({"Conventions": "CF-1.8", "featureType": "timeSeries", "source": "dasarian"})
+    source = {name: getattr(result, name) for name in ("model", "version", "family", "step")}
+    file.setncatts({name: str(value) for name, value in source.items() if value})
+    file.setncatts({"synthetic": str(result.synthetic).lower(), "comment": "\n".join(result.warnings)})
+
+
+def _add(file: Any, name: str, kind: Any, axes: Sequence[str], values: Any, **attributes: str) -> None:
+    variable = file.createVariable(name, kind, axes)
+    variable.setncatts(attributes)
+    variable[:] = values
+
+
+def _write_axes(file: Any, result: ForecastResult) -> None:
+    history, request, horizon = result.origin.history, result.request, len(result.forecasts[0].dates)
+    sites = [history.observations.site(name) for name in history.selected]
+    for name, size in {"site": len(sites), "time": horizon, "bounds": 2, "quantile": len(request.levels)}.items():
+        file.createDimension(name, size)
+    if request.samples:
+        file.createDimension("path", request.samples)
+    _add(file, "site", str, ["site"], np.array([site.name for site in sites], dtype=object), cf_role="timeseries_id")
+    for name, unit in _PLACE.items():
+        _add(file, name, "f8", ["site"], np.array([getattr(site, name) for site in sites], dtype=float), units=unit)
+    hours = periods.starts_of(history.step, history.start + np.arange(horizon + 1)).astype(np.int64) // 3600
+    clock = {"units": "hours since 1970-01-01", "calendar": "proleptic_gregorian", "comment": "Local time."}
+    _add(file, "time", "i4", ["time"], hours[:-1], bounds="time_bounds", standard_name="time", **clock)
+    _add(file, "time_bounds", "i4", ["time", "bounds"], np.column_stack([hours[:-1], hours[1:]]))
+    _add(file, "quantile", "f8", ["quantile"], request.levels)
+
+
+def _declare(file: Any, name: str, precision: str) -> None:
+    variable = VARIABLES[name]
+    shapes = {"mean": ["site", "time"], "quantiles": ["site", "quantile", "time"]}
+    for part, axes in (shapes | ({"paths": ["site", "path", "time"]} if "path" in file.dimensions else {})).items():
+        file.createVariable(f"{name}_{part}", precision, axes, fill_value=np.nan).setncatts(
+            {
+                "units": _CF_UNITS.get(variable.unit, variable.unit),
+                "cell_methods": f"time: {'sum' if variable.sums else 'mean'}",
+                "coordinates": " ".join(_PLACE),
+            }
+        )
+
+
+def _write_sites(file: Any, variable: str, by_row: Mapping[int, SeriesForecast]) -> None:
+    """One write for the whole run of rows, which is far quicker than one for each."""
+    first, rows = min(by_row), np.array(list(by_row))
+    parts = {
+        "mean": [entry.mean for entry in by_row.values()],
+        "quantiles": [list(entry.quantiles.values()) for entry in by_row.values()],
+        "paths": [entry.samples for entry in by_row.values()],
+    }
+    for part, values in parts.items():
+        if (target := file.variables.get(f"{variable}_{part}")) is not None:
+            block = np.full((rows.max() + 1 - first, *target.shape[1:]), np.nan, dtype=target.dtype)
+            block[rows - first] = values
+            target[first : first + len(block)] = block

@@ -1,0 +1,136 @@
+"""Writes a result to a file, whole or not at all, and never over the data that it came from."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from dasarian.core.errors import InputError
+from dasarian.core.language import Interface, Language
+from dasarian.core.wording import Wording
+from dasarian.jobs.bulletin import BulletinRequest
+from dasarian.jobs.forecast.result import ForecastResult
+from dasarian.jobs.history import History
+from dasarian.jobs.result import About, Result
+from dasarian.report.formats import KINDS
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+
+def save(result: Result, path: Path | str, lang: Language | str = Language.ENGLISH, **bulletin: Any) -> None:
+    """In the format of the path's suffix. A bulletin also takes the keywords of `classify` and `plan`."""
+    from dasarian.jobs.library import as_json
+
+    path, language = Path(path), Language(lang)
+    if (kind := check_output(path, (), "path")) != "html":
+        if bulletin:
+            raise InputError("request.bulletin_only", next(iter(bulletin)))
+        write_file(iter([result]), path, language)
+    elif isinstance(result, About):
+        request, history = BulletinRequest.around(result.origin.request, **as_json(bulletin)), result.origin.history
+        write_bulletin(request, history if request.start else history.from_today(), path, language)
+    else:
+        raise InputError("output.unknown_format", "path", name=path.name, suffixes=_suffixes(but=kind))
+
+
+def to_xarray(result: Result) -> "xr.Dataset":
+    """What a NetCDF file of the result holds."""
+    if isinstance(result, ForecastResult):
+        from dasarian.report.netcdf import forecast_dataset
+
+        return forecast_dataset(result)
+    flat = result.table()
+    frame = flat.to_pandas()
+    # NetCDF has no type for a whole number or a flag that may be missing.
+    frame = frame.astype({each.name: float for each in flat.columns if each.kind in ("count", "flag")})
+    frame = frame.astype({each.name: object for each in flat.columns if each.kind == "text"})
+    return (frame.set_index(list(flat.keys)) if flat.keys else frame).to_xarray()
+
+
+def _suffixes(but: str = "") -> Sequence[str]:
+    return [f".{kind}" for kind in KINDS if kind != but]
+
+
+def check_output(path: Path, inputs: Iterable[Path], field: str = "output") -> str:
+    """Gives the kind of file. `inputs` are the files and folders that the job reads."""
+    if (kind := path.suffix.lower()[1:]) not in KINDS:
+        raise InputError("output.unknown_format", field, name=path.name, suffixes=_suffixes())
+    if kind == "parquet" and not find_spec("pyarrow"):
+        raise InputError("output.needs_extra", field, suffix=".parquet", module="pyarrow", name="parquet")
+    if not path.parent.is_dir() or path.is_dir():
+        raise InputError("output.unwritable", field, path=path)
+    if path.exists() and any(path.samefile(each) for each in _files(inputs, kind)):
+        raise InputError("output.is_input", field, path=path)
+    return kind
+
+
+def _files(inputs: Iterable[Path], kind: str) -> Iterator[Path]:
+    for given in inputs:
+        if given.is_file():
+            yield given
+        # A bulletin is never read as data, so one in a folder of data may be replaced.
+        elif kind != "html":
+            yield from filter(Path.is_file, given.rglob("*"))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a path to write to, which takes the place of `path` only if all goes well."""
+    draft = path.with_name(f".dasarian-{os.urandom(8).hex()}.part")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_bulletin(request: BulletinRequest, history: History, path: Path, language: Language) -> None:
+    from dasarian.report.bulletin import bulletin
+
+    with replacing(path) as draft:
+        draft.write_text(bulletin(request, history, language), encoding="utf-8")
+
+
+def write_file(parts: Iterator[Result], path: Path, language: Language) -> None:
+    """`parts` are a result's, and JSON takes only one."""
+    kind = path.suffix.lower()[1:]
+    with replacing(path) as draft:
+        if kind == "nc":
+            _write_netcdf(parts, draft)
+        else:
+            with draft.open("wb") as file:
+                write_stream(parts, file, kind, language)
+
+
+def _write_netcdf(parts: Iterator[Any], path: Path) -> None:
+    if isinstance(first := next(parts), ForecastResult):
+        from dasarian.report.netcdf import write_forecast
+
+        write_forecast(chain([first], parts), path)
+    else:
+        import xarray as xr
+
+        xr.merge(map(to_xarray, chain([first], parts)), join="outer", compat="no_conflicts").to_netcdf(path)
+
+
+def write_stream(parts: Iterator[Result], file: BinaryIO, kind: str, language: Language) -> None:
+    t = Wording(language, Interface.PAPER)
+    if kind == "csv":
+        from dasarian.report.delimited import write_csv
+
+        write_csv((each.table() for each in parts), file, t)
+    elif kind == "xlsx":
+        from dasarian.report.workbook import write_workbook
+
+        write_workbook(parts, file, t)
+    elif kind == "parquet":
+        from dasarian.report.parquet import write_parquet
+
+        write_parquet((each.table() for each in parts), file)
+    else:
+        (whole,) = parts
+        file.write(whole.to_json(language).encode())

@@ -1,0 +1,95 @@
+"""A model's backtest: the leaderboard, skill by lead and reliability."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dasarian.core.wording import Wording
+from dasarian.families import BASELINE_FAMILY, REGISTRY
+from dasarian.report.markup import Html, section, table, tag
+from dasarian.report.plot import Plot, figure
+
+Row = Mapping[str, Any]
+_MOST_SKIPPED = 200
+
+
+def skipped_series(skipped: Sequence[Row], t: Wording) -> Html | None:
+    """What a family could not be fitted to, and why."""
+    if not skipped:
+        return None
+    header = [t(key) for key in ("column.site", "column.variable", "scores.family", "scores.reason")]
+    rows = (
+        [each["site"], t.variable(each["variable"]), each["family"], tag("span.prose", each["reason"], lang="en")]
+        for each in skipped[:_MOST_SKIPPED]
+    )
+    title = t("scores.skipped", count=t.number(len(skipped), 0))
+    more = tag("p.note", t("scores.more", count=_MOST_SKIPPED)) if len(skipped) > _MOST_SKIPPED else None
+    return tag("details", tag("summary", title), table(header, rows, title, numbers_from=len(header)), more)
+
+
+def backtest_sections(metrics: Row, t: Wording) -> list[Html]:
+    """One for each variable, from the answer of `Model.metrics`."""
+    if not metrics["leaderboard"]:
+        return [tag("p.notice", t("scores.none"))]
+    sections = []
+    for variable in sorted(
+        {row["variable"] for row in metrics["leaderboard"]}, key=lambda name: (name != "rain", name)
+    ):
+        board, leads = (
+            [row for row in metrics[name] if row["variable"] == variable] for name in ("leaderboard", "scores")
+        )
+        charts = tag("div.pair", _by_lead(leads, metrics["step"], t), _reliability(board, t))
+        sections.append(section(t.variable(variable), _leaderboard(board, t), charts))
+    return sections
+
+
+def _stroke(family: str) -> str:
+    """A family keeps its colour and its dashes in every chart."""
+    others = [name for name in REGISTRY if name != BASELINE_FAMILY]
+    return f"family-{others.index(family) % 6}" if family in others else "normal"
+
+
+def _leaderboard(board: Sequence[Row], t: Wording) -> Html:
+    def row(each: Row) -> list[str]:
+        verdict = "baseline" if each["family"] == BASELINE_FAMILY else each["verdict"].replace(" ", "_")
+        interval = " … ".join(t.number(100 * end) for end in each["skill_interval"] or ()) or t.number(None)
+        skill = t.number(None if each["skill"] is None else 100 * each["skill"])
+        errors = (t.number(each[name], 2) for name in ("crps", "rmse", "mae"))
+        return [each["family"], t(f"verdict.{verdict}"), skill, interval, *errors, t.percent(each["cover"])]
+
+    header = [t(f"scores.{name}") for name in ("family", "verdict", "skill", "interval")]
+    header += ["CRPS", "RMSE", "MAE", t("scores.cover")]
+    return table(header, map(row, board), t("scores.leaderboard"), numbers_from=2)
+
+
+def _by_lead(rows: Sequence[Row], step: str, t: Wording) -> Html:
+    skills: dict[str, list[float | None]] = {}
+    for row in rows:
+        skills.setdefault(row["family"], []).append(None if row["skill"] is None else 100 * row["skill"])
+    leads = range(1, max(row["lead"] for row in rows) + 1)
+    plot = Plot.scaled((0.5, leads.stop - 0.5), [0, *(each or 0 for line in skills.values() for each in line)], t)
+    for family, line in skills.items():
+        plot.line(_stroke(family), leads, line)
+    every = max(len(leads) // 6, 1)
+    plot.x_axis({lead: str(lead) for lead in leads if lead == 1 or lead % every == 0})
+    ahead = t("scores.ahead", steps=t(f"many.{step}"))
+    plot.x_axis({leads.stop / 2: ahead}, row=2)
+    title, legend = t("scores.by_lead"), {f"line.{_stroke(family)}": family for family in skills}
+    lines = ([str(lead), *map(t.number, values)] for lead, *values in zip(leads, *skills.values(), strict=True))
+    return figure(title, plot.drawing("fan", title), legend, [ahead, *skills], lines, t)
+
+
+def _reliability(board: Sequence[Row], t: Wording) -> Html | None:
+    if not (shares := {row["family"]: row["reliability"] for row in board if row["reliability"]}):
+        return None
+    plot, ticks = Plot((0, 1)), {share: t.percent(share) for share in (0, 0.25, 0.5, 0.75, 1)}
+    plot.y_axis(ticks)
+    plot.x_axis(ticks)
+    plot.x_axis({0.5: t("scores.forecast_chance")}, row=2)
+    plot.line("now", (0, 1), (0, 1))
+    for family, below in shares.items():
+        plot.line(_stroke(family), map(float, below), below.values())
+    levels = next(iter(shares.values()))
+    rows = ([t.percent(float(level)), *(t.percent(below[level]) for below in shares.values())] for level in levels)
+    legend = {f"line.{_stroke(family)}": family for family in shares} | {"line.now": t("scores.ideal")}
+    title = t("scores.reliability")
+    return figure(title, plot.drawing("fan", title), legend, [t("scores.forecast_chance"), *shares], rows, t)

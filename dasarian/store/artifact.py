@@ -1,0 +1,123 @@
+"""One version on disk: a JSON manifest and the checksummed shards that it names."""
+
+import hashlib
+import json
+import os
+import re
+import weakref
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from dasarian.core.errors import ArtifactError
+from dasarian.store import shards
+from dasarian.store.disk import sync_folder, try_lock, write_durably
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+_SHARD = re.compile(r"[a-z0-9_-]+")
+_LIBRARIES = ("dasarian", "numpy", "scipy", "joblib", "scikit-learn")
+
+
+class Version:
+    """Opening checks the manifest and the shards' sizes. A checksum is checked as its shard loads, or by `verify`.
+
+    While the object lives it holds a shared lock, which keeps the version from being pruned.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.name, self.number = folder, folder.parent.name, int(folder.name[1:])
+        self.fault: ArtifactError | None = None  # the first that loading met
+        self.opened: Any = None  # the model that was built from it
+        try:
+            file = (folder / MANIFEST).open("rb")
+            weakref.finalize(self, file.close)
+            try_lock(file.fileno(), shared=True)
+            self._manifest_file = file.name, os.fstat(file.fileno()).st_ino
+            self.manifest: Mapping[str, Any] = json.load(file)
+            newer = self.manifest["format"] > FORMAT
+        except (OSError, ValueError, KeyError, TypeError):
+            raise self._damaged("its manifest is missing or incomplete") from None
+        if newer:
+            problem = f"The stored {self} has format {self.manifest['format']}, and this release reads up to {FORMAT}."
+            raise ArtifactError(problem, cure="Upgrade dasarian.")
+        if self.manifest.get("checksum") != _digest(self.manifest):
+            raise self._damaged("its manifest does not match its checksum")
+        for shard, size in self.manifest["sizes"].items():
+            path = folder / f"{shard}.joblib"
+            if not (_SHARD.fullmatch(shard) and path.is_file() and path.stat().st_size == size):
+                raise self._damaged(f"{path.name} is missing or incomplete")
+
+    def __str__(self) -> str:
+        return f"version {self.number} of {self.name}"
+
+    @property
+    def kind(self) -> str:
+        return self.manifest["kind"]
+
+    @property
+    def replaced(self) -> bool:
+        """Whether another version now has this number, as after a model is deleted and trained again."""
+        path, inode = self._manifest_file
+        try:
+            return os.stat(path).st_ino != inode  # noqa: PTH116 - on every request's path
+        except OSError:
+            return True
+
+    @property
+    def size(self) -> int:
+        return sum(self.manifest["sizes"].values())
+
+    def load(self, shard: str) -> Any:
+        data = self._checked_bytes(shard)
+        try:
+            return shards.from_bytes(data)
+        except ArtifactError as error:
+            raise self._damaged(f"{shard}.joblib was refused, as {error.problem}") from None
+
+    def verify(self) -> None:
+        for shard in self.manifest["sizes"]:
+            self._checked_bytes(shard)
+
+    def _checked_bytes(self, shard: str) -> bytes:
+        try:
+            data = (self.folder / f"{shard}.joblib").read_bytes() if shard in self.manifest["sizes"] else b""
+        except OSError as error:
+            raise self._damaged(f"{shard}.joblib cannot be read ({error.strerror})") from None
+        if hashlib.sha256(data).hexdigest() != self.manifest["checksums"].get(shard):
+            raise self._damaged(f"{shard}.joblib does not match its checksum")
+        return data
+
+    def _damaged(self, reason: str) -> ArtifactError:
+        def error() -> ArtifactError:
+            return ArtifactError(f"The stored {self} is damaged: {reason}.", cure="Restore it, or train again.")
+
+        # The kept one is never raised, since a traceback would keep this object and its lock alive.
+        self.fault = self.fault or error()
+        return error()
+
+
+def write_version(folder: Path, kind: str, details: Mapping[str, Any], contents: Iterable[tuple[str, object]]) -> None:
+    checksums, sizes = {}, {}
+    for shard, content in contents:
+        data = shards.to_bytes(content)
+        write_durably(folder / f"{shard}.joblib", data)
+        checksums[shard], sizes[shard] = hashlib.sha256(data).hexdigest(), len(data)
+    manifest = {
+        "format": FORMAT,
+        "kind": kind,
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "libraries": {library: metadata.version(library) for library in _LIBRARIES},
+        **json.loads(json.dumps(details, allow_nan=False)),
+        "checksums": checksums,
+        "sizes": sizes,
+    }
+    write_durably(folder / MANIFEST, json.dumps(manifest | {"checksum": _digest(manifest)}, indent=1).encode())
+    sync_folder(folder)
+
+
+def _digest(manifest: Mapping[str, Any]) -> str:
+    content = {key: value for key, value in manifest.items() if key != "checksum"}
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

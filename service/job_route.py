@@ -1,0 +1,49 @@
+"""Makes a job a route: its body is the job's request, and its answer the result or an export of it."""
+
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+
+from dasarian.core.language import Language
+from dasarian.jobs.bulletin import BulletinRequest
+from dasarian.jobs.context import Context
+from dasarian.jobs.history import History
+from dasarian.jobs.job import Asked, Found, Job
+from dasarian.jobs.request import HistoryRequest
+from dasarian.report.formats import MOST_NUMBERS
+from service import downloads
+from service.routing import Lang, json_response, state_of, with_examples
+
+_FORMAT = Query(alias="format", description="html is the bulletin, which starts at today's period without `start`.")
+
+
+def add_job(router: APIRouter, path: str, job: Job[Asked, Found]) -> None:
+    kinds = ("csv", "xlsx", "html") if issubclass(job.request, HistoryRequest) else ("csv", "xlsx")
+    endpoint = _endpoint(job)
+    endpoint.__annotations__ |= {
+        "body": Annotated[job.request, with_examples(job.examples)],
+        "kind": Annotated[Literal[("json", *kinds)], _FORMAT],
+    }
+    responses: dict[int | str, Any] = {200: downloads.described(*kinds)}
+    router.post(path, name=job.name, description=job.summary, response_model=job.result, responses=responses)(endpoint)
+
+
+def _endpoint(job: Job[Asked, Found]) -> Callable[..., Coroutine[Any, Any, Response]]:
+    async def endpoint(body: Asked, request: Request, kind: str = "json", lang: Lang = Language.ENGLISH) -> Response:
+        service = await state_of(request)
+        context = Context(service.workspace)
+        if kind != "json":
+            return await service.respond(lambda: _exported(job, body, context, kind, lang))
+        light = job.is_light(body, context)
+        return await service.respond(lambda: json_response(job.run(body, context), lang), light=light)
+
+    return endpoint
+
+
+def _exported(job: Job[Asked, Found], body: Asked, context: Context, kind: str, language: Language) -> Response:
+    if kind == "html" and isinstance(body, HistoryRequest):
+        context.from_today, whole = True, BulletinRequest.around(body)
+        return downloads.bulletin_file(whole, History.of(whole, context), language)
+    context.most_numbers = MOST_NUMBERS.get(kind, downloads.MAX_NUMBERS)
+    return downloads.table_file(job.parts(body, context), kind, language, job.name)
