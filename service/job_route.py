@@ -1,9 +1,10 @@
 """Makes a job a route: its body is the job's request, and its answer the result or an export of it."""
 
-from collections.abc import Callable, Coroutine
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
+from starlette.routing import Match
+from starlette.types import Scope
 
 from dasarian.core.language import Language
 from dasarian.jobs.bulletin import BulletinRequest
@@ -13,24 +14,19 @@ from dasarian.jobs.job import Asked, Found, Job
 from dasarian.jobs.request import HistoryRequest
 from dasarian.report.formats import MOST_NUMBERS
 from service import downloads
+from service.bodies import Route
 from service.routing import Lang, json_response, state_of, with_examples
 
 _FORMAT = Query(alias="format", description="html is the bulletin, which starts at today's period without `start`.")
 
 
+class _WithoutQuery(Route):
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        return (Match.NONE, {}) if scope.get("query_string") else super().matches(scope)
+
+
 def add_job(router: APIRouter, path: str, job: Job[Asked, Found]) -> None:
-    kinds = ("csv", "xlsx", "html") if issubclass(job.request, HistoryRequest) else ("csv", "xlsx")
-    endpoint = _endpoint(job)
-    endpoint.__annotations__ |= {
-        "body": Annotated[job.request, with_examples(job.examples)],
-        "kind": Annotated[Literal[("json", *kinds)], _FORMAT],
-    }
-    responses: dict[int | str, Any] = {200: downloads.described(*kinds)}
-    router.post(path, name=job.name, description=job.summary, response_model=job.result, responses=responses)(endpoint)
-
-
-def _endpoint(job: Job[Asked, Found]) -> Callable[..., Coroutine[Any, Any, Response]]:
-    async def endpoint(body: Asked, request: Request, kind: str = "json", lang: Lang = Language.ENGLISH) -> Response:
+    async def answer(body: Asked, request: Request, kind: str = "json", lang: Lang = Language.ENGLISH) -> Response:
         service = await state_of(request)
         context = Context(service.workspace)
         if kind != "json":
@@ -38,7 +34,17 @@ def _endpoint(job: Job[Asked, Found]) -> Callable[..., Coroutine[Any, Any, Respo
         light = job.is_light(body, context)
         return await service.respond(lambda: json_response(job.run(body, context), lang), light=light)
 
-    return endpoint
+    async def plainly(body: Asked, request: Request) -> Response:
+        return await answer(body, request)
+
+    kinds = ("csv", "xlsx", "html") if issubclass(job.request, HistoryRequest) else ("csv", "xlsx")
+    answer.__annotations__["kind"] = Annotated[Literal[("json", *kinds)], _FORMAT]
+    for endpoint in (answer, plainly):
+        endpoint.__annotations__["body"] = Annotated[job.request, with_examples(job.examples)]
+    # Finding that the query's parameters are absent takes a tenth of a forecast's time, so such requests have a route.
+    router.add_api_route(path, plainly, methods=["POST"], include_in_schema=False, route_class_override=_WithoutQuery)
+    responses: dict[int | str, Any] = {200: downloads.described(*kinds)}
+    router.post(path, name=job.name, description=job.summary, response_model=job.result, responses=responses)(answer)
 
 
 def _exported(job: Job[Asked, Found], body: Asked, context: Context, kind: str, language: Language) -> Response:

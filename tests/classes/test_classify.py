@@ -3,8 +3,8 @@ from collections import Counter
 
 import numpy as np
 import pytest
-
 from service.classify_answers import ClassifyOut
+
 from service.routes.classify import EXAMPLES
 
 # Kediri Station, West Lombok, as forecast for 2022 by the BP-RVM paper (its Table 3).
