@@ -1,4 +1,4 @@
-"""Each export's time and memory, beside pandas and xarray writing the same table from the JSON answer.
+"""Each export's time and memory, beside pandas and xarray writing the same table from the result's arrays.
 
 python benchmarks/exports.py [--sites 2000]
 
@@ -20,17 +20,12 @@ BULLETIN_SITES = 100
 PEER = """
 import sys
 import pandas as pd
-from dasarian.jobs.forecast import forecast_answer
-from dasarian.jobs.forecaster import Forecaster
-from dasarian.jobs.history import History
-from dasarian.quality.observations import Observations
-from dasarian.store.catalog import Catalog
-from dasarian.store.model import open_model
+import dasarian
 
 store, name, path = sys.argv[1:]
-answer = forecast_answer(Forecaster(History(Observations.at(model=open_model(Catalog(store).version(name))))))
+forecasts = map(vars, dasarian.forecast(model=name, artifacts=store).forecasts)
 kept = ("site", "variable", "unit", "family", "last_observation", "dates", "mean")
-table = pd.DataFrame([{key: each[key] for key in kept} | each["quantiles"] for each in answer["forecasts"]])
+table = pd.DataFrame([{key: each[key] for key in kept} | each["quantiles"] for each in forecasts])
 numbers = ["mean", "0.1", "0.5", "0.9"]
 table = table.explode(["dates", *numbers]).astype(dict.fromkeys(numbers, float) | {"dates": "datetime64[s]"})
 if path.endswith(".nc"):
