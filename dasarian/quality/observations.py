@@ -1,7 +1,7 @@
 """Where posted data enter: `series`, `network` and `records` all become checked series of one step."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -208,6 +208,9 @@ class Observations:
     def add_read(self, series: Iterable[Series], sites: Iterable[Site]) -> None:
         """Takes what the file reader found, each series at its own step."""
         names = self.model.site_names if self.model else ()
+        if len(names) == 1:  # data that name no site are of the model's only one
+            sites = [replace(one, name=names[0]) if one.name == UNNAMED_SITE else one for one in sites]
+            series = [replace(one, site=names[0]) if one.site == UNNAMED_SITE else one for one in series]
         for site in sites:
             if self.model and len(names) == 1 and site.name != names[0]:
                 raise InputError("history.other_site", site=site.name, model=self.model.name, own=names[0])

@@ -1,4 +1,7 @@
-"""Station files in, checked series out: bytes → cells → header → columns → units → series or records → checks."""
+"""Station files or data frames in, checked series out.
+
+`pipeline` runs the stages, each a folder: formats, headers, parsing, layout, places, values and series.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -7,12 +10,12 @@ from dasarian.reading.options import Limits, ReadOptions
 from dasarian.reading.report import Note, Question, Report
 
 if TYPE_CHECKING:
-    from dasarian.reading.containers import File
+    from dasarian.reading.formats.containers import File
     from dasarian.reading.pipeline import read, read_files
     from dasarian.reading.result import Reading
 
 __all__ = ["File", "Limits", "Note", "Question", "ReadOptions", "Reading", "Report", "read", "read_files"]
-_NEED_PANDAS = {"File": "containers", "read": "pipeline", "read_files": "pipeline", "Reading": "result"}
+_NEED_PANDAS = {"File": "formats.containers", "read": "pipeline", "read_files": "pipeline", "Reading": "result"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,52 +1,78 @@
 """The reading pipeline from end to end."""
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from dasarian.core.errors import InputError, listing
 from dasarian.core.indices import merged
 from dasarian.core.series import Series, Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES, variable_named
-from dasarian.reading.blocks import Block
-from dasarian.reading.checks import check
-from dasarian.reading.codes import decoded
-from dasarian.reading.columns import column_question
-from dasarian.reading.containers import NAME_THE_COLUMNS, Budget, File, Table
-from dasarian.reading.delimited import text_table
-from dasarian.reading.folders import file_at, files_at
-from dasarian.reading.gazetteer import settled_sites
-from dasarian.reading.history import review
-from dasarian.reading.layouts import blocks_of
-from dasarian.reading.naming import name_tables
-from dasarian.reading.netcdf import is_netcdf, netcdf_blocks
-from dasarian.reading.ocean import holds_indices, indices_in
+from dasarian.reading.formats.containers import NAME_THE_COLUMNS, Budget, File, Table
+from dasarian.reading.formats.delimited import text_table
+from dasarian.reading.formats.folders import file_at, files_at
+from dasarian.reading.formats.frames import frame_table
+from dasarian.reading.formats.netcdf import XARRAY, is_netcdf, netcdf_blocks, xarray_blocks
+from dasarian.reading.formats.workbooks import Workbooks, is_workbook
+from dasarian.reading.headers.roles import FULL_DATE
+from dasarian.reading.layout.blocks import Block
+from dasarian.reading.layout.columns import column_question
+from dasarian.reading.layout.ocean import holds_indices, indices_in
+from dasarian.reading.layout.tables import blocks_of
 from dasarian.reading.options import Limits, ReadOptions
+from dasarian.reading.places.gazetteer import settled_sites
+from dasarian.reading.places.naming import name_tables
+from dasarian.reading.places.rows import listed_sites
 from dasarian.reading.report import Findings, Note, Question, UnsettledError, once_each, unsettled
 from dasarian.reading.result import Reading, coverage_of, series_in
-from dasarian.reading.roles import FULL_DATE
-from dasarian.reading.sites import listed_sites
+from dasarian.reading.series.checks import check
+from dasarian.reading.series.plausibility import review
+from dasarian.reading.series.tracks import Track, tracks_of
 from dasarian.reading.sources import PLAIN_TABLE, ROLES, Source
-from dasarian.reading.tracks import Track, tracks_of
-from dasarian.reading.units import in_our_units
-from dasarian.reading.workbooks import Workbooks, is_workbook
+from dasarian.reading.values.codes import decoded
+from dasarian.reading.values.units import in_our_units
 
+# A `File`, or an object of pandas or xarray.
+Input = Any
 _USUAL_DAYS = {Step.HOUR: 1 / 24, Step.DAY: 1, Step.DASARIAN: 10, Step.MONTH: 30}
 
 
-def read(
-    paths: Sequence[Path | str], options: ReadOptions | None = None, *, sites: Path | str | None = None
-) -> Reading:
-    """Reads files and folders, which are never changed. `sites` is a table of the sites' coordinates."""
-    findings = Findings()
-    files = [file for path in paths for file in files_at(Path(path), findings)]
-    site_list = file_at(Path(sites)) if sites else None
-    return _Reader(options or ReadOptions(), Budget(Limits()), findings).read(files, site_list)
+def read(data: Any, options: ReadOptions | None = None, *, sites: Any = None, **keywords: Any) -> Reading:
+    """Reads and checks observations. What is given is never changed.
+
+    data: A file or folder, a pandas DataFrame or Series, an xarray Dataset or DataArray, or a list of these.
+    sites: A table of the sites' coordinates, as a path or a DataFrame.
+    keywords: The fields of `ReadOptions`, such as `variable="rain"` or `units={"rain": "in"}`.
+    """
+    findings, options = Findings(), (options or ReadOptions()).updated(keywords)
+    several = isinstance(data, Iterable) and not isinstance(data, str | bytes | Mapping) and not hasattr(data, "sizes")
+    inputs = [one for each in (data if several and not _is_frame(data) else [data]) for one in _inputs(each, findings)]
+    site_list = sites if sites is None or _is_frame(sites) else file_at(Path(sites))
+    return _Reader(options, Budget(Limits()), findings).read(inputs, site_list)
+
+
+def _is_frame(given: object) -> bool:
+    return isinstance(given, pd.DataFrame | pd.Series)
+
+
+def _inputs(given: Any, findings: Findings) -> Sequence[Input]:
+    if isinstance(given, str | os.PathLike):
+        return files_at(Path(given), findings)
+    if not _is_frame(given) and not hasattr(given, "coords"):
+        raise InputError("read.not_data", "data", kind=type(given).__name__)
+    return [given]
+
+
+def _name_of(given: Input) -> str:
+    return given.name if isinstance(given, File) else type(given).__name__ if _is_frame(given) else XARRAY
 
 
 def read_files(
@@ -70,14 +96,15 @@ class _Reader:
     indices: dict[str, Series] = field(default_factory=dict)
     needed: list[Question] = field(default_factory=list)
 
-    def read(self, files: Sequence[File], site_list: File | None) -> Reading:
+    def read(self, files: Sequence[Input], site_list: Input | None) -> Reading:
         self._check_options()
         for file in files:
-            self.budget.spend(file.name, files=1, size=file.size)
+            self.budget.spend(_name_of(file), files=1, size=file.size if isinstance(file, File) else 0)
         workbooks = Workbooks(self.options, self.budget, self.findings)
         self._take_all([table for file in files for table in self._tables(file, workbooks)])
-        for table in self._tables(site_list, Workbooks(ReadOptions(), self.budget, self.findings)) if site_list else ():
-            self.listed += listed_sites(table, self.findings)
+        if site_list is not None:
+            for table in self._tables(site_list, Workbooks(ReadOptions(), self.budget, self.findings)):
+                self.listed += listed_sites(table, self.findings)
         self._check_keys()
         sites = settled_sites(self.blocks, self.listed, self.options, self.findings)
         tracks = tracks_of(self.blocks, sites, self.options.data_step, self.findings)
@@ -88,7 +115,7 @@ class _Reader:
                 "It lists sites, but no readings." if self.listed and not self.blocks else "There are no readings."
             )
             cause = next((f" Each is {note.message}" for note in self.findings.notes if note.count), "")
-            names = listing((file.name for file in files), 3)
+            names = listing(map(_name_of, files), 3)
             raise InputError(problem + cause, names, "Give files that hold observations.")
         series = [series_in(track) for track in tracks]
         spans = review(series, self.findings, kept=self.options.keep_implausible)
@@ -123,7 +150,12 @@ class _Reader:
                 cure = f"Name a column that is read, or one of: {listing(VARIABLES)}."
                 raise InputError(f"{key[:40]!r} is neither a variable nor a column.", "units", cure)
 
-    def _tables(self, file: File, workbooks: Workbooks) -> list[Table]:
+    def _tables(self, file: Input, workbooks: Workbooks) -> list[Table]:
+        if _is_frame(file):
+            return [frame_table(_name_of(file), file, workbooks.options, self.budget, self.findings)]
+        if not isinstance(file, File):
+            self._add(xarray_blocks(XARRAY, file, self.options, self.budget, self.findings), XARRAY, PLAIN_TABLE)
+            return []
         content = file.load()
         if is_netcdf(content):
             self._add(

@@ -1,24 +1,26 @@
 """What a reading gives: series, records, sites and the report."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from dasarian.core import periods
 from dasarian.core.aggregation import aggregate, series_of
+from dasarian.core.arrays import Floats, Times
 from dasarian.core.series import Key, Records, Series, Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.reading.report import Coverage, Gap, Report
-from dasarian.reading.tracks import Track
+from dasarian.reading.series.tracks import Track
 
 MOST_GAPS = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Reading:
     """`tracks` are the checked readings at their own times, and `own_series` the same by period, each at its own step.
 
@@ -32,6 +34,24 @@ class Reading:
     own_series: Sequence[Series]
     left_out: Mapping[Key, Sequence[tuple[int, int]]] = field(default_factory=dict)
     indices: Mapping[str, Series] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return self.report.text()
+
+    def to_pandas(self, step: Step | str | None = None) -> pd.DataFrame:
+        """The tidy table: `site`, `variable`, `date` and `value`, with NaN for a gap."""
+        keys, times, values = zip(*self.dated_values(Step(step) if step else None), strict=True)
+        table = pd.DataFrame(keys, columns=["site", "variable"]).take(np.repeat(range(len(keys)), [*map(len, values)]))
+        return table.assign(date=np.concatenate(times, dtype="M8[s]"), value=np.concatenate(values)).reset_index(
+            drop=True
+        )
+
+    def dated_values(self, step: Step | None = None) -> Iterator[tuple[Key, Times, Floats]]:
+        """Without `step`, each series is at its own, and a logger's rows are at their own times. Indices come last."""
+        for track, series in zip(self.tracks, self.series(step) if step else self.plausible_series, strict=True):
+            own_times = step is None and is_log(track)
+            yield (series.key, track.times, self._plausible_readings(track)) if own_times else _dated(series)
+        yield from map(_dated, self.indices.values())
 
     @cached_property
     def step(self) -> Step:
@@ -80,10 +100,19 @@ class Reading:
         columns = {}
         for track in tracks:
             column = columns[track.variable] = np.full(len(times), np.nan)
-            column[np.searchsorted(times, track.times)] = track.values
-            for span in self.left_out.get(Key(site, track.variable), ()):
-                column[slice(*np.searchsorted(times, periods.starts_of(Step.MONTH, span)))] = np.nan
+            column[np.searchsorted(times, track.times)] = self._plausible_readings(track)
         return Records(site, times, columns)
+
+    def _plausible_readings(self, track: Track) -> Floats:
+        values = track.values.copy()
+        for span in self.left_out.get(Key(track.site, track.variable), ()):
+            values[slice(*np.searchsorted(track.times, periods.starts_of(Step.MONTH, span)))] = np.nan
+        return values
+
+
+def _dated(series: Series) -> tuple[Key, Times, Floats]:
+    times = periods.starts_of(series.step, np.arange(series.start, series.end))
+    return series.key, times if series.step is Step.HOUR else times.astype("datetime64[D]"), series.values
 
 
 def is_log(track: Track) -> bool:

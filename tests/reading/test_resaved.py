@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from dasarian.core.errors import InputError
-from dasarian.reading import File, delimited, read, read_files
+from dasarian.reading import File, read, read_files
+from dasarian.reading.formats import delimited
 from tests.reading.helpers import bmkg_sheet, by_date, daily, days, notes, table, values_of
 from tests.reading.test_other_stations import DAYS, MONTHS
 

@@ -8,10 +8,10 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 
 from dasarian.core.variables import VARIABLES
-from dasarian.reading.containers import Table
-from dasarian.reading.header import Header
+from dasarian.reading.formats.containers import Table
+from dasarian.reading.headers.header import Header
+from dasarian.reading.headers.roles import role_of
 from dasarian.reading.report import Findings
-from dasarian.reading.roles import role_of
 from dasarian.reading.sources import COMMON_NAMES, MONTHS, PLACE_ROLES, Source, plain
 
 _DATE_OR_COPY = re.compile(
@@ -71,7 +71,7 @@ def name_tables(tables: Sequence[Table], findings: Findings) -> None:
     titled = defaultdict(set)
     sheets: dict[str, int] = defaultdict(int)
     by_code: dict[str, str] = {}
-    for table in tables:
+    for table in (table for table in tables if not table.site):
         sheets[table.path] += 1
         facts = title_facts(table.header)
         table.site = name = facts.get("site", "")

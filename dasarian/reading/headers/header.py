@@ -8,8 +8,8 @@ from itertools import zip_longest
 from typing import Any
 
 from dasarian.core.variables import VARIABLES
-from dasarian.reading.cells import text_of
-from dasarian.reading.roles import YEAR, Column, columns_named
+from dasarian.reading.headers.roles import YEAR, Column, columns_named
+from dasarian.reading.parsing.cells import text_of
 from dasarian.reading.sources import MONTHS, PLACE_ROLES, TIME_ROLES, Source, plain
 
 HEAD_ROWS = 100

@@ -12,8 +12,8 @@ from dasarian.core import periods
 from dasarian.core.arrays import Flags, Floats, Times
 from dasarian.core.errors import InputError
 from dasarian.core.steps import Step
-from dasarian.reading.cells import distinct, text_of
-from dasarian.reading.clocks import DAY_SECONDS, Clocks, clocks_in
+from dasarian.reading.parsing.cells import distinct, text_of
+from dasarian.reading.parsing.clocks import DAY_SECONDS, Clocks, clocks_in
 from dasarian.reading.report import Question, unsettled
 from dasarian.reading.sources import MONTHS
 
@@ -70,7 +70,7 @@ def check_century(days: Times, file: str) -> None:
 def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str | None, *, timed: bool) -> Dates:
     """`order` is the user's word, and `usual_order` the source's habit, which decides only where the dates do not."""
     if cells.dtype.kind == "M":
-        return _from_stamps(cells.astype("datetime64[s]"))
+        return _from_stamps(cells)
     codes, uniques = distinct(cells)
     texts = [cell if type(cell) is str and not cell[:5].isdecimal() else _as_text(cell) for cell in uniques]
     clocks, unreadable = None, None
@@ -103,13 +103,19 @@ def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str
     return Dates(days, blank[codes], clocks, months_only, assumption)
 
 
-def _from_stamps(stamps: Times) -> Dates:
+def _from_stamps(cells: Any) -> Dates:
+    """From numpy's time stamps, or pandas' with a time zone."""
+    offsets = np.full(len(cells), np.nan)
+    if getattr(cells, "tz", None):
+        offsets = (cells.tz_localize(None) - cells.tz_convert(None)).to_numpy() / np.timedelta64(1, "h")
+        cells = cells.tz_localize(None).to_numpy()
+    stamps = cells.astype("datetime64[s]")
     blank = np.isnat(stamps)
     numbers, seconds = np.divmod(stamps.view(np.int64), DAY_SECONDS)
     days = numbers.view("datetime64[D]")
     days[blank | (days < _MONTH_STARTS[0]) | (days >= _MONTH_STARTS[-1])] = np.datetime64("NaT", "D")
     seconds[blank] = 0
-    clocks = Clocks(seconds.astype(float), np.full(len(stamps), np.nan)) if seconds.any() else None
+    clocks = Clocks(seconds.astype(float), offsets) if seconds.any() else None
     return Dates(days, blank, clocks, False, None)
 
 

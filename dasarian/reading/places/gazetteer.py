@@ -8,7 +8,7 @@ import numpy as np
 
 from dasarian.core.errors import InputError, listing
 from dasarian.core.series import Site
-from dasarian.reading.blocks import Block
+from dasarian.reading.layout.blocks import Block
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Note
 

@@ -12,8 +12,8 @@ import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook
 
 from dasarian.core.errors import InputError
-from dasarian.reading.containers import NAME_THE_COLUMNS, SAVE_AGAIN, Budget, Table, sheet_label
-from dasarian.reading.header import Header, find_header
+from dasarian.reading.formats.containers import NAME_THE_COLUMNS, SAVE_AGAIN, Budget, Table, sheet_label
+from dasarian.reading.headers.header import Header, find_header
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings
 

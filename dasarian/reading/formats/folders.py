@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dasarian.core.errors import InputError
-from dasarian.reading.containers import File
+from dasarian.reading.formats.containers import File
 from dasarian.reading.report import Findings
 
 _NOT_DATA = (".md", ".pdf", ".doc", ".docx", ".png", ".jpg", ".jpeg", ".toml", ".ini", ".db")

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from dasarian.core.arrays import Flags
 from dasarian.core.errors import InputError, listing
 from dasarian.core.variables import VARIABLES
-from dasarian.reading.containers import Table
-from dasarian.reading.numbers import Cell, numbers_in
+from dasarian.reading.formats.containers import Table
+from dasarian.reading.headers.roles import Column
+from dasarian.reading.headers.titles import variables_in
 from dasarian.reading.options import ReadOptions
+from dasarian.reading.parsing.numbers import Cell, numbers_in
 from dasarian.reading.report import Findings, Question, unsettled
-from dasarian.reading.roles import Column
 from dasarian.reading.sources import ROLES, SUMMARY_NAMES, plain
-from dasarian.reading.titles import variables_in
 
 
 def value_columns(table: Table, dated: Flags, options: ReadOptions, findings: Findings) -> tuple[list[Column], bool]:

@@ -10,11 +10,11 @@ from dasarian.core.arrays import Floats
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES, Unit, Variable
 from dasarian.quality.screening import likely_unit
-from dasarian.reading.blocks import Block
-from dasarian.reading.loggers import proven_unit
+from dasarian.reading.layout.blocks import Block
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sources import UNIT_SYSTEMS, Source, plain
+from dasarian.reading.values.loggers import proven_unit
 
 # One answer serves every variable that an instrument gives in the same unit.
 _LEADERS = {"°C": "temperature", "m/s": "wind_speed", "mm/h": "rain"}

@@ -12,9 +12,9 @@ from charset_normalizer import from_bytes
 from numpy.typing import NDArray
 
 from dasarian.core.errors import InputError, TooLargeError
-from dasarian.reading.containers import NAME_THE_COLUMNS, SAVE_AGAIN, Budget, Table, too_many_cells
-from dasarian.reading.fixed_width import as_tab_separated
-from dasarian.reading.header import HEAD_ROWS, Header, find_header
+from dasarian.reading.formats.containers import NAME_THE_COLUMNS, SAVE_AGAIN, Budget, Table, too_many_cells
+from dasarian.reading.formats.fixed_width import as_tab_separated
+from dasarian.reading.headers.header import HEAD_ROWS, Header, find_header
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings
 

@@ -7,9 +7,9 @@ from dasarian.core.errors import InputError
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.quality.screening import daily_codes, false_zeros, impossible, likely_unit
-from dasarian.reading.numbers import Cell
+from dasarian.reading.parsing.numbers import Cell
 from dasarian.reading.report import Findings, Kind, Note
-from dasarian.reading.tracks import Track
+from dasarian.reading.series.tracks import Track
 
 # The fewest equal readings, and the shortest time, that count as a stuck sensor.
 _STUCK_READINGS = 10

@@ -14,9 +14,9 @@ from dasarian.core.errors import InputError
 from dasarian.core.series import Key, Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
-from dasarian.reading.blocks import Block
-from dasarian.reading.clocks import DAY_SECONDS
-from dasarian.reading.numbers import Cell
+from dasarian.reading.layout.blocks import Block
+from dasarian.reading.parsing.clocks import DAY_SECONDS
+from dasarian.reading.parsing.numbers import Cell
 from dasarian.reading.report import MOST_PLACES, Findings, Note, Question, unsettled
 
 # Fewer rows than this do not show their step, but the rest of their table does.

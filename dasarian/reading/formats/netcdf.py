@@ -13,15 +13,18 @@ from dasarian.core.errors import InputError, listing
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
-from dasarian.reading.blocks import Block
-from dasarian.reading.containers import Budget
-from dasarian.reading.naming import place_in_path, point_name
+from dasarian.quality.observations import UNNAMED_SITE
+from dasarian.reading.formats.containers import Budget
+from dasarian.reading.layout.blocks import Block
 from dasarian.reading.options import ReadOptions
+from dasarian.reading.places.naming import place_in_path, point_name
 from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sources import CF_NAMES, COMMON_NAMES, plain
 
 # The netCDF C library is not thread-safe.
 _ONE_AT_A_TIME = threading.Lock()
+# What messages call an object that came from no file.
+XARRAY = "xarray"
 
 
 def is_netcdf(content: bytes) -> bool:
@@ -39,12 +42,23 @@ def netcdf_blocks(name: str, content: bytes, options: ReadOptions, budget: Budge
             budget.spend(name, cells=sum(int(variable.size) for variable in opened.variables.values()))
             store = xarray.backends.NetCDF4DataStore(opened)  # type: ignore[no-untyped-call]
             dataset = xarray.open_dataset(store, decode_timedelta=False)
-            return list(_blocks(name, dataset, options, budget, findings))
+            return list(dataset_blocks(name, dataset, options, budget, findings))
     except (OSError, RuntimeError, ValueError, OverflowError):
         raise InputError("This NetCDF file is cut short, or does not follow CF.", name, "Download it again.") from None
 
 
-def _blocks(file: str, dataset: Any, options: ReadOptions, budget: Budget, findings: Findings) -> Iterator[Block]:
+def xarray_blocks(name: str, given: Any, options: ReadOptions, budget: Budget, findings: Findings) -> list[Block]:
+    """From a Dataset or a DataArray. A dimension named `variable` stands for several."""
+    dataset = given if hasattr(given, "data_vars") else given.to_dataset(name=given.name or "value")
+    budget.spend(name, cells=sum(int(variable.size) for variable in dataset.variables.values()))
+    if "variable" in dataset.dims and len(dataset) == 1:
+        dataset = next(iter(dataset.values())).to_dataset("variable")
+    return list(dataset_blocks(name, dataset, options, budget, findings))
+
+
+def dataset_blocks(
+    file: str, dataset: Any, options: ReadOptions, budget: Budget, findings: Findings
+) -> Iterator[Block]:
     time, times = _time_axis(file, dataset)
     arrays = {str(name): array for name, array in dataset.data_vars.items() if time in array.dims}
     arrays = {name: array for name, array in arrays.items() if array.dtype.kind in "fiu" and array.name != time}
@@ -59,8 +73,9 @@ def _blocks(file: str, dataset: Any, options: ReadOptions, budget: Budget, findi
     if unused := [name for name, role in roles.items() if role is None]:
         findings.file("unused", f"Variables not used: {listing(unused)}.", file)
     step, origin = own_step(np.unique(times)), findings.origins(file, 0, 1)
-    # CF times are in UTC, which matters only within a day.
+    # Times from a CF file are in UTC, which matters only within a day. Those made in memory are local.
     within_day = step is Step.HOUR or not np.diff(periods.periods_of(Step.DAY, times)).all()
+    within_day &= any("since" in str(axis.encoding.get("units")) for axis in dataset.coords.values())
     for name, array in arrays.items():
         if roles[name] not in VARIABLES:
             continue
@@ -122,7 +137,9 @@ def _sites(file: str, dataset: Any, plane: Any, places: list[int]) -> list[Site]
         elif {"latitude", "longitude"} <= numbers.keys():
             name = point_name(numbers["latitude"], numbers["longitude"])
         else:
-            name = place_in_path(file) + (f"-{place + 1}" if plane.size > 1 else "")
+            name = (UNNAMED_SITE if file == XARRAY else place_in_path(file)) + (
+                f"-{place + 1}" if plane.size > 1 else ""
+            )
         sites.append(Site(name, **numbers))
     if len({site.name for site in sites}) < len(sites):
         problem = f"The dimensions {listing(plane.dims)} give several series for one place."

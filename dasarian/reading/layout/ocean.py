@@ -12,14 +12,14 @@ from dasarian.core.series import Series
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.quality.screening import MISSING_CODES
-from dasarian.reading.cells import each, text_of
-from dasarian.reading.containers import Table, too_many_cells
-from dasarian.reading.numbers import Cell, numbers_in
+from dasarian.reading.formats.containers import Table, too_many_cells
+from dasarian.reading.headers.roles import Column
+from dasarian.reading.layout.timing import timing_of
 from dasarian.reading.options import ReadOptions
+from dasarian.reading.parsing.cells import each, text_of
+from dasarian.reading.parsing.numbers import Cell, numbers_in
 from dasarian.reading.report import Findings
-from dasarian.reading.roles import Column
 from dasarian.reading.sources import INDEX_HEADINGS, ONI_SEASONS, plain
-from dasarian.reading.timing import timing_of
 
 
 def index_columns(table: Table) -> dict[str, Column]:

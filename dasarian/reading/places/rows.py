@@ -9,12 +9,12 @@ import numpy as np
 from dasarian.core.arrays import Flags, Ints, Times
 from dasarian.core.errors import InputError, listing
 from dasarian.core.series import Site
-from dasarian.reading.cells import distinct, each, filled_down, text_of
-from dasarian.reading.containers import Table
-from dasarian.reading.coordinates import degrees_in, located, places_of
-from dasarian.reading.naming import point_name, title_facts
+from dasarian.reading.formats.containers import Table
+from dasarian.reading.headers.roles import Column
+from dasarian.reading.parsing.cells import distinct, each, filled_down, text_of
+from dasarian.reading.places.coordinates import degrees_in, located, places_of
+from dasarian.reading.places.naming import point_name, title_facts
 from dasarian.reading.report import Findings
-from dasarian.reading.roles import Column
 from dasarian.reading.sources import AREA_NAMES, PLACE_ROLES, plain
 
 

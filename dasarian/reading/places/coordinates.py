@@ -9,11 +9,11 @@ import numpy as np
 
 from dasarian.core.arrays import Flags, Floats, Ints
 from dasarian.core.series import Site
-from dasarian.reading.cells import each, text_of
-from dasarian.reading.containers import Table
-from dasarian.reading.naming import title_facts
-from dasarian.reading.numbers import cleaned, number_in
+from dasarian.reading.formats.containers import Table
 from dasarian.reading.options import offset_hours
+from dasarian.reading.parsing.cells import each, text_of
+from dasarian.reading.parsing.numbers import cleaned, number_in
+from dasarian.reading.places.naming import title_facts
 from dasarian.reading.report import Findings
 from dasarian.reading.sources import PLACE_ROLES
 

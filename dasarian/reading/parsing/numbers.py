@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from dasarian.core.arrays import Floats
 from dasarian.core.variables import VARIABLES
-from dasarian.reading.cells import distinct
+from dasarian.reading.parsing.cells import distinct
 from dasarian.reading.report import Question, unsettled
 from dasarian.reading.sources import MISSING_WORDS, TRACE_WORDS, plain
 

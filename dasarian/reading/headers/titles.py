@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from dasarian.core.errors import InputError
 from dasarian.core.variables import VARIABLES
-from dasarian.reading.containers import Table
+from dasarian.reading.formats.containers import Table
 from dasarian.reading.sources import COMMON_NAMES, plain
 
 _LEGEND = re.compile(r"([\w-]+)[:\s].*\(([^()]+)\)")

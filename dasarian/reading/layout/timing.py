@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from dasarian.core.arrays import Flags, Floats, Times
 from dasarian.core.errors import InputError
 from dasarian.core.steps import Step
-from dasarian.reading.cells import each, filled_down, text_of
-from dasarian.reading.clocks import DAY_SECONDS, clocks_in
-from dasarian.reading.containers import Table
-from dasarian.reading.dates import calendar_days, check_century, dates_in, full_year
+from dasarian.reading.formats.containers import Table
+from dasarian.reading.headers.roles import FULL_DATE, Column, dasarian_number
 from dasarian.reading.options import ReadOptions, offset_hours
+from dasarian.reading.parsing.cells import each, filled_down, text_of
+from dasarian.reading.parsing.clocks import DAY_SECONDS, clocks_in
+from dasarian.reading.parsing.dates import calendar_days, check_century, dates_in, full_year
 from dasarian.reading.report import Findings
-from dasarian.reading.roles import FULL_DATE, Column, dasarian_number
 from dasarian.reading.sources import MONTHS, TIME_ROLES, plain
 
 _YEAR_HEADING = re.compile(r"\b(?:tahun|year|(?:bulan|month)[\s:]*[a-z]+)[\s:]*((?:18|19|20)\d\d)\b", re.IGNORECASE)

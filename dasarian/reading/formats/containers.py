@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dasarian.core.arrays import Ints
 from dasarian.core.errors import InputError, TooLargeError
-from dasarian.reading.header import Header
+from dasarian.reading.headers.header import Header
 from dasarian.reading.options import Limits
 
 SAVE_AGAIN = "Download or save it again, as CSV or Excel."

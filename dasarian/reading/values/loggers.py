@@ -4,7 +4,7 @@ import numpy as np
 
 from dasarian.core.arrays import Floats
 from dasarian.core.variables import VARIABLES, Unit
-from dasarian.reading.blocks import Block
+from dasarian.reading.layout.blocks import Block
 from dasarian.reading.sources import Source
 
 

@@ -10,19 +10,19 @@ from dasarian.core.arrays import Flags, Ints
 from dasarian.core.errors import InputError, listing
 from dasarian.core.series import Site
 from dasarian.core.variables import VARIABLES
-from dasarian.reading.blocks import Block
-from dasarian.reading.cells import distinct, each, filled_down, text_of
-from dasarian.reading.columns import unnamed_variable, value_columns, variable_question
-from dasarian.reading.containers import Table, too_many_cells
-from dasarian.reading.naming import facts_in, title_facts
-from dasarian.reading.numbers import Cell, numbers_in, without_typed_unit
+from dasarian.reading.formats.containers import Table, too_many_cells
+from dasarian.reading.headers.roles import Column, role_of, unit_in, without_unit
+from dasarian.reading.headers.titles import units_in_legend
+from dasarian.reading.layout.blocks import Block
+from dasarian.reading.layout.columns import unnamed_variable, value_columns, variable_question
+from dasarian.reading.layout.timing import timing_of
 from dasarian.reading.options import ReadOptions
+from dasarian.reading.parsing.cells import distinct, each, filled_down, text_of
+from dasarian.reading.parsing.numbers import Cell, numbers_in, without_typed_unit
+from dasarian.reading.places.naming import facts_in, title_facts
+from dasarian.reading.places.rows import sites_of, with_site_column
 from dasarian.reading.report import Findings, Question, unsettled
-from dasarian.reading.roles import Column, role_of, unit_in, without_unit
-from dasarian.reading.sites import sites_of, with_site_column
 from dasarian.reading.sources import TIME_ROLES, Source, plain
-from dasarian.reading.timing import timing_of
-from dasarian.reading.titles import units_in_legend
 
 _MOST_HEADERS = 2000
 

@@ -1,0 +1,1 @@
+"""Stage 2: what a table's header, title and legend say."""

@@ -1,0 +1,1 @@
+"""Stage 4: a table in any layout becomes blocks, each with the readings of one variable."""

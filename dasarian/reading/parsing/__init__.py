@@ -1,0 +1,1 @@
+"""Stage 3: cells become numbers, dates and times of day."""

@@ -1,0 +1,1 @@
+"""Stage 6: codes are decoded, and values converted to our units."""
