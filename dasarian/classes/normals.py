@@ -6,11 +6,22 @@ from functools import cached_property
 import numpy as np
 
 from dasarian.core.arrays import Floats, Ints, window
+from dasarian.core.parts import part
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Series
 from dasarian.core.totals import NORMAL_YEARS
 
 YearSpan = tuple[int, int]
+
+
+@part
+class Years:
+    """The years behind a normal."""
+
+    first: int
+    last: int
+    count: int
+    """The values that the worst-covered period has."""
 
 
 @dataclass(frozen=True)
@@ -45,13 +56,12 @@ class Normal:
         return np.nansum(self.grid, axis=0) / np.where(self.counts, self.counts, np.nan)
 
     @cached_property
-    def years(self) -> dict[str, int] | None:
-        """The first and last year with a value, and how many values the worst-covered period has."""
+    def years(self) -> Years | None:
         used = self.series.with_values(self.first, self.series.between(self.first, self.stop)).trimmed()
         if not len(used.values):
             return None
         first, last = (1970 + period // used.step.cycle for period in (used.start, used.end - 1))
-        return {"first": first, "last": last, "count": int(self.counts.min())}
+        return Years(first=first, last=last, count=int(self.counts.min()))
 
 
 def joined(history: Series, forecast: Forecast | None, first: int, stop: int) -> Floats:

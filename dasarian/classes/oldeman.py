@@ -10,20 +10,20 @@ ZONES = tuple(f"{letter}{digit}" for letter in "ABCDE" for digit in range(1, 6))
 _LETTER = np.array([4, 4, 4, 3, 3, 2, 2, 1, 1, 1, 0, 0, 0])
 _DIGIT = np.array([0, 0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4])
 
-# Rain-fed cropping: the zones, an identifier and the advice. Palawija are maize, soybean, groundnut and the like.
-_ADVICE = (
-    ("A1 A2", "rice_all_year", "Rice all year; little sunshine holds yields down."),
-    ("B1", "rice_all_year_timed", "Rice all year with well-timed planting, best harvested in the dry spell."),
-    ("B2", "two_rice_one_palawija", "Two short-duration rice crops, then palawija."),
-    ("B3", "rice_and_palawija", "Rice and palawija; a second rice crop is risky."),
-    ("C1", "one_rice_two_palawija", "One rice crop and two of palawija."),
-    ("C2 C3 C4", "one_rice_some_palawija", "One rice crop and one or two of palawija; the second may run dry."),
-    ("D1", "short_rice_one_palawija", "One short-duration rice crop and one of palawija."),
-    ("D2 D3 D4", "one_crop", "One crop only, rice or palawija; more needs irrigation."),
-    ("E1 E2 E3 E4", "one_palawija_at_most", "At most one crop of palawija."),
-    ("E5", "irrigation_only", "Any crop needs irrigation. Tables with four subzones call this zone E4."),
-)
-ADVICE = {zone: {"code": code, "text": text} for zones, code, text in _ADVICE for zone in zones.split()}
+# The rain-fed cropping that suits each zone, as a code of `texts/advice.toml`.
+_ADVICE = {
+    "rice_all_year": "A1 A2",
+    "rice_all_year_timed": "B1",
+    "two_rice_one_palawija": "B2",
+    "rice_and_palawija": "B3",
+    "one_rice_two_palawija": "C1",
+    "one_rice_some_palawija": "C2 C3 C4",
+    "short_rice_one_palawija": "D1",
+    "one_crop": "D2 D3 D4",
+    "one_palawija_at_most": "E1 E2 E3 E4",
+    "irrigation_only": "E5",
+}
+ADVICE = {zone: code for code, zones in _ADVICE.items() for zone in zones.split()}
 
 
 def longest_run(flags: Flags) -> Ints:

@@ -10,6 +10,7 @@ from dasarian.classes.scales import SLACK
 from dasarian.core.arrays import Flags, Floats, Ints
 
 Rule = Literal["strict", "alternative"]
+Regime = Literal["one_season", "two_seasons", "several_seasons", "always_wet", "always_dry", "unknown"]
 RULES: tuple[Rule, ...] = ("strict", "alternative")
 WET = 50.0
 RUN = 3
@@ -81,7 +82,7 @@ class Season:
         return np.where(onset == NONE, NONE, np.where(end < 0, end, end + self.wettest))
 
 
-def usual_seasons(means: Floats) -> tuple[str, list[Season]]:
+def usual_seasons(means: Floats) -> tuple[Regime, list[Season]]:
     """The regime and its rainy seasons, from the 36 normals. Where some are NaN, the regime is unknown."""
     if np.isnan(means).any():
         return "unknown", _between([int(np.nanargmin(means))], means)
@@ -105,7 +106,9 @@ def usual_seasons(means: Floats) -> tuple[str, list[Season]]:
             spells[-1].append(int(place))
     lows = sorted((min(spell, key=curve.__getitem__) for spell in spells), key=curve.__getitem__)
     lows = sorted([lows[0], *(place for place in lows[1:] if curve[place] < _LULL)])
-    return {1: "one_season", 2: "two_seasons"}.get(len(lows), "several_seasons"), _between(lows, curve)
+    return "one_season" if len(lows) == 1 else "two_seasons" if len(lows) == 2 else "several_seasons", _between(
+        lows, curve
+    )
 
 
 def _between(lows: list[int], curve: Floats) -> list[Season]:

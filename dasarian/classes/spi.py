@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import gammainc, ndtri
 
 from dasarian.core.arrays import Floats
+from dasarian.core.messages import Message
 
 LIMIT = 3.09
 FEWEST_YEARS = 10
@@ -18,7 +19,7 @@ class Calibration:
     zeros: Floats
     shape: Floats
     scale: Floats
-    reasons: list[str | None]
+    reasons: list[Message | None]
 
     def index(self, totals: Floats) -> Floats:
         """Φ⁻¹(zeros + (1 − zeros)·Γ(total)), within ±3.09. The last axis of `totals` is the calendar period."""
@@ -39,11 +40,11 @@ def calibrate(totals: Floats) -> Calibration:
     return Calibration(zeros, shape, mean / shape, reasons)
 
 
-def _reason(years: int, zeros: float, skew: float) -> str | None:
+def _reason(years: int, zeros: float, skew: float) -> Message | None:
     if years < FEWEST_YEARS:
-        return f"SPI needs {FEWEST_YEARS} years to calibrate, and there are {years}."
+        return Message("classify.spi_few_years", fewest=FEWEST_YEARS, count=years)
     if zeros > 0.5:
-        return "Most years have no rain at this time, so SPI would call a rainless spell wet."
+        return Message("classify.spi_rainless")
     if skew < 1e-6:
-        return "The rain of the calibration years does not vary."
+        return Message("classify.spi_constant")
     return None

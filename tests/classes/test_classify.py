@@ -3,9 +3,11 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from service.classify_answers import ClassifyOut
 
-from service.routes.classify import EXAMPLES
+import dasarian
+from dasarian.jobs.classify.examples import EXAMPLES
+from dasarian.jobs.classify.result import ClassifyResult
+from tests.schemas import check_against
 
 # Kediri Station, West Lombok, as forecast for 2022 by the BP-RVM paper (its Table 3).
 TABLE_3 = {
@@ -35,7 +37,7 @@ def site(client):
     def classify(*members, **body):
         response = client.post("/classify", json=body | ({"series": members} if members else {}))
         assert response.status_code == 200, response.text
-        ClassifyOut.model_validate_json(response.text)
+        check_against(ClassifyResult, response.text)
         return response.json()["sites"][0]
 
     return classify
@@ -281,8 +283,24 @@ def test_the_command_gives_the_apis_answer_or_a_table(cli, client, store, of):
     code, table, _ = cli(*command, "--start", "2026-01-01")
     assert code == 0
     assert answer["sites"][0]["oldeman"]["advice"]["text"] in table
-    assert "The last observed period began on 2025-12-21" in table
+    assert "31 Dec 2025" in table
     assert answer["sites"][0]["season"]["seasons"][0]["strict"]["end"]["median"] in table
+
+
+@pytest.mark.parametrize("of", ["observations", "forecast"])
+def test_the_library_gives_the_apis_answer_and_its_tables(client, store, tmp_path, of):
+    body = {"model": "demo-network", "of": of}
+    result = dasarian.classify(**body, artifacts=store)
+    answer = client.post("/classify", json=body).json()
+    assert json.loads(result.to_json()) == answer
+    flat, months, seasons = (result.to_pandas(name) for name in (None, "months", "seasons"))
+    assert list(flat.oldeman) == [each["oldeman"]["zone"] for each in answer["sites"]]
+    assert flat.latitude.notna().all()
+    assert list(months[months.scale == "spi"].value[:12]) == [m["value"] for m in answer["sites"][0]["spi"]["months"]]
+    assert str(seasons.onset[0].date()) == answer["sites"][0]["season"]["seasons"][0]["strict"]["onset"]["median"]
+    for suffix in ("csv", "xlsx", "nc"):
+        result.save(tmp_path / f"classes.{suffix}", "id")
+    assert ("Oldeman zone" in result._repr_html_()) == (of == "forecast")
 
 
 def test_the_command_classifies_twelve_months_in_a_file(cli, tmp_path):
