@@ -16,9 +16,8 @@ from pathlib import Path
 import numpy as np
 from dasarian.crops.answer import plan
 
-from dasarian.classes import classify, oldeman
+from dasarian.classes import oldeman
 from dasarian.classes.normals import Normal
-from dasarian.classes.season_answer import earlier_years
 from dasarian.classes.seasons import NONE, RULES, UNCONFIRMED, usual_seasons
 from dasarian.core import periods
 from dasarian.core.aggregation import aggregate
@@ -28,6 +27,10 @@ from dasarian.crops.balance import SPIN_UP, Calendar, Field, balance
 from dasarian.crops.catalog import CROPS
 from dasarian.crops.conditions import Conditions
 from dasarian.crops.reference import method_for, reference_et
+from dasarian.jobs.classify.job import classify_history
+from dasarian.jobs.classify.request import ClassifyRequest
+from dasarian.jobs.classify.result import SiteClasses
+from dasarian.jobs.classify.season import earlier_years
 from dasarian.jobs.history import History
 from dasarian.quality.observations import Observations
 from dasarian.reading.indices import read_indices
@@ -67,6 +70,9 @@ class Station:
         observations.add_read([aggregate(each, step) for each in known.series], [self.site])
         return History(observations, published=known.indices)
 
+    def classes(self, start: int) -> SiteClasses:
+        return classify_history(ClassifyRequest(of="forecast"), self.history(start)).sites[0]
+
     def starts(self, place: int) -> range:
         rain = self.series["rain"]
         first = rain.start + int(np.flatnonzero(~np.isnan(rain.values))[36 * FEWEST_YEARS - 1]) + 1
@@ -102,11 +108,11 @@ def onset_cases(station: Station, rule: str) -> Iterator[Case]:
         past = season.timing(earlier_years(normal, season, first), rule)[0]
         if onset == UNCONFIRMED or len(past := past[past != UNCONFIRMED]) < FEWEST_YEARS - 2:
             continue
-        seasons = classify(station.history(start), of="forecast")["sites"][0]["season"]["seasons"]
-        answer = next(each for each in seasons if each["search_from"] == periods.label(STEP, first))
+        seasons = station.classes(start).season.seasons
+        answer = next(each for each in seasons if each.search_from == periods.label(STEP, first))
         chances = np.zeros(36)
-        for each in answer[rule]["onset"]["distribution"]:
-            chances[periods.parse_period(STEP, each["date"]) - first] = each["probability"]
+        for each in answer.by(rule).onset.distribution:
+            chances[periods.parse_period(STEP, each.date) - first] = each.probability
         begun = (np.append(past, onset)[:, None] <= np.arange(36)) & (np.append(past, onset)[:, None] != NONE)
         yield Case(start // 36, chances.cumsum(), begun[:-1].mean(axis=0), begun[-1])
 
@@ -121,7 +127,7 @@ def zone_cases(station: Station) -> Iterator[Case]:
         if np.isnan(years[-1]).any() or len(whole) < FEWEST_YEARS:
             continue
         seen = np.array([oldeman.zone(year) for year in whole])[:, None] == zones
-        chances = classify(station.history(start), of="forecast")["sites"][0]["oldeman"]["probabilities"]
+        chances = station.classes(start).oldeman.probabilities
         yield Case(start // 36, np.array([chances.get(zone, 0) for zone in zones]), seen[:-1].mean(axis=0), seen[-1])
 
 

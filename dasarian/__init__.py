@@ -12,6 +12,7 @@ TYPE_CHECKING = False  # as `typing` has it, without the time that importing `ty
 if TYPE_CHECKING:
     from dasarian.core.errors import DasarianError as DasarianError
     from dasarian.core.errors import InputError as InputError
+    from dasarian.jobs.classify.job import classify as classify
     from dasarian.jobs.forecast.job import forecast as forecast
     from dasarian.reading import read as read
     from dasarian.report.notebook import to_html as to_html
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "DasarianError": "dasarian.core.errors",
     "InputError": "dasarian.core.errors",
+    "classify": "dasarian.jobs.classify.job",
     "forecast": "dasarian.jobs.forecast.job",
     "read": "dasarian.reading",
     "save": "dasarian.report.output",

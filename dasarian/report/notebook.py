@@ -7,6 +7,7 @@ from itertools import islice
 from dasarian.core.language import Interface, Language
 from dasarian.core.wording import Wording
 from dasarian.jobs.bulletin import BulletinRequest
+from dasarian.jobs.classify.result import ClassifyResult
 from dasarian.jobs.forecast.result import ForecastResult
 from dasarian.jobs.result import About, Result
 from dasarian.report import views
@@ -16,7 +17,10 @@ from dasarian.report.sections.notices import library_notes
 from dasarian.report.site import SiteReport
 
 MOST_SITES, MOST_ROWS = 3, 40
-_SITE_VIEWS: Mapping[type[Result], Callable[[SiteReport, Wording], Html]] = {ForecastResult: views.forecast_view}
+_SITE_VIEWS: Mapping[type[Result], Callable[[SiteReport, Wording], Html]] = {
+    ForecastResult: views.forecast_view,
+    ClassifyResult: views.classes_view,
+}
 
 
 def to_html(result: Result, lang: Language | str = Language.ENGLISH) -> str:

@@ -16,6 +16,7 @@ from dasarian.core.totals import FEWEST_NORMAL_YEARS, Window, calendar_windows, 
 from dasarian.core.variables import VARIABLES
 from dasarian.jobs.bulletin import BulletinRequest
 from dasarian.jobs.classify.job import classify_history
+from dasarian.jobs.classify.result import SiteClasses
 from dasarian.jobs.forecast.job import series_forecast
 from dasarian.jobs.forecast.result import SeriesForecast
 from dasarian.jobs.forecaster import Ensemble, Forecaster
@@ -97,8 +98,8 @@ class SiteReport:
         return [note for note in about.warnings + skipped if note != SYNTHETIC]
 
     @cached_property
-    def classes(self) -> dict[str, Any]:
-        return classify_history(self.request, self.history)["sites"][0]
+    def classes(self) -> SiteClasses:
+        return classify_history(self.request, self.history).sites[0]
 
     @cached_property
     def plan(self) -> dict[str, Any] | CannotFitError:

@@ -44,6 +44,10 @@ def forecast_view(report: SiteReport, t: Wording, other: SiteReport | None = Non
     return joined(_opening(report, t), sections, footnotes)
 
 
+def classes_view(report: SiteReport, t: Wording) -> Html:
+    return joined(_opening(report, t), season_section(report, t), zone_section(report, t), notices.source(report, t))
+
+
 def season_view(report: SiteReport, t: Wording) -> Html:
     rain = report.series.get("rain")
     return joined(

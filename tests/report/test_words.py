@@ -31,7 +31,7 @@ SIZES = (0.212, 0.04, 0.004, 0.02)
 
 def test_the_catalogue_has_every_name_and_every_key_that_the_code_spells_out():
     keys = {f"variable.{name}" for name in VARIABLES} | {f"note.{kind}" for kind in get_args(Kind)}
-    keys |= {f"advice.{each['code']}" for each in ADVICE.values()}
+    keys |= {f"advice.{each}" for each in ADVICE.values()}
     folders = (files("service") / "page", files("dasarian.report"), files("dasarian.report.sections"))
     code = "".join(
         each.read_text(encoding="utf-8") for folder in folders for each in folder.iterdir() if each.is_file()
