@@ -12,19 +12,12 @@ from pathlib import Path
 from typing import Any
 
 import httpx
-from dasarian.crops.answer import plan
 from serving import DASARIAN, serving
 from threadpoolctl import threadpool_limits
 
-from dasarian.classes import classify
+import dasarian
 from dasarian.core import synthetic
-from dasarian.core.jsontext import to_json
 from dasarian.core.series import Panel, Site
-from dasarian.crops.conditions import Conditions
-from dasarian.jobs.forecast import forecast_answer
-from dasarian.jobs.forecaster import Forecaster
-from dasarian.jobs.history import History
-from dasarian.quality.observations import Observations
 from dasarian.store.model import Model
 from dasarian.store.versions import Store
 from training.run import train
@@ -40,12 +33,8 @@ JOBS: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
-def in_library(model: Model, job: str, options: dict[str, Any]) -> None:
-    history = History(Observations.at(model=model))
-    if job == "forecast":
-        to_json(forecast_answer(Forecaster(history), **options))
-    else:
-        to_json(classify(history, **options) if job == "classify" else plan(history, conditions=Conditions(**options)))
+def in_library(store: Path, model: Model, job: str, options: dict[str, Any]) -> None:
+    getattr(dasarian, job)(model=model.name, artifacts=store, **options).to_json()
 
 
 def over_http(client: httpx.Client, model: Model, job: str, options: dict[str, Any]) -> None:
@@ -81,7 +70,7 @@ def main() -> None:
             panel = Panel.of([series for each in members for series in each.series], sites)
             model = train(panel, Store(Path(folder)), f"sites-{count}", families=["outlook"], synthetic=True)
             size, rounds = f"{count} site{'s' * (count > 1)}", max(40 // count, 5)
-            compare(f"library, {size}", partial(in_library, model), rounds, time.process_time)
+            compare(f"library, {size}", partial(in_library, Path(folder), model), rounds, time.process_time)
             with serving([*DASARIAN, "serve", "--artifacts", folder]) as url, httpx.Client(base_url=url) as client:
                 compare(f"HTTP, {size}", partial(over_http, client, model), rounds)
             compare(f"command line, {size}", partial(on_command_line, Path(folder), model), 3)

@@ -60,8 +60,10 @@ class Year:
 
     def whole_climate(self) -> Normal:
         if (missing := int((self.climate.counts == 0).sum())) > 0:
-            lacking = {"variable": self.history.variable, "count": missing}
-            if self.span:
-                raise CannotFitError("classify.months_missing_in", first=self.span[0], last=self.span[1], **lacking)
-            raise CannotFitError("classify.months_missing", **lacking)
+            variable = self.history.variable
+            if span := self.span:
+                raise CannotFitError(
+                    "classify.months_missing_in", variable=variable, count=missing, first=span[0], last=span[1]
+                )
+            raise CannotFitError("classify.months_missing", variable=variable, count=missing)
         return self.climate

@@ -258,7 +258,7 @@ def test_examples(site, body):
 @pytest.mark.parametrize(
     ("body", "field", "allowed"),
     [
-        ({"of": "future"}, "of", "'observations' or 'forecast'"),
+        ({"of": "future"}, "of", "observations, forecast"),
         ({"spi_scale": 49}, "spi_scale", "48"),
         ({"normal_years": [2020, 1991]}, "normal_years", "1991, 2020"),
         ({"model": "demo-hourly", "of": "forecast"}, "step", "dasarian or month"),

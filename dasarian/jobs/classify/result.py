@@ -9,7 +9,7 @@ from dasarian.core.parts import Reasons, part
 from dasarian.jobs.classify.climate import Level, Oldeman, SchmidtFerguson
 from dasarian.jobs.classify.months import Classed
 from dasarian.jobs.classify.rainfall import AgainstNormal, Amounts, Spi
-from dasarian.jobs.classify.season import Seasons, Timing
+from dasarian.jobs.classify.season import Seasons
 from dasarian.jobs.result import About
 from dasarian.jobs.skill import StatedSkill
 from dasarian.jobs.table import SITE, Column, Row, Table
@@ -81,7 +81,7 @@ _LABEL = (Column("label", "text", names="class"), Column("probability", "share")
 _SEASON = (Column("search_from", "date"), Column("rule", "text", names="class"))
 
 
-def _cells(found: SiteClasses | Timing | None, columns: Mapping[Column, str]) -> Row:
+def _cells(found: object, columns: Mapping[Column, str]) -> Row:
     return tuple(reduce(lambda at, name: at and getattr(at, name), path.split("."), found) for path in columns.values())
 
 
