@@ -1,14 +1,15 @@
 """A plan as tables for people. Water is in mm."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated
 
 from typer import Option
 
 from dasarian.cli.forecast_table import age_of, print_heading
 from dasarian.cli.printing import figure, percent, print_table, printable
+from dasarian.jobs.plan.parts import CropPlan, SitePlan
+from dasarian.jobs.plan.result import PlanResult
 
-Part = Mapping[str, Any]
 # A schedule's columns, with their titles and decimals.
 _SCHEDULE = {
     "days": ("days", 0),
@@ -26,72 +27,72 @@ _PADDY_ONLY = ("preparation", "percolation", "layer_replacement")
 
 
 def print_plan(
-    answer: Part, details: Annotated[bool, Option("--details", help="Add each crop's quantiles by date.")] = False
+    result: PlanResult, details: Annotated[bool, Option("--details", help="Add each crop's quantiles by date.")] = False
 ) -> None:
-    print_heading(answer)
-    for site in answer["sites"]:
-        et0, rain = site["et0"], site["rain"]
-        print(f"\n{printable(site['site'])}\n{age_of(site['last_observation'])}")
-        if site["skill"]:
-            print(f"Rain: {site['skill']['summary']}")
-        print(f"The year's rain: {rain['total']:.0f} mm expected, {rain['dependable_total']:.0f} mm dependable (R80).")
-        source = f"by {et0['method']} from {', '.join(et0['inputs'])}" if et0["inputs"] else "as given"
-        print(f"The year's ET0: {et0['total']:.0f} mm, {source}.", *(each["text"] for each in et0["assumed"]))
+    print_heading(result)
+    for site in result.sites:
+        et0, rain = site.et0, site.rain
+        print(f"\n{printable(site.site)}\n{age_of(result, site.last_observation)}")
+        if site.skill:
+            print(f"Rain: {printable(site.skill.summary)}")
+        print(f"The year's rain: {rain.total:.0f} mm expected, {rain.dependable_total:.0f} mm dependable (R80).")
+        source = f"by {et0.method} from {', '.join(et0.inputs)}" if et0.inputs else "as given"
+        print(f"The year's ET0: {et0.total:.0f} mm, {source}.", *(printable(each.text) for each in et0.assumed))
         print()
-        for part in (*site["crops"], site["sequence"]):
-            print(printable(part["advice"]["text"]))
+        for advice in (*(crop.advice for crop in site.crops), site.sequence.advice):
+            print(printable(advice.text))
         print("\nBy starting date: the chance of failure on rain alone (* is safe) and the mean irrigation need in mm.")
-        _print_dates(answer["dates"], site)
-        for crop in site["crops"]:
+        _print_dates(result.dates, site)
+        for crop in site.crops:
             if details:
                 _print_plantings(crop)
             _print_schedule(crop)
 
 
-def _print_dates(dates: list[str], site: Part) -> None:
+def _print_dates(dates: Sequence[str], site: SitePlan) -> None:
     header = ["date", "rain", "R80", "ET0 a day"]
-    header += [title for crop in site["crops"] for title in (crop["name"], "mm")]
+    header += [title for crop in site.crops for title in (crop.name, "mm")]
     rows = []
     for place, date in enumerate(dates):
-        row = [date, *(figure(site["rain"][name][place], 0) for name in ("mean", "dependable"))]
-        row.append(figure(site["et0"]["mean"][place], 1))
-        for planting in (crop["plantings"][place] for crop in site["crops"]):
-            row.append(percent(planting["failure"]) + ("*" if planting["safe"] else " "))
-            row.append(figure(planting["irrigation"]["mean"], 0))
+        row = [date, figure(site.rain.mean[place], 0), figure(site.rain.dependable[place], 0)]
+        row.append(figure(site.et0.mean[place], 1))
+        for planting in (crop.plantings[place] for crop in site.crops):
+            row.append(percent(planting.failure) + ("*" if planting.safe else " "))
+            row.append(figure(planting.irrigation.mean, 0))
         rows.append(row)
     print_table(header, rows)
 
 
-def _print_plantings(crop: Part) -> None:
-    index = "rain_share" if crop["definition"]["flooded"] else "wrsi"
-    levels = [f"{100 * float(level):g} %" for level in crop["plantings"][0]["irrigation"]["quantiles"]]
-    print(f"\n{printable(crop['name'])}, by starting date")
+def _print_plantings(crop: CropPlan) -> None:
+    index = "rain_share" if crop.definition.flooded else "wrsi"
+    levels = [f"{100 * float(level):g} %" for level in crop.plantings[0].irrigation.quantiles]
+    print(f"\n{printable(crop.name)}, by starting date")
     header = ["date", "harvest", "irrigation", *levels, "WRSI" if index == "wrsi" else "rain share", *levels]
     rows = (
         [
-            each["date"],
-            each["harvest"],
+            each.date,
+            each.harvest,
             *(
                 figure(value, 0)
-                for spread in (each["irrigation"], each[index])
-                for value in (spread["mean"], *spread["quantiles"].values())
+                for spread in (each.irrigation, getattr(each, index))
+                for value in (spread.mean, *spread.quantiles.values())
             ),
-            percent(each["failure"]),
-            percent(each["shortfall"]),
+            percent(each.failure),
+            percent(each.shortfall),
         ]
-        for each in crop["plantings"]
+        for each in crop.plantings
     )
     print_table([*header, "failure", "shortfall"], rows, text_columns=2)
 
 
-def _print_schedule(crop: Part) -> None:
-    schedule = crop["schedule"]
+def _print_schedule(crop: CropPlan) -> None:
+    schedule = crop.schedule
     columns = {
-        name: each for name, each in _SCHEDULE.items() if crop["definition"]["flooded"] or name not in _PADDY_ONLY
+        name: each for name, each in _SCHEDULE.items() if crop.definition.flooded or name not in _PADDY_ONLY
     }
-    print(f"\n{printable(crop['name'])}, planted on {schedule['planted']} and harvested on {schedule['harvest']} (mm)")
+    print(f"\n{printable(crop.name)}, planted on {schedule.planted} and harvested on {schedule.harvest} (mm)")
     rows = (
-        [row["start"], *(figure(row[name], decimals) for name, (_, decimals) in columns.items())]
-        for row in schedule["dasarians"]
+        [row.start, *(figure(getattr(row, name), decimals) for name, (_, decimals) in columns.items())]
+        for row in schedule.dasarians
     )
     print_table(["dasarian", *(title for title, _ in columns.values())], rows)

@@ -1,13 +1,13 @@
 """Crops as data: FAO-56's coefficients, stage lengths, root depths and depletion fractions (Tables 11, 12, 22)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from dasarian.core.arrays import Floats
-from dasarian.core.errors import InputError, TooLargeError, listing
+from dasarian.core.errors import InputError
 from dasarian.crops.conditions import check_range
 
 MAX_CROPS = 8
@@ -53,23 +53,20 @@ CROPS: Mapping[str, Crop] = {
 }
 DEFAULT_CROPS = ("paddy", "maize", "soybean")
 
-CropGiven = str | Crop | Mapping[str, Any]
+CropGiven = str | Mapping[str, Any]
 
 
 def crops_from(given: Sequence[CropGiven]) -> list[Crop]:
-    """Each is a name, a `Crop`, or a mapping of its fields that edits the crop named by `base` or `name`."""
+    """Each is a name, or a mapping of a `Crop`'s fields that edits the crop named by `base` or `name`."""
     if not given:
-        raise InputError("There is no crop.", "crops", f"Name some of: {listing(CROPS)}.")
-    if len(given) > MAX_CROPS:
-        raise TooLargeError(f"There are {len(given)} crops, and the limit is {MAX_CROPS}.", "crops", "Give fewer.")
+        raise InputError("field.no_crop", "crops", crops=CROPS)
     crops: dict[str, Crop] = {}
     for position, each in enumerate(given):
         field = f"crops[{position}]"
-        crop = each if isinstance(each, Crop) else _built({"name": each} if isinstance(each, str) else each, field)
+        crop = _built({"name": each} if isinstance(each, str) else each, field)
         _check(crop, field)
         if crop.name in crops:
-            cure = "Give a variant its own `name`, with the crop as its `base`."
-            raise InputError(f"{crop.name!r} is given twice.", field, cure)
+            raise InputError("field.crop_twice", field, name=crop.name)
         crops[crop.name] = crop
     return list(crops.values())
 
@@ -77,30 +74,25 @@ def crops_from(given: Sequence[CropGiven]) -> list[Crop]:
 def _built(given: Mapping[str, Any], field: str) -> Crop:
     edits = {name: value for name, value in given.items() if value is not None}
     base = str(edits.pop("base", edits.get("name", "")))
-    allowed = [each.name for each in fields(Crop)]
-    if unknown := edits.keys() - allowed:
-        raise InputError(f"A crop has no {listing(sorted(unknown))}.", field, f"Use: base, {listing(allowed)}.")
     if base.casefold() in CROPS:
         return replace(CROPS[base.casefold()], **edits)
     if given.get("base") is None and {"name", "kc", "stages"} <= edits.keys():
         return Crop(**edits)
-    cure = f"Use one of: {listing(CROPS)}; or define it with `name`, `kc` and `stages`."
-    raise InputError(f"{base[:40]!r} is not a known crop.", f"{field}.base" if given.get("base") else field, cure)
+    raise InputError("field.unknown_crop", f"{field}.base" if given.get("base") else field, name=base, crops=CROPS)
 
 
 def _check(crop: Crop, field: str) -> None:
     if len(crop.kc) != 3:
-        raise InputError("A crop has three coefficients.", f"{field}.kc", "Give the initial, mid-season and end ones.")
-    if len(crop.stages) != 4 or not all(isinstance(days, int) for days in crop.stages):
-        cure = "Give the whole days of the initial, development, mid-season and late ones."
-        raise InputError("A crop has four stages.", f"{field}.stages", cure)
+        raise InputError("field.three_coefficients", f"{field}.kc")
+    if len(crop.stages) != 4:
+        raise InputError("field.four_stages", f"{field}.stages")
     for kc in crop.kc:
         check_range(f"{field}.kc", kc, 0, 2)
     check_range(f"{field}.kc[1]", crop.kc[1], 0.1, 2)
     for days in crop.stages:
         check_range(f"{field}.stages", days, 1, LONGEST, "days")
-    check_range(f"{field}.stages", crop.days, SHORTEST, LONGEST, "days in all")
+    check_range(f"{field}.stages", crop.days, SHORTEST, LONGEST, "days_in_all")
     check_range(f"{field}.root_depth", crop.root_depth, 0.1, 3, "m")
     check_range(f"{field}.depletion", crop.depletion, 0, 0.9)
-    check_range(f"{field}.min_temperature", crop.min_temperature, -60, 30, "°C")
+    check_range(f"{field}.min_temperature", crop.min_temperature, -60, 30, "celsius")
     check_range(f"{field}.value", crop.value, 0.001, 1e9)

@@ -1,80 +1,78 @@
 """What a plan assumes about the field, the water and the farmer."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Annotated, Literal
 
-from dasarian.core.errors import InputError, listing
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
+
+from dasarian.core.errors import InputError
 
 Et0Method = Literal["penman_monteith", "hargreaves"]
 RainMethod = Literal["usda", "fao"]
 
-RANGES = {
-    "risk": (0, 0.9, ""),
-    "water_supply": (0, 20_000, "mm"),
-    "failure_below": (1, 99, "%"),
-    "soil_capacity": (10, 400, "mm per metre"),
-    "percolation": (0, 30, "mm a day"),
-    "preparation_days": (0, 60, "days"),
-    "preparation_water": (50, 500, "mm"),
-    "layer_replacement": (0, 200, "mm"),
-    "efficiency": (0.1, 1, ""),
-    "wind_height": (0.5, 100, "m"),
-}
-MEANINGS = {
-    "risk": "The chance of failure that is accepted.",
-    "water_supply": "mm of irrigation at the field for the whole year. 0 is rain-fed.",
-    "failure_below": "A crop has failed when less than this % of its water need is met.",
-    "soil_capacity": "mm of available water in a metre of soil: about 60 for sand, 140 for loam.",
-    "percolation": "mm a day under a paddy: 1-2 for clay, 2-3 for loam, 3-6 for light soil.",
-    "preparation_days": "Days of land preparation for a paddy.",
-    "preparation_water": "mm to soak and flood a paddy: 300 after a long fallow.",
-    "layer_replacement": "mm given to a paddy one month, and again two months, after transplanting.",
-    "efficiency": "The share of the intake that reaches the field.",
-    "effective_rain": "The formula for crops other than paddy: usda (USDA-SCS) or fao (FAO/AGLW).",
-    "et0": "Your own ET0: 12 monthly values from January, in mm a day; or such a list for each site by name.",
-    "et0_method": "penman_monteith, or hargreaves from the minimum and maximum temperatures.",
-    "wind_height": "The anemometer's height in metres. Default: the site's, or else 10.",
-    "coastal": "The site is on a coast, which matters when radiation is estimated from temperature.",
-}
 
-
-def check_range(field: str, value: float, low: float, high: float, unit: str = "") -> None:
+def check_range(field: str | None, value: float, low: float, high: float, unit: str | None = None) -> float:
+    """`unit` is a name in the texts' topic `measure`."""
     if not low <= value <= high:
-        raise InputError(f"{value!s:.20} is out of range.", field, f"Use {low:g} to {high:g} {unit}".rstrip() + ".")
+        code = "field.out_of_range_in" if unit else "field.out_of_range"
+        raise InputError(code, field, value=f"{value!s:.20}", low=low, high=high, unit=unit)
+    return value
 
 
-@dataclass(frozen=True, kw_only=True)
-class Conditions:
-    """`MEANINGS` explains each field."""
+class Within:
+    """A field's range. Unlike pydantic's own, its refusal gives both ends and the unit, which is the usual mistake."""
 
-    risk: float = 0.2
-    water_supply: float = 0
-    failure_below: float = 50
-    soil_capacity: float = 100
-    percolation: float = 2
-    preparation_days: int = 30
-    preparation_water: float = 250
-    layer_replacement: float = 50
-    efficiency: float = 0.65
-    effective_rain: RainMethod = "usda"
-    et0: Sequence[float] | Mapping[str, Sequence[float]] | None = None
-    et0_method: Et0Method = "penman_monteith"
-    wind_height: float | None = None
-    coastal: bool = False
+    def __init__(self, low: float, high: float, unit: str | None = None) -> None:
+        self.low, self.high, self.unit = low, high, unit
 
-    def __post_init__(self) -> None:
-        for name, limits in RANGES.items():
-            if (value := getattr(self, name)) is not None:
-                check_range(name, value, *limits)
-        for name, methods in (("effective_rain", get_args(RainMethod)), ("et0_method", get_args(Et0Method))):
-            if getattr(self, name) not in methods:
-                raise InputError("There is no such method.", name, f"Use one of: {listing(methods)}.")
-        for months in self.et0.values() if isinstance(self.et0, Mapping) else [self.et0] * (self.et0 is not None):
-            if months is None or len(months) != 12:
-                raise InputError("ET0 is given by month.", "et0", "Give 12 values in mm a day, from January.")
-            for value in months:
-                check_range("et0", value, 0, 20, "mm a day")
+    def __get_pydantic_core_schema__(self, source: object, handler: object) -> object:
+        return AfterValidator(self._checked).__get_pydantic_core_schema__(source, handler)  # type: ignore[arg-type]
 
-    def et0_of(self, site: str) -> Sequence[float] | None:
-        return self.et0.get(site) if isinstance(self.et0, Mapping) else self.et0
+    def __get_pydantic_json_schema__(self, schema: object, handler: object) -> object:
+        return handler(schema) | {"minimum": self.low, "maximum": self.high}  # type: ignore[operator]
+
+    def _checked(self, value: float | None, info: ValidationInfo) -> float | None:
+        return value if value is None else check_range(info.field_name, value, self.low, self.high, self.unit)
+
+
+class Conditions(BaseModel):
+    """Declared here alone: a plan's request inherits these fields, and its result lists them."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    risk: Annotated[float, Within(0, 0.9)] = Field(0.2, description="The chance of failure that is accepted.")
+    water_supply: Annotated[float, Within(0, 20_000, "mm")] = Field(
+        0, description="mm of irrigation at the field for the whole year. 0 is rain-fed."
+    )
+    failure_below: Annotated[float, Within(1, 99, "percent")] = Field(
+        50, description="A crop has failed when less than this % of its water need is met."
+    )
+    soil_capacity: Annotated[float, Within(10, 400, "mm_per_metre")] = Field(
+        100, description="mm of available water in a metre of soil: about 60 for sand, 140 for loam."
+    )
+    percolation: Annotated[float, Within(0, 30, "mm_a_day")] = Field(
+        2, description="mm a day under a paddy: 1-2 for clay, 2-3 for loam, 3-6 for light soil."
+    )
+    preparation_days: Annotated[int, Within(0, 60, "days")] = Field(
+        30, description="Days of land preparation for a paddy."
+    )
+    preparation_water: Annotated[float, Within(50, 500, "mm")] = Field(
+        250, description="mm to soak and flood a paddy: 300 after a long fallow."
+    )
+    layer_replacement: Annotated[float, Within(0, 200, "mm")] = Field(
+        50, description="mm given to a paddy one month, and again two months, after transplanting."
+    )
+    efficiency: Annotated[float, Within(0.1, 1)] = Field(
+        0.65, description="The share of the intake that reaches the field."
+    )
+    effective_rain: RainMethod = Field(
+        "usda", description="The formula for crops other than paddy: usda (USDA-SCS) or fao (FAO/AGLW)."
+    )
+    et0_method: Et0Method = Field(
+        "penman_monteith", description="penman_monteith, or hargreaves from the minimum and maximum temperatures."
+    )
+    wind_height: Annotated[float | None, Within(0.5, 100, "m")] = Field(
+        None, description="The anemometer's height in metres. Default: the site's, or else 10."
+    )
+    coastal: bool = Field(
+        False, description="The site is on a coast, which matters when radiation is estimated from temperature."
+    )

@@ -1,7 +1,5 @@
 """A forecast by month as one by dasarian, so that a monthly record can be planned from."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from dasarian.core import periods
@@ -9,30 +7,23 @@ from dasarian.core.arrays import Floats, Ints
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Series
 from dasarian.core.steps import Step
-from dasarian.jobs.forecaster import Ensemble
 
 # At ten tropical gauges, a month's three shares scatter like a Dirichlet draw whose parameter is the total ÷ this.
 _EVEN_MM = 150
 _LEAST_PARAMETER = 0.1
-WARNING = (
-    "The rain is monthly, so each path's months were split into dasarians at random. "
-    "Dates within a month are rough; daily or dasarian data give a better plan."
-)
 
 
-def by_dasarian(monthly: Ensemble) -> Ensemble:
+def by_dasarian(record: Series, forecast: Forecast) -> tuple[Series, Forecast]:
     """The record only sets the soil's first moisture, so its months are spread evenly."""
-    record, forecast = monthly.history, monthly.forecast
     values = record.values.repeat(3)
     if forecast.variable.sums:
         values *= _even_shares(np.arange(record.start, record.end)).ravel()
         paths = split(forecast.paths, forecast.start)
     else:
         paths = forecast.paths.repeat(3, axis=1)
-    return replace(
-        monthly,
-        history=Series(*record.key, Step.DASARIAN, 3 * record.start, values),
-        forecast=Forecast.from_paths(forecast.key, Step.DASARIAN, 3 * forecast.start, paths),
+    return (
+        Series(*record.key, Step.DASARIAN, 3 * record.start, values),
+        Forecast.from_paths(forecast.key, Step.DASARIAN, 3 * forecast.start, paths),
     )
 
 

@@ -1,18 +1,20 @@
 """Reference evapotranspiration from the variables that a site has, with what had to be assumed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from dasarian.core import periods
 from dasarian.core.arrays import Floats, Ints
 from dasarian.core.errors import CannotFitError
+from dasarian.core.messages import Message
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import EXTREMES
 from dasarian.crops import fao56
-from dasarian.crops.conditions import Conditions, check_range
+from dasarian.crops.conditions import Conditions, Et0Method
 
 STANDARD_WIND_HEIGHT = 10.0  # m
 USUAL_WIND = 2.0
@@ -21,37 +23,34 @@ _MJ_A_DAY_PER_WATT = 0.0864
 
 @dataclass(frozen=True)
 class Method:
-    """`inputs` are the variables that it reads. `assumed` maps an identifier to a sentence."""
+    """`inputs` are the variables that it reads. `given` are the user's own 12 months, in mm a day."""
 
-    name: str
-    inputs: tuple[str, ...]
-    assumed: dict[str, str]
+    name: Et0Method | Literal["given"]
+    inputs: tuple[str, ...] = ()
+    assumed: tuple[Message, ...] = ()
+    given: Sequence[float] = ()
 
 
 def method_for(site: Site, variables: set[str], conditions: Conditions) -> Method:
     """The best that these variables allow, in FAO-56's order. Raises CannotFitError naming all that is missing."""
-    if conditions.et0_of(site.name) is not None:
-        return Method("given", (), {})
     extremes = variables.issuperset(EXTREMES)
     radiation = next((name for name in ("solar_radiation", "sunshine") if name in variables), None)
     moisture = next((name for name in ("dew_point", "humidity") if name in variables), None)
     _require(site, conditions, extremes, temperature="temperature" in variables, sunshine=radiation, humidity=moisture)
-    check_range("latitude", site.latitude or 0, -90, 90, "degrees")
-    check_range("elevation", site.elevation or 0, -500, 9000, "m")
     if conditions.et0_method == "hargreaves":
-        return Method("hargreaves", EXTREMES, {})
+        return Method("hargreaves", EXTREMES)
     wind = "wind_speed" if "wind_speed" in variables else None
-    place = "a coast" if conditions.coastal else "an inland site"
-    cases = (
-        (not extremes, "mean_temperature", "The mean temperature stands for the day's minimum and maximum."),
-        (not radiation, "radiation_from_range", f"Radiation follows the daily temperature range, as for {place}."),
-        (not moisture, "dew_point_at_minimum", "The dew point is the minimum temperature."),
-        (not wind, "usual_wind", f"The wind is {USUAL_WIND:g} m/s."),
-        (wind, "wind_height", f"The wind was measured at {_wind_height(site, conditions):g} m."),
-        (site.elevation is None, "sea_level", "The site is at sea level."),
+    assumed = (
+        not extremes and Message("et0.mean_temperature"),
+        not radiation and Message("et0.radiation_from_range", place="coast" if conditions.coastal else "inland"),
+        not moisture and Message("et0.dew_point_at_minimum"),
+        Message("et0.wind_height", height=_wind_height(site, conditions))
+        if wind
+        else Message("et0.usual_wind", speed=USUAL_WIND),
+        site.elevation is None and Message("et0.sea_level"),
     )
     inputs = (*(EXTREMES if extremes else ["temperature"]), *filter(None, (radiation, moisture, wind)))
-    return Method("penman_monteith", inputs, {code: text for applies, code, text in cases if applies})
+    return Method("penman_monteith", inputs, tuple(each for each in assumed if each))
 
 
 def _wind_height(site: Site, conditions: Conditions) -> float:
@@ -59,19 +58,17 @@ def _wind_height(site: Site, conditions: Conditions) -> float:
 
 
 def _require(site: Site, conditions: Conditions, extremes: bool, **without_extremes: object) -> None:
-    missing, wanted = [], []
+    missing: list[str] = []
+    wanted: list[str] = []
     if not extremes and conditions.et0_method == "hargreaves":
-        missing, wanted = list(EXTREMES), [" and ".join(EXTREMES)]
+        missing, wanted = list(EXTREMES), list(EXTREMES)
     elif not extremes and (missing := [name for name, present in without_extremes.items() if not present]):
-        wanted = [f"{', '.join(missing)} (or else {' and '.join(EXTREMES)})"]
+        wanted = [Message("et0.or_extremes", variables=missing)]
     field = "et0" if missing else "sites"
     if site.latitude is None:
-        missing, wanted = [*missing, "latitude"], [*wanted, "the site's latitude"]
+        missing, wanted = [*missing, "latitude"], [*wanted, Message("et0.latitude")]
     if missing:
-        problem = f"Evapotranspiration at {site.name} needs {', and '.join(wanted)}."
-        where = " (the latitude goes in `sites`, or --latitude)" * (site.latitude is None)
-        cure = f"Add what is missing{where}, or give `et0`: 12 monthly values in mm a day."
-        raise CannotFitError(problem, field, cure, {"missing": missing})
+        raise CannotFitError("et0.missing", field, extra={"missing": missing}, site=site.name, wanted=wanted)
 
 
 def reference_et(
@@ -79,7 +76,7 @@ def reference_et(
 ) -> Floats:
     """(dasarian, path) ET0 in mm a day, from the method's inputs in that shape. Given values are one path."""
     if method.name == "given":
-        return np.array(conditions.et0_of(site.name), dtype=float)[dasarians // 3 % 12, None]
+        return np.array(method.given, dtype=float)[dasarians // 3 % 12, None]
     starts = periods.starts_of(Step.DASARIAN, dasarians)
     day = (starts - starts.astype("datetime64[Y]")) / np.timedelta64(1, "D")
     middle = day + (periods.days_in(Step.DASARIAN, dasarians) + 1) / 2

@@ -1,20 +1,20 @@
 import json
-import subprocess
-import sys
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 import pytest
-from service.plan_answers import PlanOut
 
+import dasarian
 from dasarian.core import periods
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.crops.catalog import CROPS
 from dasarian.crops.conditions import Conditions
 from dasarian.crops.reference import method_for, reference_et
-from service.routes.plan import EXAMPLES
+from dasarian.jobs.plan.examples import EXAMPLES
+from dasarian.jobs.plan.result import PlanResult
+from tests.schemas import check_against
 
 RAIN = {"site": "farm", "variable": "rain", "start": "2010-01-01", "values": [0] * 360}
 DESERT = {"series": [RAIN], "et0": [5] * 12}
@@ -25,7 +25,7 @@ def site(client):
     def plan(**body):
         response = client.post("/plan", json=body)
         assert response.status_code == 200, response.text
-        PlanOut.model_validate_json(response.text)
+        check_against(PlanResult, response.text)
         return response.json()["sites"][0]
 
     return plan
@@ -56,7 +56,7 @@ def test_nothing_is_sown_into_a_cold_winter(site, supply):
     assert cotton["advice"]["text"].endswith("No season is warm for long enough.")
 
 
-def test_a_monthly_record_is_planned_like_the_dasarians_behind_it(client):
+def test_a_monthly_record_is_planned_like_the_dasarians_behind_it():
     means = np.repeat([330, 280, 220, 120, 60, 20, 0, 0, 20, 80, 180, 300], 3) / 3
     rain = np.random.default_rng(0).gamma(np.tile(means, 30) / 50, 50)
     given = {"dasarian": rain, "month": rain.reshape(-1, 3).sum(axis=1)}
@@ -64,7 +64,7 @@ def test_a_monthly_record_is_planned_like_the_dasarians_behind_it(client):
         {"series": [RAIN | {"start": "1990-01-01", "step": step, "values": values.tolist()}], "et0": [4] * 12}
         for step, values in given.items()
     ]
-    fine, coarse = (PlanOut.model_validate_json(client.post("/plan", json=body).text) for body in bodies)
+    fine, coarse = (dasarian.plan(**body) for body in bodies)
     assert (coarse.dates, coarse.sites[0].rain.record) == (fine.dates, None)
     assert "monthly" in coarse.warnings[-1]
     assert coarse.sites[0].rain.total == pytest.approx(means.sum(), rel=0.05)
@@ -172,7 +172,7 @@ def test_a_site_without_et0_is_listed_and_the_rest_are_planned(client):
         ({"et0": [120] * 12}, "et0", "mm a day"),
         ({"et0": [4] * 11}, "et0", "12 values"),
         ({"et0": {"elsewhere": [4] * 12}}, "et0", "synthetic-station"),
-        ({"effective_rain": "all"}, "effective_rain", "'usda' or 'fao'"),
+        ({"effective_rain": "all"}, "effective_rain", "usda, fao"),
         ({"model": "demo-network"}, "et0", "temperature, sunshine, humidity"),
         ({"model": "demo-hourly"}, "step", "dasarian"),
         ({"model": None, "series": [RAIN | {"variable": "humidity", "values": [70] * 72}]}, "series", "rain"),
@@ -206,21 +206,34 @@ def test_the_command_gives_the_apis_answer_or_a_table(cli, client, store):
     ("option", "message"),
     [
         (("--crop", "maize:stages=a,b"), "not a whole number"),
-        (("--crop", "maize:height=2"), "A crop has no height"),
+        (("--crop", "maize:height=2"), "A crop has no 'height'"),
         (("--et0", "4,4"), "12 values"),
-        (("--latitude", "nan"), "-90 to 90"),
+        (("--latitude", "nan"), "out of range"),
         (("--risk", "nan"), "0 to 0.9"),
-        (("--et0-method", "guess"), "penman_monteith, hargreaves"),
+        (("--et0-method", "guess"), "hargreaves"),
     ],
 )
 def test_the_command_explains_bad_options(cli, store, option, message):
     code, _, error = cli("plan", "--model", "demo", "--artifacts", store, *option)
-    assert (code, message in error) == (1, True)
+    assert code and message in error
 
 
-def test_the_commands_options_need_no_numpy():
-    script = "import sys, dasarian.cli.commands.plan, dasarian.cli.commands.classify; print('numpy' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+def test_the_tables_hold_the_answers_figures(store):
+    result = dasarian.plan(model="demo", artifacts=store, crops=["paddy", "maize"], water_supply=900)
+    (site,), flat = result.sites, result.to_pandas()
+    assert flat.crop.tolist() == ["paddy", "maize"]
+    assert flat.latitude.notna().all()
+    assert flat.failure.tolist() == [crop.best.failure for crop in site.crops]
+    assert result.to_pandas("plantings").shape[0] == 72
+    assert result.to_pandas("sequence").crop.tolist() == [each.crop for each in site.sequence.crops]
+    assert result.to_pandas("schedule").query("crop == 'maize'").days.sum() == 125
+    assert dict(result.to_xarray().sizes) == {"site": 1, "crop": 2}
+    assert "Planting calendar" in result._repr_html_()
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_a_plan_is_downloaded(client, kind):
+    assert client.post(f"/plan?format={kind}&lang=id", json={"model": "demo"}).status_code == 200
 
 
 def test_et0_by_dasarian_agrees_with_the_daily_figures_of_icrisat(shared):

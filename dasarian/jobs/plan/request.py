@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any
 
-from pydantic import Discriminator, Field, Tag
+from pydantic import AfterValidator, Discriminator, Field, Tag
 
 from dasarian.core.errors import InputError
 from dasarian.crops.catalog import CROPS, DEFAULT_CROPS, MAX_CROPS
-from dasarian.crops.conditions import MEANINGS, RANGES, Conditions, Et0Method, RainMethod
+from dasarian.crops.conditions import Conditions, check_range
 from dasarian.jobs.flags import Flag, number, numbers
 from dasarian.jobs.forecast.request import ForecastRequest
 from dasarian.jobs.request import MAX_SERIES, Moment, Name, Number, Request
@@ -31,19 +31,19 @@ CropItem = Annotated[
     Annotated[Name, Tag("<name>")] | Annotated[CropIn, Tag("<crop>")],
     Discriminator(lambda item: "<crop>" if isinstance(item, dict | CropIn) else "<name>"),
 ]
+
+
+def _twelve_months(months: list[float]) -> list[float]:
+    if len(months) != 12:
+        raise InputError("et0.by_month", "et0")
+    return [check_range("et0", each, 0, 20, "mm_a_day") for each in months]
+
+
+Months = Annotated[list[Number], AfterValidator(_twelve_months)]
 MonthlyEt0 = Annotated[
-    Annotated[list[Number], Tag("<all>")]
-    | Annotated[dict[Name, list[Number]], Field(max_length=MAX_SERIES), Tag("<by site>")],
+    Annotated[Months, Tag("<all>")] | Annotated[dict[Name, Months], Field(max_length=MAX_SERIES), Tag("<by site>")],
     Discriminator(lambda item: "<by site>" if isinstance(item, dict) else "<all>"),
 ]
-
-
-def _condition(name: str) -> Any:
-    """The library checks the range, so that its message gives the unit."""
-    limits: dict[str, Any] = dict(zip(("minimum", "maximum"), RANGES.get(name, ()), strict=False))
-    return Field(getattr(Conditions, name), description=MEANINGS[name], json_schema_extra=limits)
-
-
 _CROP_HELP = (
     "paddy, paddy-long, maize, soybean, groundnut, wheat or cotton. Edit one as maize:stages=15,30,35,20, or define "
     "one as bean:kc=0.4,1.05,0.35:stages=10,20,25,10. Default: paddy, maize and soybean."
@@ -59,34 +59,28 @@ def _crop(text: str) -> dict[str, Any]:
             crop[field] = numbers(value, int if field == "stages" else float)
         elif field in ("root_depth", "depletion", "value", "min_temperature"):
             crop[field] = number(value)
-        elif field == "flooded":
-            if value not in ("true", "false"):
-                raise InputError(f"{value[:40]!r} cannot be read.", "--crop flooded", "Use true or false.")
-            crop[field] = value == "true"
+        elif field not in CropIn.model_fields:
+            raise InputError("field.unknown_trait", name=field, allowed=CropIn.model_fields)
         else:
             crop[field] = value
     return crop
 
 
-class PlanRequest(ForecastRequest):
+class PlanRequest(Conditions, ForecastRequest):
     """The body of /forecast. `horizon`, `samples`, `totals` and `thresholds` change only a bulletin."""
 
     crops: Annotated[
         list[CropItem], Flag("--crop", "NAME", _CROP_HELP, lambda texts: list(map(_crop, texts)), repeated=True)
     ] = Field(list(DEFAULT_CROPS), max_length=MAX_CROPS, description=f"Known crops: {', '.join(CROPS)}.")
-    risk: float = _condition("risk")
-    water_supply: float = _condition("water_supply")
-    failure_below: float = _condition("failure_below")
-    soil_capacity: float = _condition("soil_capacity")
-    percolation: float = _condition("percolation")
-    preparation_days: int = _condition("preparation_days")
-    preparation_water: float = _condition("preparation_water")
-    layer_replacement: float = _condition("layer_replacement")
-    efficiency: float = _condition("efficiency")
-    effective_rain: RainMethod = _condition("effective_rain")
     et0: Annotated[
         MonthlyEt0 | None, Flag(metavar="MM,MM,...", help="Your own ET0 a day, for 12 months.", parse=numbers)
-    ] = _condition("et0")
-    et0_method: Et0Method = _condition("et0_method")
-    wind_height: float | None = _condition("wind_height")
-    coastal: bool = _condition("coastal")
+    ] = Field(
+        None, description="Your own ET0: 12 monthly values from January, in mm a day; or such a list for each site."
+    )
+
+    @property
+    def conditions(self) -> Conditions:
+        return Conditions.model_construct(**{name: getattr(self, name) for name in Conditions.model_fields})
+
+    def et0_of(self, site: str) -> list[float] | None:
+        return self.et0.get(site) if isinstance(self.et0, dict) else self.et0
