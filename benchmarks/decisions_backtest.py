@@ -14,7 +14,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from dasarian.crops.answer import plan
 
 from dasarian.classes import oldeman
 from dasarian.classes.normals import Normal
@@ -25,13 +24,14 @@ from dasarian.core.series import Indices, Panel, Series, Site
 from dasarian.core.steps import Step
 from dasarian.crops.balance import SPIN_UP, Calendar, Field, balance
 from dasarian.crops.catalog import CROPS
-from dasarian.crops.conditions import Conditions
-from dasarian.crops.reference import method_for, reference_et
+from dasarian.crops.reference import Method, method_for, reference_et
 from dasarian.jobs.classify.job import classify_history
 from dasarian.jobs.classify.request import ClassifyRequest
 from dasarian.jobs.classify.result import SiteClasses
 from dasarian.jobs.classify.season import earlier_years
 from dasarian.jobs.history import History
+from dasarian.jobs.plan.job import plan_history
+from dasarian.jobs.plan.request import PlanRequest
 from dasarian.quality.observations import Observations
 from dasarian.reading.indices import read_indices
 from dasarian.verification.backtest import INDEX_DELAY
@@ -136,8 +136,12 @@ def failure_cases(station: Station, crop: str, step: Step = STEP) -> Iterator[Ca
 
     The plan sees the record at `step`. The outcomes and climatology always see its dasarians.
     """
-    conditions = Conditions(et0=GAUGE_ET0 if len(station.series) == 1 else None)
-    method = method_for(station.site, set(station.series), conditions)
+    conditions = PlanRequest(crops=[crop], et0=GAUGE_ET0 if len(station.series) == 1 else None)
+    method = (
+        Method("given", given=GAUGE_ET0)
+        if conditions.et0
+        else method_for(station.site, set(station.series), conditions)
+    )
     for start in (*station.starts(0), *station.starts(18)):
         calendar = Calendar(CROPS[crop], conditions, start)
         firsts, dasarians = range(start - 30 * 36, start + 1, 36), start + np.arange(calendar.horizon)
@@ -158,8 +162,8 @@ def failure_cases(station: Station, crop: str, step: Step = STEP) -> Iterator[Ca
         known, failed = ~np.isnan(met), met < conditions.failure_below
         counts = known[:, :-1].sum(axis=1)
         if (usable := known[:, -1] & (counts >= FEWEST_YEARS - 2)).any():
-            plantings = plan(station.history(start, step), [crop], conditions)["sites"][0]["crops"][0]["plantings"]
-            chances = np.array([each["failure"] for each in plantings])
+            plantings = plan_history(conditions, station.history(start, step)).sites[0].crops[0].plantings
+            chances = np.array([each.failure for each in plantings])
             usual = failed[:, :-1].sum(axis=1)[usable] / counts[usable]
             yield Case(start // 36, chances[usable], usual, failed[usable, -1])
 

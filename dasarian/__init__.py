@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from dasarian.core.errors import InputError as InputError
     from dasarian.jobs.classify.job import classify as classify
     from dasarian.jobs.forecast.job import forecast as forecast
+    from dasarian.jobs.plan.job import plan as plan
     from dasarian.reading import read as read
     from dasarian.report.notebook import to_html as to_html
     from dasarian.report.output import save as save
@@ -24,6 +25,7 @@ _HOMES = {
     "InputError": "dasarian.core.errors",
     "classify": "dasarian.jobs.classify.job",
     "forecast": "dasarian.jobs.forecast.job",
+    "plan": "dasarian.jobs.plan.job",
     "read": "dasarian.reading",
     "save": "dasarian.report.output",
     "to_html": "dasarian.report.notebook",

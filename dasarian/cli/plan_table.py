@@ -87,9 +87,7 @@ def _print_plantings(crop: CropPlan) -> None:
 
 def _print_schedule(crop: CropPlan) -> None:
     schedule = crop.schedule
-    columns = {
-        name: each for name, each in _SCHEDULE.items() if crop.definition.flooded or name not in _PADDY_ONLY
-    }
+    columns = {name: each for name, each in _SCHEDULE.items() if crop.definition.flooded or name not in _PADDY_ONLY}
     print(f"\n{printable(crop.name)}, planted on {schedule.planted} and harvested on {schedule.harvest} (mm)")
     rows = (
         [row.start, *(figure(getattr(row, name), decimals) for name, (_, decimals) in columns.items())]

@@ -57,7 +57,7 @@ class Wording(Formatter):
 
     def sentence(self, code: str, /, **values: Any) -> str:
         """The text, and then its cure."""
-        return " ".join(filter(None, [self(code, **values), self.cure(code, **values)]))
+        return " ".join(filter(None, [self(code, **values).rstrip(), self.cure(code, **values)]))
 
     def say(self, text: object) -> str:
         """A `Message` in this wording. Anything else, such as a user's own words, stays as it is."""

@@ -9,6 +9,7 @@ from dasarian.core.wording import Wording
 from dasarian.jobs.bulletin import BulletinRequest
 from dasarian.jobs.classify.result import ClassifyResult
 from dasarian.jobs.forecast.result import ForecastResult
+from dasarian.jobs.plan.result import PlanResult
 from dasarian.jobs.result import About, Result
 from dasarian.report import views
 from dasarian.report.bulletin import stylesheet
@@ -20,6 +21,7 @@ MOST_SITES, MOST_ROWS = 3, 40
 _SITE_VIEWS: Mapping[type[Result], Callable[[SiteReport, Wording], Html]] = {
     ForecastResult: views.forecast_view,
     ClassifyResult: views.classes_view,
+    PlanResult: views.plan_view,
 }
 
 

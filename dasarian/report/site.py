@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from dasarian.jobs.forecast.result import SeriesForecast
 from dasarian.jobs.forecaster import Ensemble, Forecaster
 from dasarian.jobs.history import SYNTHETIC, History
 from dasarian.jobs.plan.job import plan_history
+from dasarian.jobs.plan.parts import SitePlan
 
 LEVELS = [0.1, 0.25, 0.5, 0.75, 0.9]
 # Of a logger's many columns, these are the ones that people ask about for the next hours.
@@ -102,10 +102,9 @@ class SiteReport:
         return classify_history(self.request, self.history).sites[0]
 
     @cached_property
-    def plan(self) -> dict[str, Any] | CannotFitError:
-        """The site's plan with the answer's `conditions`, or why there is none."""
+    def plan(self) -> SitePlan | CannotFitError:
+        """The site's plan, or why there is none."""
         try:
-            answer = plan_history(self.request, self.history)
+            return plan_history(self.request, self.history).sites[0]
         except CannotFitError as refusal:
             return refusal
-        return answer["sites"][0] | {"conditions": answer["conditions"]}

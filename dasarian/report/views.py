@@ -48,6 +48,10 @@ def classes_view(report: SiteReport, t: Wording) -> Html:
     return joined(_opening(report, t), season_section(report, t), zone_section(report, t), notices.source(report, t))
 
 
+def plan_view(report: SiteReport, t: Wording) -> Html:
+    return joined(_opening(report, t), planting_section(report, t), notices.source(report, t))
+
+
 def season_view(report: SiteReport, t: Wording) -> Html:
     rain = report.series.get("rain")
     return joined(

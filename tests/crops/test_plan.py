@@ -215,7 +215,7 @@ def test_the_command_gives_the_apis_answer_or_a_table(cli, client, store):
 )
 def test_the_command_explains_bad_options(cli, store, option, message):
     code, _, error = cli("plan", "--model", "demo", "--artifacts", store, *option)
-    assert code and message in error
+    assert (code > 0, message in error) == (True, True)
 
 
 def test_the_tables_hold_the_answers_figures(store):

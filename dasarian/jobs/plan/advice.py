@@ -20,7 +20,9 @@ def for_crop(best: Chosen, window: DateSpan | None, conditions: Conditions, neve
 
 def for_sequence(plantings: Sequence[Chosen], failure: float) -> Statement:
     steps = [
-        Message("planting.irrigated_step" if each.irrigated else "planting.rain_fed_step", crop=each.crop, date=each.date)
+        Message(
+            "planting.irrigated_step" if each.irrigated else "planting.rain_fed_step", crop=each.crop, date=each.date
+        )
         for each in plantings
     ]
     return Statement.of(Message("planting.sequence", steps=steps, failure=failure, more=_reduced(plantings)))

@@ -15,7 +15,18 @@ from dasarian.crops.balance import Calendar, Field, terms_at
 from dasarian.crops.choice import Option, best_planting, best_sequence, failure_of, runs_of
 from dasarian.crops.conditions import Conditions
 from dasarian.jobs.plan import advice
-from dasarian.jobs.plan.parts import Chosen, CropPlan, CropSequence, DasarianWater, DateSpan, Definition, Planting, Schedule, Spread, Wrsi
+from dasarian.jobs.plan.parts import (
+    Chosen,
+    CropPlan,
+    CropSequence,
+    DasarianWater,
+    DateSpan,
+    Definition,
+    Planting,
+    Schedule,
+    Spread,
+    Wrsi,
+)
 
 WRSI = Scale(
     "failure",

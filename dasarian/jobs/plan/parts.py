@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, cast
 
+from dasarian.classes.normals import Years
 from dasarian.core.messages import Message
 from dasarian.core.parts import Hidden, Numbers, Text, hidden, part
 from dasarian.core.series import Site
@@ -44,7 +45,7 @@ class Evapotranspiration:
 @part
 class RecordedRain:
     dependable: Numbers
-    years: dict[str, int] | None
+    years: Years | None
 
 
 @part

@@ -39,7 +39,7 @@ def _refusal(refusal: CannotFitError, t: Wording) -> Html:
     if not missing or "rain" in missing:
         return tag("p.notice", t("plan.needs_rain") if missing else t.say(refusal.message))
     words = t("plan.needs", missing=t.listed([t.variable(name).lower() for name in missing]))
-    return tag("p.notice", words, data_cure="latitude" if missing == .latitude else "et0")
+    return tag("p.notice", words, data_cure="latitude" if missing == ["latitude"] else "et0")
 
 
 def _too_cold(planting: Planting, risk: float) -> bool:
@@ -87,7 +87,9 @@ def _advice_row(crop: CropPlan, risk: float, t: Wording) -> list[Content]:
     date = t.dasarian(chosen.date)
     return [
         _crop(chosen, t),
-        " – ".join(dict.fromkeys(map(t.dasarian, (window.first, window.last)))) if window else tag("strong", t("plan.no_date")),
+        " – ".join(dict.fromkeys(map(t.dasarian, (window.first, window.last))))
+        if window
+        else tag("strong", t("plan.no_date")),
         date if window else t("plan.least_risky", date=date),
         t.dasarian(chosen.harvest),
         _failure(chosen.failure, planting, t),
