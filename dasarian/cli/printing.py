@@ -12,7 +12,8 @@ MOST_SKIPPED = 40
 
 def printable(text: object) -> str:
     """Names come from users' files, so control characters are shown and never obeyed."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in wording().say(text))
+    said = wording().say(text).replace("\N{NO-BREAK SPACE}", " ")
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in said)
 
 
 def figure(value: float | None, decimals: int = 2) -> str:

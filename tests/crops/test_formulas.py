@@ -50,7 +50,7 @@ def test_example_18_brussels_with_its_wind_at_ten_metres():
     weather = {"temperature_min": 12.3, "temperature_max": 21.5, "sunshine": 9.25, "wind_speed": 10 / 3.6}
     # The example's vapour pressure, 1.4086 kPa, is this dew point.
     found, method = et0_on(date(2023, 7, 6), Site("Brussels", 50.8, elevation=100), dew_point=12.066, **weather)
-    assert (round(found, 2), list(method.assumed)) == (3.88, ["wind_height"])
+    assert (round(found, 2), [each.code[4:] for each in method.assumed]) == (3.88, ["wind_height"])
 
 
 def test_measured_radiation_and_humidity_give_example_18_too():
@@ -64,7 +64,7 @@ def test_example_20_lyon_from_temperature_alone():
     weather = {"temperature_min": 14.8, "temperature_max": 26.6}
     found, method = et0_on(date(2023, 7, 15), LYON, **weather)
     assert found == pytest.approx(4.56, abs=0.01)
-    assert method.assumed.keys() == {"radiation_from_range", "dew_point_at_minimum", "usual_wind"}
+    assert {each.code[4:] for each in method.assumed} == {"radiation_from_range", "dew_point_at_minimum", "usual_wind"}
     assert round(et0_on(date(2023, 7, 15), LYON, Conditions(et0_method="hargreaves"), **weather)[0], 1) == 5.0
     assert et0_on(date(2023, 7, 15), LYON, Conditions(coastal=True), **weather)[0] > found + 0.3
 

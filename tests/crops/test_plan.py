@@ -198,8 +198,8 @@ def test_the_command_gives_the_apis_answer_or_a_table(cli, client, store):
     assert json.loads(cli(*command, "--format", "json")[1]) == answer
     code, table, _ = cli(*command, "--start", "2026-01-01", "--details")
     assert code == 0
-    assert answer["sites"][0]["sequence"]["advice"]["text"] in table
-    assert "The last observed period began on 2025-12-21" in table
+    assert answer["sites"][0]["sequence"]["advice"]["text"].replace("\xa0", " ") in table
+    assert "The data used run to 31 Dec 2025" in table
 
 
 @pytest.mark.parametrize(

@@ -213,4 +213,4 @@ def test_one_command_goes_from_a_file_to_a_bulletin(cli, tmp_path):
     flags = ["--output", tmp_path / "b.html", "--lang", "id", "--crop", "groundnut"]
     assert cli("forecast", tmp_path / "farm.csv", *flags)[0] == 0
     read = Parsed((tmp_path / "b.html").read_text(encoding="utf-8"))
-    assert "Pola tanam terbaik: Kacang tanah mulai" in read.text
+    assert "Pola tanam terbaik: kacang tanah tadah hujan mulai" in read.text

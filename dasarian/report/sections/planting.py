@@ -133,7 +133,7 @@ def _calendar(plan: SitePlan, accepted: float, start: int, t: Wording) -> Html:
     bounds = zip((0, *_RISKS), (*_RISKS, 1), strict=True)
     legend = {f"risk-{rank}": f"{100 * low:.0f}–{t.percent(high)}" for rank, (low, high) in enumerate(bounds)}
     if any(_too_cold(planting, accepted) for planting in plantings):
-        legend.cold = f"{t('plan.cold_mark')} {t('plan.too_cold')}"
+        legend["cold"] = f"{t('plan.cold_mark')} {t('plan.too_cold')}"
     legend |= {"need": t("plan.need"), "none": t("plan.marks")}
     title = t("plan.calendar")
     drawing = plot.drawing("calendar", title, min(_ROW_HEIGHT * len(crops), _MOST_HEIGHT))
