@@ -79,7 +79,7 @@ def scenario(sources: list[Records], title: str, phi: float, change: Change | No
 
     def answers(shift: float) -> list[dict[str, Any]]:
         made = (with_noise(source, generator, phi, shift) for source in sources)
-        return [analyse(change(each, generator) if change else each, Design()).summary for each in made]
+        return [analyse(change(each, generator) if change else each, Design()).answer() for each in made]
 
     null, planted = answers(0), answers(1)
     months, shifted = ([g for each in run for g in each["groups"] if g["testable"]] for run in (null, planted))

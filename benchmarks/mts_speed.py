@@ -24,7 +24,7 @@ from dasarian.core.series import Records
 from dasarian.mts import analyse
 from service.app import create_app
 from service.inprocess import call
-from service.routes.mts import SignificanceIn
+from dasarian.jobs.significance.request import SignificanceRequest
 from service.settings import Settings
 
 
@@ -74,7 +74,7 @@ def measure(app: Any, years: int, repeats: int) -> None:
     row = TypedDict("row", {"time": str, **dict.fromkeys(records.columns, float)})
     bare = TypeAdapter(dict[str, list[row]])
     jobs: list[Callable[[], object]] = [
-        lambda: SignificanceIn.model_validate_json(body),
+        lambda: SignificanceRequest.model_validate_json(body),
         lambda: bare.validate_json(body),
         lambda: asyncio.run(post(app, body)),
         lambda: analyse(records),

@@ -1,45 +1,21 @@
-"""The options that `dasarian mts` and `dasarian train --kind mts` share."""
+"""The options of `dasarian mts` that `dasarian train --kind mts` takes too."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from typer import Option
+from dasarian.cli.fields import options_for, typed
+from dasarian.jobs.significance.request import SignificanceRequest
 
-from dasarian.core.errors import InputError
-
-Parameters = Annotated[
-    list[str] | None, Option("--parameter", metavar="NAME", help="A parameter to analyse. Repeatable. Default: all.")
-]
-GroupBy = Annotated[
-    list[str] | None,
-    Option(
-        "--group-by", metavar="HOW", help="month (the default), season, all, or repeat NAME=MONTHS, as wet=11,12,1."
-    ),
-]
-Lead = Annotated[
-    str | None, Option("--lead", metavar="TIME", help="Test against later rain: 30min, 3h, 1d, or a number of rows.")
-]
-MainSite = Annotated[
-    str | None, Option("--main-site", metavar="SITE", help="Default: the first. The others are compared with it.")
-]
+_FIELDS = {name: SignificanceRequest.model_fields[name] for name in ("parameters", "group_by", "lead", "main_site")}
+if TYPE_CHECKING:
+    Parameters = list[str] | None
+    GroupBy = list[str] | None
+    Lead = str | None
+    MainSite = str | None
+else:
+    Parameters, GroupBy, Lead, MainSite = (option.annotation for option in options_for(_FIELDS))
 
 
-def design_fields(
-    parameters: Sequence[str] | None, group_by: Sequence[str] | None, lead: str | None, seed: int | None = None
-) -> dict[str, Any]:
+def design_fields(parameters: Sequence[str] | None, group_by: Sequence[str] | None, lead: str | None) -> dict[str, Any]:
     """The fields of a `Design` that were given."""
-    given = {"parameters": parameters or None, "group_by": _grouping(group_by or ()), "lead": lead, "seed": seed}
-    return {name: value for name, value in given.items() if value is not None}
-
-
-def _grouping(texts: Sequence[str]) -> str | dict[str, list[int]] | None:
-    if len(texts) == 1 and "=" not in texts[0]:
-        return texts[0]
-    groups: dict[str, list[int]] = {}
-    for text in texts:
-        name, _, months = text.rpartition("=")
-        try:
-            groups.setdefault(name or months, []).extend(map(int, months.split(",")))
-        except ValueError:
-            raise InputError(f"{text[:40]!r} names no months.", "--group-by", "Write it as wet=11,12,1.") from None
-    return groups or None
+    return typed(_FIELDS, {"parameters": parameters, "group_by": group_by, "lead": lead})

@@ -21,12 +21,12 @@ def train_analysis(
     main_site: str | None,
 ) -> None:
     """`asked` comes from `design_fields`."""
-    check_name(name, "--name")
+    check_name(name)
     reading = files.read(paths)
     stored = train_mts(
         reading.records, Store(artifacts), name, Design(**asked), main_site=main_site, sites=reading.sites
     )
-    answer = stored.answer()
-    print_warnings(answer["warnings"])
-    print_analysis(answer)
+    result = stored.result()
+    print_warnings(result.warnings)
+    print_analysis(result)
     print(f"\nPublished {stored.version} in {stored.version.folder}")

@@ -2,6 +2,5 @@
 
 from dasarian.mts.analysis import Analysis, analyse
 from dasarian.mts.design import Design
-from dasarian.mts.stored import StoredAnalysis, open_analysis
 
-__all__ = ["Analysis", "Design", "StoredAnalysis", "analyse", "open_analysis"]
+__all__ = ["Analysis", "Design", "analyse"]

@@ -1,9 +1,8 @@
 """How far two stations' results agree, group by group."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-Group = Mapping[str, Any]
+from dasarian.mts.findings import Group, GroupAgreement
 
 
 def jaccard(one: Iterable[str], other: Iterable[str]) -> float | None:
@@ -18,22 +17,22 @@ def matching_signs(one: Iterable[str], other: Iterable[str], among: Sequence[str
     return sum(name not in differing for name in among) / len(among) if among else None
 
 
-def agreement(ours: Sequence[Group], theirs: Sequence[Group]) -> list[dict[str, Any]]:
+def agreement(ours: Sequence[Group], theirs: Sequence[Group]) -> list[GroupAgreement]:
     """For each group that both have. Each figure counts only the parameters that both stations have a result for."""
-    named = {group["name"]: group for group in theirs}
-    return [_compare(group, named[group["name"]]) for group in ours if group["name"] in named]
+    named = {group.name: group for group in theirs}
+    return [_compare(group, named[group.name]) for group in ours if group.name in named]
 
 
-def _compare(*pair: Group) -> dict[str, Any]:
-    analysed = [set(group["paper"]["rt"]["mean"] if group["paper"] else ()) for group in pair]
-    tested = [{each["name"] for each in group["parameters"] if each["p_value"] is not None} for group in pair]
+def _compare(*pair: Group) -> GroupAgreement:
+    analysed = [set(group.paper.rt.mean if group.paper else ()) for group in pair]
+    tested = [{each.name for each in group.parameters if each.p_value is not None} for group in pair]
     shared = analysed[0] & analysed[1]
-    one, other = (shared.intersection(group["paper_selection"] or ()) for group in pair)
-    return {
-        "name": pair[0]["name"],
-        "significant": pair[1]["significant"],
-        "paper_selection": pair[1]["paper_selection"],
-        "matching_signs": matching_signs(one, other, list(shared)),
-        "jaccard": jaccard(one, other),
-        "verdict_jaccard": jaccard(*(tested[0] & tested[1] & set(group["significant"]) for group in pair)),
-    }
+    one, other = (shared.intersection(group.paper_selection or ()) for group in pair)
+    return GroupAgreement(
+        name=pair[0].name,
+        significant=pair[1].significant,
+        paper_selection=pair[1].paper_selection,
+        matching_signs=matching_signs(one, other, list(shared)),
+        jaccard=jaccard(one, other),
+        verdict_jaccard=jaccard(*(tested[0] & tested[1] & set(group.significant) for group in pair)),
+    )

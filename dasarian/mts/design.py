@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from dasarian.core.errors import InputError, listing
+from dasarian.core.errors import InputError
 
 # Spelt out, because the calendar module follows the locale.
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
@@ -32,22 +32,19 @@ class Design:
     def groups(self) -> Groups:
         if isinstance(self.group_by, str):
             if self.group_by not in SCHEMES:
-                cure = f"Use one of {listing(SCHEMES)}, or name groups of months."
-                raise InputError(f"{self.group_by[:40]!r} is not a grouping.", "group_by", cure)
+                raise InputError("mts.not_a_grouping", "group_by", text=self.group_by, allowed=SCHEMES)
             return SCHEMES[self.group_by]
         months = [month for members in self.group_by.values() for month in members]
         if not (months and all(self.group_by.values()) and set(months) <= set(range(1, 13))):
-            raise InputError("Each group needs months from 1 to 12.", "group_by", "Give their numbers, as 11, 12, 1.")
+            raise InputError("mts.group_months", "group_by")
         if twice := [month for month in months if months.count(month) > 1]:
-            raise InputError(f"Month {twice[0]} is given twice.", "group_by", "Put each month in one group at most.")
+            raise InputError("mts.month_twice", "group_by", month=twice[0])
         return self.group_by
 
     def lead_seconds(self, interval: int) -> int:
         if not (match := re.fullmatch(LEAD_PATTERN, str(self.lead))):
-            cure = "Give a number of intervals, or a time such as 30min, 3h or 1d."
-            raise InputError(f"{str(self.lead)[:40]!r} is not a lead.", "lead", cure)
+            raise InputError("mts.not_a_lead", "lead", text=self.lead)
         seconds = int(match[1]) * _SECONDS.get(match[2], interval or 1)
         if 0 < 2 * seconds <= interval:
-            problem = f"The rows are {interval / 60:g} minutes apart, so none lies {self.lead} after another."
-            raise InputError(problem, "lead", "Use a longer lead; 1 is the next row.")
+            raise InputError("mts.short_lead", "lead", minutes=interval / 60, lead=str(self.lead))
         return seconds

@@ -23,7 +23,7 @@ class UnitSpace:
     def of(cls, values: Floats) -> "UnitSpace":
         mean = values.mean(axis=1)
         if len(mean) < 2 or not mean.any():
-            raise CannotFitError("The RT method needs two parameters or more, and dry-row means that are not all 0.")
+            raise CannotFitError("mts.rt_means")
         variables = _variables(values, mean)
         centre = variables.mean(axis=1)
         deviations = variables - centre[:, None]
@@ -31,7 +31,7 @@ class UnitSpace:
         spread = np.sqrt(covariance.diagonal())
         flat = spread[0] <= _NO_SPREAD or spread[1] <= _NO_SPREAD * np.linalg.norm(mean)
         if flat or abs(covariance[0, 1]) >= (1 - _NO_SPREAD) * spread.prod():
-            raise CannotFitError("The RT method needs two parameters or more that vary separately among the dry rows.")
+            raise CannotFitError("mts.rt_spread")
         return cls(mean, centre, covariance)
 
     def variables(self, values: Floats) -> Floats:

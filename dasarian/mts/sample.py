@@ -9,7 +9,8 @@ import numpy as np
 
 from dasarian.core import periods
 from dasarian.core.arrays import Flags, Floats, Ints, Times
-from dasarian.core.errors import InputError, listing
+from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
 from dasarian.core.series import Records
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
@@ -47,16 +48,16 @@ class Sample:
         return ~np.isnan(self.values)
 
     @cached_property
-    def unusable(self) -> dict[str, str]:
+    def unusable(self) -> dict[str, Message]:
         """The columns that are empty, constant, or an earlier column again (in any unit), with the reason."""
         counts, reasons = self.known.sum(axis=1), {}
         low = np.fmin.reduce(self.values, axis=1, initial=np.inf)
         high = np.fmax.reduce(self.values, axis=1, initial=-np.inf)
         for name, count, least, most in zip(self.names, counts, low, high, strict=True):
             if not count:
-                reasons[name] = "It is empty."
+                reasons[name] = Message("mts.empty")
             elif most - least <= _ROUNDING * abs(most):
-                reasons[name] = "It is constant."
+                reasons[name] = Message("mts.constant")
         repeats = _repeats(self.values, self.known)
         kept = [at for at, name in enumerate(self.names) if defines_label(name) and name not in reasons]
         # Fuller columns come first, so that a copy with gaps is the one to go.
@@ -64,7 +65,7 @@ class Sample:
             if self.names[at] in reasons or at in kept:
                 continue
             if originals := [other for other in kept if repeats[at, other]]:
-                reasons[self.names[at]] = f"It duplicates {self.names[originals[0]]}."
+                reasons[self.names[at]] = Message("mts.duplicate", of=self.names[originals[0]])
             else:
                 kept.append(at)
         return reasons
@@ -119,14 +120,13 @@ def parameters_of(records: Records, design: Design) -> list[str]:
     every = [next(known) if name in VARIABLES else name for name in records.columns]
     names = every if design.parameters is None else list(design.parameters)
     for position, name in enumerate(names):
+        field = f"parameters[{position}]"
         if name not in records.columns:
-            cure = f"Use any of: {listing(records.columns)}."
-            raise InputError(f"{records.site} has no column {name[:80]!r}.", f"parameters[{position}]", cure)
+            raise InputError("mts.no_column", field, site=records.site, name=name, columns=list(records.columns))
         if name in names[:position]:
-            raise InputError(f"{name} is given twice.", f"parameters[{position}]", "Name it once.")
+            raise InputError("mts.parameter_twice", field, name=name)
     if all(map(defines_label, names)):
-        field = "records" if design.parameters is None else "parameters"
-        raise InputError("There is no parameter to test.", field, "Give at least one beside rain and rain_rate.")
+        raise InputError("mts.no_parameter", "records" if design.parameters is None else "parameters")
     return names
 
 
@@ -134,11 +134,10 @@ def label_of(records: Records) -> str:
     for name in LABELS:
         if name in records.columns and not np.isnan(values := records.columns[name]).all():
             if (wrong := screening.impossible(values, VARIABLES[name], Step.MONTH)).any():
-                problem = f"{records.site} has a {name} of {values[wrong][0]:g} at {records.times[wrong][0]}."
-                raise InputError(problem, "records", "Correct it, or send null for a missing value.")
+                value, time = values[wrong][0], str(records.times[wrong][0])
+                raise InputError("mts.impossible_rain", "records", site=records.site, name=name, value=value, time=time)
             return name
-    problem = f"{records.site} has no rain, so no row is known to be wet or dry."
-    raise InputError(problem, "records", "Give a column named rain or rain_rate.")
+    raise InputError("mts.no_rain", "records", site=records.site)
 
 
 def sample_of(records: Records, names: Sequence[str], lead: int) -> Sample:
@@ -151,5 +150,5 @@ def sample_of(records: Records, names: Sequence[str], lead: int) -> Sample:
         rain = np.where(found, rain[nearest], np.nan)
     sample = Sample(names, seconds, matrix_of(records, names), rain > 0)
     if np.isnan(rain).all():
-        raise InputError(f"No row of {records.site} has a rain reading that much later.", "lead", "Shorten it.")
+        raise InputError("mts.long_lead", "lead", site=records.site)
     return sample.take(~np.isnan(rain)) if np.isnan(rain).any() else sample

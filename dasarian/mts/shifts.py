@@ -11,7 +11,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri, stdtr
 
 from dasarian.core.arrays import Flags, Floats, Ints
 
@@ -49,6 +48,8 @@ class Evidence:
 
     def test(self, chosen: Flags) -> tuple[Floats, Floats, Floats]:
         """Wet minus dry, the same in standard deviations within either, and the two-sided p-value."""
+        from scipy.special import stdtr  # slow to import, and every command loads this module
+
         own = Evidence(*(sums[..., chosen] for sums in vars(self).values()))
         difference = own.product / own.label_squares
         within = np.maximum(own.squares - difference * own.product, _ROUNDING * own.squares) / own.free_cells
@@ -151,6 +152,8 @@ def _anomalies(means: Floats, known: Flags) -> Floats:
 
 def _normal_scores(anomalies: Floats, known: Flags) -> Floats:
     """The normal quantile of each cell's rank. Without this, a skewed parameter's rare peaks make false calls."""
+    from scipy.special import ndtri
+
     scores = np.zeros_like(anomalies)
     for own, values, given in zip(scores, anomalies, known, strict=True):
         if largest := np.abs(values).max():

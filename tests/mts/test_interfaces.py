@@ -17,7 +17,9 @@ from dasarian.mts import analyse
 from dasarian.quality.rows import records_of
 from dasarian.store.versions import Store
 from service.app import create_app
-from service.mts_answers import SignificanceOut
+from dasarian.jobs.significance.result import SignificanceResult
+from tests.schemas import check_against
+import dasarian
 from service.settings import Settings
 from training.mts import train_mts
 
@@ -31,7 +33,7 @@ def rows_of(records, **fixed):
 def ask(client, **body):
     response = client.post("/mts/significance", json=body)
     assert response.status_code == 200, response.text
-    SignificanceOut.model_validate_json(response.content)
+    check_against(SignificanceResult, response.content)
     return response.json()
 
 
@@ -214,6 +216,33 @@ def test_the_command_agrees_with_the_api(cli, served, file, rows):
     posted = ask(served, records=rows, group_by={"a": [1, 2], "b": [3]}, lead=2)
     assert code == 0
     assert json.loads(out)["groups"] == posted["groups"]
+
+
+def test_the_library_gives_the_routes_text_and_flat_tables(served, rows, file, tmp_path):
+    assert dasarian.significance(records=rows).to_json() == served.post("/mts/significance", json={"records": rows}).text
+    result = dasarian.significance(file, group_by="all", parameters=["humidity", "pressure"])
+    verdicts = result.to_pandas().set_index(["group", "parameter"])
+    assert verdicts.loc["pooled"].status.to_dict() == {"humidity": "significant", "pressure": "not significant"}
+    for suffix in ("csv", "xlsx", "nc"):
+        result.save(tmp_path / f"signals.{suffix}", "id")
+    assert len((tmp_path / "signals.csv").read_text().splitlines()) == 5
+
+
+def test_a_stored_analysis_keeps_its_codes_and_scores_from_python(log, tmp_path):
+    stuck = replace(log, columns={**log.columns, "stuck": np.ones(len(log.times))})
+    stored = train_mts(stuck, Store(tmp_path), "stuck")
+    assert stored.answer()["pooled"] == analyse(stuck).answer()["pooled"]
+    assert np.mean(stored.score(log)["distance"][log.columns["rain"] == 0]) == pytest.approx(1)
+    result = dasarian.significance(model="stuck", artifacts=tmp_path, records=rows_of(log)[:3])
+    assert json.loads(result.to_json("id"))["pooled"]["parameters"][-1]["reason"] == "Nilainya tetap."
+    assert len(result.to_pandas("row_scores")) == 3
+
+
+def test_the_view_states_its_lead_and_gives_sizes(served, rows):
+    now, ahead = (served.post("/views/signals", json={"records": rows, "lead": lead}).json() for lead in (0, "1d"))
+    (humidity,) = (each for each in ask(served, records=rows)["pooled"]["parameters"] if each["name"] == "humidity")
+    assert f"+{humidity['difference']:.1f}\N{NO-BREAK SPACE}%" in now["html"]
+    assert "the rain 1 day later" in ahead["html"]
 
 
 def test_the_tables(cli, file):

@@ -13,7 +13,8 @@ from dasarian.core.errors import InputError
 from dasarian.core.jsontext import to_json
 from dasarian.core.series import Records
 from dasarian.mts import Design, analyse
-from service.mts_answers import SignificanceOut
+from dasarian.mts.findings import Findings
+from tests.schemas import check_against
 
 
 def adding(records, **columns):
@@ -29,7 +30,7 @@ def findings(verdict):
 
 
 def pooled(records, **design):
-    return analyse(records, Design(**design)).summary["pooled"]
+    return analyse(records, Design(**design)).answer()["pooled"]
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +42,7 @@ def simulated_months(sources, phi, shift=0, change=None):
     generator = np.random.default_rng(105)
     for source in sources:
         records = with_noise(source, generator, phi, shift)
-        groups = analyse(change(records, generator) if change else records).summary["groups"]
+        groups = analyse(change(records, generator) if change else records).answer()["groups"]
         yield from (group for group in groups if group["testable"])
 
 
@@ -78,7 +79,7 @@ def test_the_paper_selects_noise_where_the_verdict_does_not(years):
     rain = years[0].columns["rain"]
     columns = {name: generator.normal(25, 1, len(rain)) for name in "ABCDEF"}
     columns |= {"rain": rain, "rain_rate": rain * generator.uniform(2, 12, len(rain))}
-    groups = analyse(replace(years[0], columns=columns | {"I": generator.normal(25, 1, len(rain))})).summary["groups"]
+    groups = analyse(replace(years[0], columns=columns | {"I": generator.normal(25, 1, len(rain))})).answer()["groups"]
     assert sum(group["paper_selection"] == ["A", "D", "E", "rain", "rain_rate"] for group in groups) >= 9
     assert sum(bool(group["significant"]) for group in groups) <= 2
 
@@ -138,7 +139,7 @@ def test_present_rain_is_no_precursor_of_showers_that_come_at_random(years):
     generator, times = np.random.default_rng(104), years[0].times
     rain = (generator.random(len(times)) < 0.05).astype(float)
     records = Records("site", times, {"rain": rain, "wetness": rain + generator.normal(0, 0.1, len(times))})
-    assert sum(bool(group["significant"]) for group in analyse(records, Design(lead=1)).summary["groups"]) <= 2
+    assert sum(bool(group["significant"]) for group in analyse(records, Design(lead=1)).answer()["groups"]) <= 2
 
 
 def test_gaps_and_a_wandering_clock_do_not_shift_the_days(log):
@@ -156,7 +157,7 @@ def test_constant_duplicated_and_empty_columns_are_named_and_change_nothing(log)
     count, temperature = len(log.times), log.columns["temperature"]
     extras = {"stuck": np.full(count, 0.1), "blank": np.full(count, np.nan), "fahrenheit": 1.8 * temperature + 32}
     extras["patchy"] = np.where(np.arange(count) % 3, temperature, np.nan)
-    for plain, group in zip(*(analyse(each).summary["groups"] for each in (log, adding(log, **extras))), strict=True):
+    for plain, group in zip(*(analyse(each).answer()["groups"] for each in (log, adding(log, **extras))), strict=True):
         assert {name: findings(group)[name]["reason"] for name in extras} == {
             "stuck": "It is constant.",
             "blank": "It is empty.",
@@ -171,7 +172,7 @@ def test_constant_duplicated_and_empty_columns_are_named_and_change_nothing(log)
 def test_the_clock_and_a_sensor_that_died_are_not_testable(log):
     row = np.arange(len(log.times))
     brief = np.where(row < 100, np.random.default_rng(100).normal(size=len(row)), np.nan)
-    january = analyse(adding(log, hour=row % 48 * 0.1, brief=brief)).summary["groups"][0]
+    january = analyse(adding(log, hour=row % 48 * 0.1, brief=brief)).answer()["groups"][0]
     assert "day to day" in findings(january)["hour"]["reason"]
     assert "Too few days: 3" in findings(january)["brief"]["reason"]
     assert "brief" in january["paper"]["left_out"]
@@ -181,7 +182,7 @@ def test_the_clock_and_a_sensor_that_died_are_not_testable(log):
 def test_short_and_dry_groups_are_named_and_the_rest_is_analysed(log):
     rain = log.columns["rain"].copy()
     rain[31 * 48 : 59 * 48] = 0
-    january, february, march = analyse(keeping(adding(log, rain=rain), slice(64 * 48))).summary["groups"]
+    january, february, march = analyse(keeping(adding(log, rain=rain), slice(64 * 48))).answer()["groups"]
     assert "humidity" in january["significant"]
     assert (february["significant"], february["paper"]) == ([], None)
     assert february["reason"] == "Too few wet rows: 0, and the test needs 5."
@@ -191,14 +192,14 @@ def test_short_and_dry_groups_are_named_and_the_rest_is_analysed(log):
 def test_a_wild_value_cannot_make_a_finding(log):
     pressure = log.columns["pressure"].copy()
     pressure[np.argmax(log.columns["rain"])] = -7777
-    summary = analyse(adding(log, pressure=pressure)).summary
+    summary = analyse(adding(log, pressure=pressure)).answer()
     assert "pressure" not in summary["pooled"]["significant"]
     assert "pressure: 1 value(s) are impossible" in summary["warnings"][0]
 
 
 def test_missing_value_codes_are_gaps(log):
     coded, blank = (np.where(np.arange(len(log.times)) % 50, log.columns["humidity"], gap) for gap in (-9999, np.nan))
-    summary = analyse(adding(log, humidity=coded)).summary
+    summary = analyse(adding(log, humidity=coded)).answer()
     assert summary["pooled"] == pooled(adding(log, humidity=blank))
     assert "such as -9999, are gaps" in summary["warnings"][0]
 
@@ -221,7 +222,7 @@ def test_the_verdict_does_not_depend_on_units(log, scale, offset):
 
 def test_groups(years):
     def groups(records, group_by):
-        summary = analyse(records, Design(group_by=group_by)).summary
+        summary = analyse(records, Design(group_by=group_by)).answer()
         return [(group["name"], group["days"]) for group in summary["groups"]], summary["pooled"]["days"]
 
     seasons = [("Northeast monsoon", 151), ("Transition", 61), ("Southwest monsoon", 153)]
@@ -264,5 +265,5 @@ def test_odd_records_give_a_valid_answer_or_a_clear_refusal(seed, kinds, count, 
         refused = error.field
     else:
         refused = None
-        SignificanceOut.model_validate_json(to_json(answer.answer(rows=5)))
+        check_against(Findings, to_json(answer.findings(rows=5)))
     assert refused is None or (lead and refused == "lead")

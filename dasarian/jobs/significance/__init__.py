@@ -1,0 +1,1 @@
+"""Which weather parameters go with rain."""
