@@ -21,10 +21,10 @@ from typing_extensions import TypedDict
 from dasarian.core import synthetic
 from dasarian.core.jsontext import to_json
 from dasarian.core.series import Records
+from dasarian.jobs.significance.request import SignificanceRequest
 from dasarian.mts import analyse
 from service.app import create_app
 from service.inprocess import call
-from dasarian.jobs.significance.request import SignificanceRequest
 from service.settings import Settings
 
 

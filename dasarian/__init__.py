@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from dasarian.jobs.classify.job import classify as classify
     from dasarian.jobs.forecast.job import forecast as forecast
     from dasarian.jobs.plan.job import plan as plan
+    from dasarian.jobs.significance.job import significance as significance
     from dasarian.reading import read as read
     from dasarian.report.notebook import to_html as to_html
     from dasarian.report.output import save as save
@@ -28,6 +29,7 @@ _HOMES = {
     "plan": "dasarian.jobs.plan.job",
     "read": "dasarian.reading",
     "save": "dasarian.report.output",
+    "significance": "dasarian.jobs.significance.job",
     "to_html": "dasarian.report.notebook",
     "to_xarray": "dasarian.report.output",
 }

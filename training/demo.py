@@ -1,4 +1,4 @@
-"""The demo's three models, trained on synthetic data that run up to the present."""
+"""The demo's three models and its analysis of rain signals, trained on synthetic data that run up to the present."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -11,9 +11,11 @@ from dasarian.store.artifact import Version
 from dasarian.store.model import Model
 from dasarian.store.upkeep import prune
 from dasarian.store.versions import Store
+from training.mts import train_mts
 from training.run import Progress, train
 
 VERSIONS_KEPT = 2
+SIGNALS = "demo-signals"
 
 
 def demo_panels(now: datetime | None = None) -> dict[str, Panel]:
@@ -39,6 +41,14 @@ def refresh(panel: Panel, store: Store, name: str, progress: Progress | None = N
     model = train(panel, store, name, synthetic=True, progress=progress)
     prune(store, name, VERSIONS_KEPT)
     return model
+
+
+def store_signals(store: Store) -> Version | None:
+    """An analysis says nothing of today, so any that is stored under the name is kept."""
+    if _whole_versions(store, SIGNALS):
+        return None
+    records = synthetic.logger(datetime(2026, 1, 1))
+    return train_mts(records, store, SIGNALS, sites={records.site: synthetic.LOGGER}, synthetic=True).version
 
 
 def _whole_versions(store: Store, name: str) -> list[Version]:

@@ -20,7 +20,7 @@ from dasarian.jobs.context import Context, Workspace
 from dasarian.jobs.faults import checked
 from dasarian.jobs.history import History
 from dasarian.jobs.job import Asked, Found, Job
-from dasarian.jobs.request import HistoryRequest
+from dasarian.jobs.request import HistoryRequest, ObservationsIn
 from dasarian.report import output
 from dasarian.report.formats import MOST_NUMBERS
 
@@ -65,7 +65,7 @@ def job_command(job: Job[Asked, Found], print_result: Callable[..., None]) -> Ca
     of_printing = list(signature(print_result).parameters.values())[1:]
 
     def run(**values: Any) -> None:
-        ends: InputsAndOutput = called(InputsAndOutput, values)
+        ends: InputsAndOutput = called(InputsAndOutput, {"index_files": None} | values)
         kind, more = ends.output_kind(), typed(of_bulletin, values)
         request, language = checked(job.request, typed(own, values)), wording().language
         if ends.output and kind == "html":
@@ -86,7 +86,9 @@ def job_command(job: Job[Asked, Found], print_result: Callable[..., None]) -> Ca
                 print_result(result, **{each.name: values[each.name] for each in of_printing})
 
     for_bulletin = options_for(of_bulletin, "For a bulletin.")
-    return taking([*options_for(own), *of_printing, *flattened(InputsAndOutput), *for_bulletin], run)
+    takes_indices = issubclass(job.request, ObservationsIn)
+    of_files = (each for each in flattened(InputsAndOutput) if takes_indices or each.name != "index_files")
+    return taking([*options_for(own), *of_printing, *of_files, *for_bulletin], run)
 
 
 def _write(job: Job[Asked, Found], request: Asked, context: Context, path: Path) -> None:

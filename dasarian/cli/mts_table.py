@@ -17,7 +17,9 @@ MOST_SCORES = 20
 _METHODS = {"all": "all parameters", "classic": "classic MTS", "t_method": "T-Method 1", "bees": "Bees (MTBA)"}
 
 
-def print_analysis(result: Findings, *, details: Annotated[bool, Option("--details", help="Print every table of each group.")] = False) -> None:
+def print_analysis(
+    result: Findings, *, details: Annotated[bool, Option("--details", help="Print every table of each group.")] = False
+) -> None:
     source = f", from version {result.version} of {result.model}" if result.model else ""
     span = " to ".join(moment[:10] for moment in result.span.values())
     _say(f"{result.site}, {span}{source}{' (synthetic data)' * result.synthetic}")
@@ -134,7 +136,9 @@ def _print_agreement(other: SiteAgreement) -> None:
         print_table(["", "matching signs", "Jaccard of selections", "Jaccard of verdicts"], rows)
 
 
-def _table(rows: Iterable[Mapping[str, Any]], columns: Mapping[str, Callable[[Any], object]], text_columns: int = 1) -> None:
+def _table(
+    rows: Iterable[Mapping[str, Any]], columns: Mapping[str, Callable[[Any], object]], text_columns: int = 1
+) -> None:
     print()
     lines = [[shown(row[name]) for name, shown in columns.items()] for row in rows]
     print_table([name.replace("_", " ") for name in columns], lines, text_columns=text_columns)

@@ -24,7 +24,6 @@ LEAST_COVERAGE = 0.5
 SPLITS = {"training": 0.49, "testing": 0.21, "validation": 0.30}
 
 
-
 @dataclass(frozen=True)
 class Paper:
     """`summary` is for the answer. `rows` holds each row's values, and `space` scores new ones on `names`."""

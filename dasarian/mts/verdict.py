@@ -13,7 +13,6 @@ LEVEL = 0.05
 FEWEST = {"days": 10, "wet_rows": 5, "wet_days": 3, "dry_rows": 5}
 
 
-
 def verdict(sample: Sample, evidence: Evidence) -> Verdict:
     day = sample.seconds // DAY
     counts = _counts(day, sample.wet)

@@ -5,6 +5,7 @@ from typing import Any
 
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
+from dasarian.mts.findings import Findings, Group
 from dasarian.report.markup import Content, Html, joined, section, tag
 from dasarian.report.sections import notices, signals
 from dasarian.report.sections.outlook import fan_chart, tercile_chart
@@ -82,14 +83,14 @@ def model_view(listed: Mapping[str, Any], manifest: Mapping[str, Any], metrics: 
     )
 
 
-def signals_view(answer: Mapping[str, Any], shown: Mapping[str, Any] | None, t: Wording) -> Html:
+def signals_view(result: Findings, shown: Group | None, t: Wording) -> Html:
     """`shown` is the group whose charts are drawn."""
-    first, last = map(t.day, answer["span"].values())
+    first, last = map(t.day, result.span.values())
     return joined(
-        notices.synthetic_label(answer["synthetic"], t),
-        tag("p.note", t("signals.span", site=answer["site"], first=first, last=last)),
-        signals.verdict_section(answer, t),
-        signals.contribution_section(answer, t),
+        notices.synthetic_label(result.synthetic, t),
+        tag("p.note", t("signals.span", site=result.site, first=first, last=last)),
+        signals.verdict_section(result, t),
+        signals.contribution_section(result, t),
         signals.group_section(shown, t) if shown else None,
-        notices.library_notes(answer["warnings"], t),
+        notices.library_notes(result.warnings, t),
     )

@@ -13,15 +13,14 @@ from dasarian.jobs.bulletin import BulletinRequest
 from dasarian.jobs.context import Context
 from dasarian.jobs.history import History
 from dasarian.jobs.request import FamilyName, Name, VariableName, VersionNumber
-from dasarian.mts import open_analysis
+from dasarian.jobs.significance.job import JOB as SIGNIFICANCE
+from dasarian.jobs.significance.request import SignificanceRequest
 from dasarian.report import views
 from dasarian.report.site import SiteReport
 from dasarian.store.model import open_model
 from service.downloads import bulletin_file, described
-from service.routes.mts import EXAMPLES as SIGNAL_EXAMPLES
-from service.routes.mts import SignificanceIn
 from service.routing import Lang, Service, State, json_response, new_router, with_examples
-from service.transition import model_named, respond, version_named, workspace_of
+from service.transition import respond, version_named, workspace_of
 
 router = new_router("views")
 
@@ -45,7 +44,7 @@ class ComparedRequest(ViewRequest):
     other_family: FamilyName | None = Field(None, description="A family to draw over `family`.")
 
 
-class SignalsIn(SignificanceIn):
+class SignalsRequest(SignificanceRequest):
     group: Name | None = Field(None, description="The group to chart. Default: the one with most wet rows.")
 
 
@@ -152,21 +151,16 @@ async def model(
 
 @router.post("/views/signals", response_model=View)
 async def signals(
-    body: Annotated[SignalsIn, _example(next(iter(SIGNAL_EXAMPLES.values())) | {"rows": 100})],
-    request: Request,
+    body: Annotated[SignalsRequest, _example(next(iter(SIGNIFICANCE.examples.values())) | {"rows": 100})],
+    service: Service,
     lang: Lang = Language.ENGLISH,
 ) -> Response:
     """The answer of /mts/significance as tables and charts. `rows` is how many the scatter plot shows."""
-    if body.model is None:
-        await model_named(request, None, body.version)  # Refuses a version without a model.
-    version = await version_named(request, body.model, body.version) if body.model else None
 
     def work() -> Response:
-        answer = body.answer(open_analysis(version) if version else None)
-        groups = answer["groups"]
-        shown = max(groups, key=lambda each: (each["name"] == body.group, each["wet_rows"]), default=None)
-        html = views.signals_view(answer, shown, _on_page(lang))
-        names = [each["name"] for each in groups]
-        return json_response({"html": str(html), "groups": names, "group": shown and shown["name"]})
+        result = SIGNIFICANCE.run(body, Context(service.workspace))
+        shown = max(result.groups, key=lambda each: (each.name == body.group, each.wet_rows), default=None)
+        html, names = views.signals_view(result, shown, _on_page(lang)), [each.name for each in result.groups]
+        return json_response(View(html=html, groups=names, group=shown.name if shown else None))
 
-    return await respond(request, work)
+    return await service.respond(work)

@@ -9,18 +9,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import load_iris
 
+import dasarian
 from dasarian.cli.files import FileReader
 from dasarian.cli.mts_training import train_analysis
 from dasarian.core.errors import CannotFitError, InputError
 from dasarian.core.series import Records, Site
+from dasarian.jobs.significance.result import SignificanceResult
 from dasarian.mts import analyse
 from dasarian.quality.rows import records_of
 from dasarian.store.versions import Store
 from service.app import create_app
-from dasarian.jobs.significance.result import SignificanceResult
-from tests.schemas import check_against
-import dasarian
 from service.settings import Settings
+from tests.schemas import check_against
+from training.demo import store_signals
 from training.mts import train_mts
 
 
@@ -219,7 +220,9 @@ def test_the_command_agrees_with_the_api(cli, served, file, rows):
 
 
 def test_the_library_gives_the_routes_text_and_flat_tables(served, rows, file, tmp_path):
-    assert dasarian.significance(records=rows).to_json() == served.post("/mts/significance", json={"records": rows}).text
+    assert (
+        dasarian.significance(records=rows).to_json() == served.post("/mts/significance", json={"records": rows}).text
+    )
     result = dasarian.significance(file, group_by="all", parameters=["humidity", "pressure"])
     verdicts = result.to_pandas().set_index(["group", "parameter"])
     assert verdicts.loc["pooled"].status.to_dict() == {"humidity": "significant", "pressure": "not significant"}
@@ -243,6 +246,14 @@ def test_the_view_states_its_lead_and_gives_sizes(served, rows):
     (humidity,) = (each for each in ask(served, records=rows)["pooled"]["parameters"] if each["name"] == "humidity")
     assert f"+{humidity['difference']:.1f}\N{NO-BREAK SPACE}%" in now["html"]
     assert "the rain 1 day later" in ahead["html"]
+
+
+def test_the_demo_stores_one_analysis(tmp_path):
+    assert store_signals(Store(tmp_path)).number == 1
+    assert store_signals(Store(tmp_path)) is None
+    result = dasarian.significance(model="demo-signals", artifacts=tmp_path)
+    assert result.synthetic
+    assert "humidity" in result.pooled.significant
 
 
 def test_the_tables(cli, file):

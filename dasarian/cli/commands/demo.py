@@ -10,7 +10,7 @@ def demo(
     from dasarian.store.versions import Store
     from service import server
     from service.settings import Settings
-    from training.demo import demo_panels, refresh
+    from training.demo import demo_panels, refresh, store_signals
 
     key = ' -H "X-API-Key: $DASARIAN_API_KEY"' if Settings().api_key else ""
     for name, panel in demo_panels().items():
@@ -20,7 +20,9 @@ def demo(
         else:
             print(f"Keeping {name} as it is.")
         print()
-    del model  # An open version cannot be pruned.
+    if signals := store_signals(Store(artifacts)):
+        print(f"Published {signals}, an analysis of what goes with rain in synthetic data.\n")
+    del model, signals  # An open version cannot be pruned.
     address = f"http://localhost:{port}"
     print(f"The page is at {address}, and the API docs are at {address}/docs. Try:\n")
     request = """-H 'Content-Type: application/json' -d '{"model": "demo"}'"""
