@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from dasarian.cli.speech import wording
 from dasarian.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class FileReader:
         from dasarian.reading import ReadOptions
 
         given = {name: value for name, value in vars(self).items() if value and name in ReadOptions.model_fields}
-        given |= {"columns": _pairs(self.columns, "--column"), "units": _pairs(self.units, "--unit")}
+        given |= {"columns": _pairs(self.columns, "columns"), "units": _pairs(self.units, "units")}
         return (ReadOptions.from_toml(self.read_options) if self.read_options else ReadOptions()).updated(given)
 
     def read(self, paths: Sequence[Path | str]) -> "Reading":
@@ -64,15 +65,15 @@ class FileReader:
         from dasarian.reading import read
 
         reading = read(paths, self.options, sites=self.sites)
-        print(reading.report.text(), file=sys.stderr)
+        print(reading.report.text(wording()), file=sys.stderr)
         return reading
 
 
-def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:
+def _pairs(given: list[str] | None, field: str) -> dict[str, str]:
     pairs = {}
     for pair in given or []:
         name, equals, value = pair.rpartition("=")
         if not equals:
-            raise InputError(f"{pair[:40]!r} has no '='.", flag, "Write it as NAME=VALUE.")
+            raise InputError("read.not_a_pair", field, text=pair)
         pairs[name.strip()] = value.strip()
     return pairs

@@ -29,7 +29,8 @@ class Wording(Formatter):
 
     - `{@step}` names an option, and `{@site=name}` sets one to the value `name`;
     - `{text:quote}` is a user's text, quoted and cut short;
-    - `{names:list}`, `{names:list.5}`, `{names:and}`, `{names:or}`, `{parts:then}` and `{parts:sentences}` join;
+    - `{names:list}`, `{names:list.5}`, `{names:and}`, `{names:or}`, `{parts:then}`, `{parts:sentences}` and
+      `{parts:lines}` join;
     - `{step:one}`, `{step:many}`, `{n:count.year}` and `{n:count.{step}}` are nouns;
     - `{key:name.crop}` is that topic's name for a key, and `{name:variable}` a variable's within a sentence;
     - `{p:chance}`, `{p:percent}`, `{shares:percents}`, `{date:day}` and `{date:period.{step}}` are figures and dates.
@@ -84,6 +85,8 @@ class Wording(Formatter):
 
     def field(self, path: str) -> str:
         """A place in a request, such as `crops[0].kc`. The command line knows it by its flag."""
+        if hasattr(path, "worded"):  # a place in a file
+            return self.say(path)
         return self.flags.get(head[0], path) if (head := _FIELD_HEAD.match(path)) else path
 
     def get_field(self, field_name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, str]:
@@ -168,6 +171,7 @@ _FORMATS: Mapping[str, Any] = {
     "and": Wording.listed,
     "or": lambda t, names: t.listed(names, "or"),
     "then": lambda t, parts: t("word.then").join(map(t.say, parts)),
+    "lines": lambda t, parts: "\n".join(map(t.say, parts)),
     "sentences": lambda t, parts: " ".join(map(t.say, parts)),
     "one": lambda t, noun: t(f"one.{noun}"),
     "many": lambda t, noun: t(f"many.{noun}"),

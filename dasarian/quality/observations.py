@@ -10,7 +10,7 @@ import numpy as np
 from dasarian.core import periods
 from dasarian.core.aggregation import aggregate, own_step, series_of
 from dasarian.core.arrays import Flags, Floats, Ints
-from dasarian.core.errors import InputError, TooLargeError, listing
+from dasarian.core.errors import InputError, TooLargeError
 from dasarian.core.indices import index_series
 from dasarian.core.messages import Message
 from dasarian.core.series import Key, Records, Series, Site
@@ -55,10 +55,10 @@ class Observations:
         """Takes a series that is already in our units and checked."""
         self._require_site(series.site, f"{field}.site")
         if series.key in self.series:
-            raise InputError(f"{series.key} is given twice.", field, "Join the two into one series.")
+            raise InputError("posted.twice", field, name=series.key)
         self._size += len(series.values)
         if self._size > MAX_VALUES:
-            raise TooLargeError(f"The series span more than {MAX_VALUES:,} periods.", field, "Check their dates.")
+            raise TooLargeError("posted.too_long", field, most=MAX_VALUES)
         self.series[series.key] = series if series.step is self.step else self._aggregated(series)
         if series.variable in EXTREMES:
             self._uncross(series.site)
@@ -69,26 +69,18 @@ class Observations:
             for each in (low, high):
                 wrong = np.isin(np.arange(each.start, each.end), crossed)
                 self.series[each.key] = each.with_values(each.start, np.where(wrong, np.nan, each.values))
-            self.warnings.append(
-                f"{site}: the minimum temperature is above the maximum in {len(crossed)} {self.step}(s), "
-                f"first on {periods.label(self.step, int(crossed[0]))}. Both count as gaps."
-            )
+            first = periods.label(self.step, int(crossed[0]))
+            self.warnings.append(Message("posted.crossed", site=site, count=len(crossed), step=self.step, date=first))
 
     def _aggregated(self, finer: Series) -> Series:
         series = aggregate(finer, self.step)
         if series.last_observed is None and finer.last_observed is not None:
-            cure = "post them as `series`, or read the file with --data-step"
-            self._warn_unused(
-                series.key, f"its {finer.step}s fill no {self.step}. If each is a whole {self.step}'s, {cure}"
-            )
+            self.warnings.append(Message("posted.fills_nothing", series=series.key, own=finer.step, step=self.step))
         # A period that the values enter too late to fill has not been given.
         enters_late = periods.containing(self.step, series.start, finer.step) < finer.start
         if enters_late and len(series.values) and np.isnan(series.values[0]):
             return series.with_values(series.start + 1, series.values[1:])
         return series
-
-    def _warn_unused(self, key: Key, reason: str) -> None:
-        self.warnings.append(f"The values of {key} were not used: {reason}.")
 
     def add_values(
         self,
@@ -104,15 +96,13 @@ class Observations:
         """Takes consecutive values from the period that begins on `start`. None is a gap."""
         step, numbers = step or self.step, np.array(values, dtype=float)
         if self.step.finer_than(step):
-            raise InputError(f"{step}s cannot be split into {self.step}s.", f"{field}.step", f"Set `step` to {step}.")
+            raise InputError("posted.too_coarse", f"{field}.step", own=step, step=self.step)
         self._require_site(site, f"{field}.site")
         first = periods.parse_period(step, start, f"{field}.start")
         periods.check_range(step, first + len(numbers), f"{field}.values")
         if first + len(numbers) > periods.period_of(step, date.today() + timedelta(days=400)):
             last = periods.label(step, first + len(numbers) - 1)
-            self.warnings.append(
-                f"Counted in {step}s, {field} runs to {last}. If its values are finer, give its `step`."
-            )
+            self.warnings.append(Message("posted.runs_ahead", step=step, place=field, last=last))
         known = variable_named(variable, f"{field}.variable")
         if unit is not None:
             days = periods.days_in(step, first + np.arange(len(numbers)))
@@ -126,8 +116,7 @@ class Observations:
         """Takes rain with one row a period and one column a site. `details` are `step` and `unit`."""
         for position, row in enumerate(rows):
             if len(row) != len(sites):
-                problem = f"It has {len(row)} values for {len(sites)} sites."
-                raise InputError(problem, f"network.values[{position}]", "Give one for each site, with null for a gap.")
+                raise InputError("posted.ragged", f"network.values[{position}]", count=len(row), sites=len(sites))
         columns = np.array(rows, dtype=float).reshape(len(rows), len(sites)).T
         for position, (site, column) in enumerate(zip(sites, columns, strict=True)):
             self._require_site(site, f"network.sites[{position}]")
@@ -141,10 +130,9 @@ class Observations:
         for records, positions in found:
             names = [name for name in records.columns if name in VARIABLES]
             if not names:
-                cure = f"Use: {listing(VARIABLES)}."
-                raise InputError(f"No row of {records.site} has a known variable.", "records", cure)
+                raise InputError("posted.no_variable", "records", site=records.site, allowed=VARIABLES)
             if unused := sorted(records.columns.keys() - names):
-                self.warnings.append(f"These columns are not known variables and were left out: {listing(unused)}.")
+                self.warnings.append(Message("posted.unknown_columns", names=unused))
             for name in names:
                 self._add_column(records, name, units.get(name), positions)
 
@@ -163,12 +151,12 @@ class Observations:
         values = self._screened(key, values, own, bool(unit), f"records[{{}}].{name}", positions[rows])
         (series,) = series_of(Records(records.site, times, {name: values}), own=own)
         if series.last_observed is None and not np.isnan(values).all():
-            self._warn_unused(key, f"too many readings are missing from each {own}")
+            self.warnings.append(Message("posted.too_patchy", series=key, step=own))
         self.add(series, "records")
 
     def add_index(self, name: str, start: str, values: Sequence[float | None], field: str = "indices") -> None:
         if name in self.indices:
-            raise InputError(f"{name} is given twice.", field, "Join the two into one index.")
+            raise InputError("posted.twice", field, name=name)
         first = periods.parse_period(Step.MONTH, start, f"{field}.start")
         periods.check_range(Step.MONTH, first + len(values), f"{field}.values")
         self.indices[name] = index_series(name, first, np.array(values, dtype=float), f"{field}.values")
@@ -188,21 +176,18 @@ class Observations:
             return where.format(index if positions is None else positions[index])
 
         if not declared and (unit := screening.likely_unit(values, variable)):
-            problem = f"{key} looks as if it is in {unit.name}, not {variable.unit}."
-            raise InputError(problem, place(values > 0), f"Convert it, or declare its unit as {unit.name!r}.")
+            raise InputError("posted.other_unit", place(values > 0), series=key, unit=unit.name, ours=variable.unit)
         if np.count_nonzero(wrong := screening.impossible(values, variable, step)):
             low, high = variable.bounds(step)
-            problem = f"{values[wrong][0]:g} {variable.unit} is impossible for {key}: the range is {low:g} to {high:g}."
-            raise InputError(problem, place(wrong), "Correct it, declare its unit, or send null for a missing value.")
+            found: dict[str, Any] = {"value": values[wrong][0], "unit": variable.unit, "low": low, "high": high}
+            raise InputError("posted.impossible", place(wrong), series=key, **found)
         if (codes := screening.daily_codes(values, variable, step)) is not None and codes.any():
-            raise InputError(f"{values[codes][0]:g} is a missing-value code.", place(codes), "Send null for a gap.")
+            raise InputError("posted.code", place(codes), value=values[codes][0])
         if variable.sums or values.all():
             return values
         stored = self.model.history(key).values if self.model and self.model.has(key) else None
         if (zeros := screening.false_zeros(values, variable, stored)).any():
-            self.warnings.append(
-                f"{key}: {zeros.sum()} zero(s) cannot be real and count as gaps, first {place(zeros)}."
-            )
+            self.warnings.append(Message("posted.false_zeros", series=key, count=zeros.sum(), place=place(zeros)))
         return np.where(zeros, np.nan, values)
 
     def add_read(self, series: Iterable[Series], sites: Iterable[Site]) -> None:
@@ -214,7 +199,7 @@ class Observations:
         for site in sites:
             if self.model and len(names) == 1 and site.name != names[0]:
                 raise InputError("history.other_site", site=site.name, model=self.model.name, own=names[0])
-            self.add_site(site, "--site")
+            self.add_site(site, "site")
         for each in series:
             self.add(self._aggregated(each))  # first, so that the limit counts the job's periods and not the file's
 

@@ -10,6 +10,7 @@ import numpy as np
 from dasarian.core import periods
 from dasarian.core.arrays import Floats, Ints, Times
 from dasarian.core.errors import InputError, TooLargeError
+from dasarian.core.messages import Message
 from dasarian.core.series import Records, Site
 
 MAX_COLUMNS = 200
@@ -23,7 +24,7 @@ def records_of(
     rows: Sequence[Mapping[str, Any]],
     site_named: Callable[[str], Site],
     default_site: str | None,
-    warnings: list[str],
+    warnings: list[Message],
     field: str = "records",
 ) -> list[tuple[Records, Ints]]:
     """Each site's sorted records, with the position in `rows` that each came from.
@@ -32,15 +33,15 @@ def records_of(
     """
     names = sorted(set().union(*rows) - {"time", "site"})
     if len(names) > MAX_COLUMNS or len(names) * len(rows) > MAX_CELLS:
-        problem = f"There are {len(rows):,} rows of {len(names):,} columns."
-        raise TooLargeError(problem, field, f"Send at most {MAX_COLUMNS} columns and {MAX_CELLS:,} cells.")
+        limits: dict[str, Any] = {"most_columns": MAX_COLUMNS, "most_cells": MAX_CELLS}
+        raise TooLargeError("posted.too_wide", field, rows=len(rows), columns=len(names), **limits)
     by_site: dict[str | None, list[int]] = defaultdict(list)
     for position, row in enumerate(rows):
         by_site[row.get("site") or default_site].append(position)
     result = []
     for name, members in by_site.items():
         if name is None:
-            raise InputError("The row names no site, and there are several.", f"{field}[{members[0]}].site", "Name it.")
+            raise InputError("posted.no_site", f"{field}[{members[0]}].site")
         own = [rows[position] for position in members]
         times = _local_times([row["time"] for row in own], site_named(name), members, field)
         order = np.argsort(times, kind="stable")
@@ -56,16 +57,14 @@ def records_of(
     return result
 
 
-def _once(values: Floats, firsts: Ints, positions: Ints, title: str, field: str, warnings: list[str]) -> Floats:
+def _once(values: Floats, firsts: Ints, positions: Ints, title: str, field: str, warnings: list[Message]) -> Floats:
     low, high = np.fmin.reduceat(values, firsts), np.fmax.reduceat(values, firsts)
     if len(conflicts := np.flatnonzero(low < high)):
         group = conflicts[0]
         first, rest = firsts[group], values[firsts[group] :]
         one, other = sorted(positions[first + np.argmax(rest == extreme[group])] for extreme in (low, high))
-        warnings.append(
-            f"{title}: {len(conflicts)} time(s) have conflicting values and count as gaps, "
-            f"first {field}[{one}] and {field}[{other}]."
-        )
+        places = {"one": f"{field}[{one}]", "other": f"{field}[{other}]"}
+        warnings.append(Message("posted.conflict", series=title, count=len(conflicts), **places))
     return np.where(low < high, np.nan, low)
 
 
@@ -78,15 +77,13 @@ def _local_times(texts: Sequence[str], site: Site, positions: Sequence[int], fie
         try:
             moment = datetime.fromisoformat(text)
         except ValueError:
-            cure = "Write it as 2026-01-21 or 2026-01-21T07:30."
-            raise InputError(f"{text[:40]!r} is not a time.", f"{field}[{position}].time", cure) from None
+            raise InputError("posted.not_a_time", f"{field}[{position}].time", text=text) from None
         if not periods.FIRST_YEAR <= moment.year <= periods.LAST_YEAR:
             periods.parse_moment(moment.date(), f"{field}[{position}].time")
         if moment.tzinfo is not None:
             offset = moment.utcoffset() or timedelta()
             if site.utc_offset is None and not offset:
-                cure = f"Give the `utc_offset` of {site.name} in `sites` (0 to stay in UTC), or send local times."
-                raise InputError("The time is in UTC, and days are local.", f"{field}[{position}].time", cure)
+                raise InputError("posted.utc", f"{field}[{position}].time", site=site.name)
             shift = timedelta() if site.utc_offset is None else timedelta(hours=site.utc_offset) - offset
             moment = moment.replace(tzinfo=None) + shift
         seconds.append((moment - _EPOCH) // _SECOND)

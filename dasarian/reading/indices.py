@@ -23,8 +23,8 @@ def parse_indices(content: bytes | Path, source: str) -> dict[str, Series]:
         found = read_files([File(source, content)], limits=Limits(size=MAX_FILE_BYTES)).indices
     except UnsettledError as error:
         if error.questions[0].option == "date_order":
-            raise InputError("The order of day and month is unclear.", source, "Write months as 2026-01.") from None
+            raise InputError("read.index_order", source) from None
         found = {}
     if not found:
-        raise InputError("No ocean index was found.", source, "Give a table headed date,nino34,dmi, or a NOAA file.")
+        raise InputError("read.no_index", source)
     return dict(found)

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from dasarian.core.errors import InputError, listing
+from dasarian.core.errors import InputError
 from dasarian.core.steps import Step
 
 _NAMED_OFFSETS = {"utc": 0.0, "gmt": 0.0, "z": 0.0, "wib": 7.0, "wita": 8.0, "wit": 9.0}
@@ -58,15 +58,18 @@ class ReadOptions(BaseModel):
             return cls.model_validate(given)
         except ValidationError as error:
             first = error.errors()[0]
-            cure = f"The options are: {listing(cls.model_fields)}." if first["type"] == "extra_forbidden" else None
-            raise InputError(f"{first['msg']}.", ".".join(map(str, first["loc"])) or "options", cure) from None
+            if first["type"] == "extra_forbidden":
+                raise InputError("read.unknown_option", str(first["loc"][0]), allowed=cls.model_fields) from None
+            raise InputError(
+                "request.invalid", ".".join(map(str, first["loc"])) or "options", detail=first["msg"]
+            ) from None
 
     @classmethod
     def from_toml(cls, path: Path) -> "ReadOptions":
         try:
             return cls.of(tomllib.loads(path.read_text(encoding="utf-8-sig")))
         except ValueError as error:
-            raise InputError(f"This is not a TOML file: {error}.", str(path)) from None
+            raise InputError("read.not_toml", str(path), detail=error) from None
 
     def updated(self, newer: Mapping[str, Any]) -> "ReadOptions":
         """With the options in `newer`. Its columns and units join those already here."""
@@ -83,8 +86,7 @@ class ReadOptions(BaseModel):
         try:
             now = datetime.now(ZoneInfo(self.timezone))
         except (KeyError, ValueError, OSError):
-            cure = "Give hours east of UTC, such as +7, or a name such as Asia/Jakarta."
-            raise InputError(f"{self.timezone[:40]!r} is not a time zone.", "timezone", cure) from None
+            raise InputError("read.not_a_zone", "timezone", text=self.timezone) from None
         return ((now.utcoffset() or timedelta()) - (now.dst() or timedelta())) / timedelta(hours=1)
 
 

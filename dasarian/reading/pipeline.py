@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dasarian.core.errors import InputError, listing
+from dasarian.core.errors import InputError
 from dasarian.core.indices import merged
+from dasarian.core.messages import Message, verbatim
 from dasarian.core.series import Series, Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES, variable_named
-from dasarian.reading.formats.containers import NAME_THE_COLUMNS, Budget, File, Table
+from dasarian.core.wording import Wording
+from dasarian.reading.formats.containers import Budget, File, Table
 from dasarian.reading.formats.delimited import text_table
 from dasarian.reading.formats.folders import file_at, files_at
 from dasarian.reading.formats.frames import frame_table
@@ -111,17 +113,17 @@ class _Reader:
         check(tracks, self.findings)
         tracks = self._with_readings(tracks)
         if not tracks and not self.indices:
-            problem = (
-                "It lists sites, but no readings." if self.listed and not self.blocks else "There are no readings."
-            )
-            cause = next((f" Each is {note.message}" for note in self.findings.notes if note.count), "")
-            names = listing(map(_name_of, files), 3)
-            raise InputError(problem + cause, names, "Give files that hold observations.")
+            raise self._no_readings(verbatim(Wording().listing(map(_name_of, files), 3)) or "data")
         series = [series_in(track) for track in tracks]
         spans = review(series, self.findings, kept=self.options.keep_implausible)
         report = self.findings.report(len(files), list(map(coverage_of, tracks, series)))
         present = {track.site: sites[track.site] for track in tracks}
         return Reading(present, report, tracks, series, {} if self.options.keep_implausible else spans, self.indices)
+
+    def _no_readings(self, files: str) -> InputError:
+        if cause := next((note.message for note in self.findings.notes if note.count), None):
+            return InputError("read.nothing_usable", files, cause=cause)
+        return InputError("read.only_sites" if self.listed and not self.blocks else "read.nothing", files)
 
     def _take_all(self, tables: list[Table]) -> None:
         """Every file's questions are asked together."""
@@ -137,8 +139,8 @@ class _Reader:
     def _check_options(self) -> None:
         for key, role in self.options.columns.items():
             if role not in ROLES:
-                cure = f"Use one of: {listing(ROLES, len(ROLES))}."
-                raise InputError(f"A column cannot hold {role[:40]!r}.", f"columns.{key[:40]}", cure)
+                others = [one for one in ROLES if one not in VARIABLES]
+                raise InputError("read.unknown_role", f"columns.{key[:40]}", role=role, allowed=others)
         if self.options.variable:
             variable_named(self.options.variable)
 
@@ -147,8 +149,7 @@ class _Reader:
         known = {*VARIABLES, *(block.label.casefold() for block in self.blocks)}
         for key in self.options.units:
             if key.strip().casefold() not in known:
-                cure = f"Name a column that is read, or one of: {listing(VARIABLES)}."
-                raise InputError(f"{key[:40]!r} is neither a variable nor a column.", "units", cure)
+                raise InputError("read.unknown_key", "units", key=key, allowed=VARIABLES)
 
     def _tables(self, file: Input, workbooks: Workbooks) -> list[Table]:
         if _is_frame(file):
@@ -168,26 +169,25 @@ class _Reader:
         usable = [table for table in tables if table.header.dated or table.header.lists_sites] or tables[:1]
         for table in tables:
             if not any(table is one for one in usable):
-                self.findings.file("dropped", "The sheet has no column of dates, and was not read.", table.file)
+                self.findings.file("dropped", Message("found.sheet_without_dates"), table.file)
         return usable
 
     def _take(self, table: Table) -> None:
         header = table.header
         if header.lists_sites:
             self.listed += listed_sites(table, self.findings)
-            self.findings.file("assumed", "The table has no dates, and was read as a list of sites.", table.file)
+            self.findings.file("assumed", Message("found.site_list"), table.file)
         elif holds_indices(table, self.options):
             self.indices = merged(self.indices, indices_in(table, self.options, self.findings))
         elif not header.dated:
             if any(FULL_DATE.match(column.name) for column in header.columns[:3]):
-                raise InputError("The table starts with a row of data.", table.file, NAME_THE_COLUMNS)
-            names = listing((repr(column.name[:30]) for column in header.columns if column.name), 8)
-            cause = f"No column of dates was found among {names}. If this is a table of weather, name its columns."
-            unknown = [column for column in header.columns if not column.role][:40] or list(header.columns[:1])
-            raise unsettled(*(column_question("" if at else cause, column, table) for at, column in enumerate(unknown)))
+                raise InputError("read.no_header", table.file)
+            names = [repr(column.name[:30]) for column in header.columns if column.name]
+            first, *others = [column for column in header.columns if not column.role][:40] or header.columns[:1]
+            more = (column_question("ask.column", column, table) for column in others)
+            raise unsettled(column_question("ask.date_column", first, table, names=names), *more)
         elif any(map(_is_reading, header.title)):
-            cure = "Give each table a file or sheet of its own."
-            raise InputError("There are dated readings above the table's header.", table.file, cure)
+            raise InputError("read.rows_above", table.file)
         else:
             self._add(blocks_of(table, self.options, self.findings), table.file, header.source)
 
@@ -199,7 +199,7 @@ class _Reader:
         kept = []
         for track in tracks:
             if np.isnan(track.values).all():
-                self.findings.notes.append(Note("dropped", "There is no reading at all.", track.site, track.variable))
+                self.findings.notes.append(Note("dropped", Message("found.no_reading"), track.site, track.variable))
             else:
                 file = self.findings.place(track.rows[-1]).file
                 self.budget.spend(file, periods=int(track.days / _USUAL_DAYS[track.step]) + 1)

@@ -1,17 +1,21 @@
 """The quality report, and the questions that a file leaves open."""
 
-import shlex
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from dasarian.core.arrays import Ints
 from dasarian.core.errors import InputError
+from dasarian.core.language import Interface
+from dasarian.core.messages import Message
+from dasarian.core.parts import Text
 from dasarian.core.steps import Step
+from dasarian.core.wording import Wording
 
 Kind = Literal[
     "implausible", "level_step", "conflict", "impossible", "min_above_max", "stuck", "coordinates", "unreadable",
@@ -20,7 +24,6 @@ Kind = Literal[
 MOST_PLACES = 10
 _ROW_BITS = 32
 _ANSWERS = {"columns": "ROLE", "units": "UNIT", "timezone": "ZONE"}
-_FLAGS = {"columns": "--column", "units": "--unit"}
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,9 @@ class Place:
     file: str
     row: int | None = None
 
-    def __str__(self) -> str:
-        return self.file if self.row is None else f"{self.file} row {self.row}"
+    @property
+    def named(self) -> str:
+        return self.file if self.row is None else Message("read.place", file=self.file, row=self.row)
 
 
 @dataclass(frozen=True)
@@ -37,32 +41,41 @@ class Note:
     """One finding. `count` is how many values or rows it covers, and `places` are the first of them."""
 
     kind: Kind
-    message: str
+    message: Text
     site: str | None = None
     variable: str | None = None
     count: int | None = None
     places: tuple[Place, ...] = ()
     start: str | None = None
     end: str | None = None
+    code: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "code", self.message.code)
 
 
 @dataclass(frozen=True)
 class Question:
     """The answer goes in the option `option`, under `key` if there is one. Without `choices` it is free text."""
 
-    question: str
+    question: Text
     option: str
     key: str | None = None
     choices: tuple[str, ...] = ()
     suggestion: str | None = None
     file: str | None = None
+    code: str = ""
 
-    def __str__(self) -> str:
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "code", self.question.code)
+
+    @property
+    def with_cure(self) -> Message:
+        """The question, and how to answer it."""
         few = 0 < len(self.choices) < 8
         answer = self.suggestion or ("|".join(self.choices) if few else _ANSWERS.get(self.option, "NAME"))
-        flag = _FLAGS.get(self.option, "--" + self.option.replace("_", "-"))
-        argument = f"{self.key}={answer}" if self.key else answer
-        return f"{self.question} Answer with {flag} {shlex.quote(argument)}."
+        setting = Message(f"ask.set_{self.option}", answer={self.key: answer} if self.key else answer)
+        return Message("ask.answer", question=self.question, setting=setting)
 
 
 class UnsettledError(InputError):
@@ -74,10 +87,11 @@ class UnsettledError(InputError):
 def unsettled(*questions: Question) -> UnsettledError:
     lines = []
     for file, about_file in groupby(questions[:12], lambda question: question.file):
-        lines.append(f"{file}: " + "\n".join(map(str, about_file)))
+        first, *others = (question.with_cure for question in about_file)
+        lines += [Message("ask.of_file", file=file, question=first), *others]
     if sum(question.option == "units" for question in questions) > 1:
-        lines.append("--unit-system us or --unit-system metric answers for every unit at once.")
-    error = UnsettledError("\n".join(lines), extra={"questions": [asdict(question) for question in questions]})
+        lines.append(Message("ask.all_units", us="us", metric="metric"))
+    error = UnsettledError("ask.unsettled", lines=lines, extra={"questions": questions})
     error.questions = questions
     return error
 
@@ -115,47 +129,44 @@ class Report:
     notes: list[Note]
     questions: list[Question]
 
-    def text(self, most: int = 12) -> str:
+    def text(self, t: Wording | None = None, most: int = 12) -> str:
         """For a terminal: at most `most` series, and as few notes of each kind."""
-        sites = len({series.site for series in self.series})
-        lines = [f"Read {counted(self.files, 'file')}: {len(self.series):,} series at {counted(sites, 'site')}."]
-        lines += _shortened([_coverage_line(series) for series in self.series], most, "series")
+        t, sites = t or Wording(interface=Interface.LIBRARY), len({series.site for series in self.series})
+        lines = [t("quality.read", files=self.files, series=len(self.series), sites=sites)]
+        lines += _shortened(self.series, partial(_coverage_line, t), most, partial(t, "quality.more_series"))
         by_kind: dict[Kind, dict[Note, list[str]]] = defaultdict(lambda: defaultdict(list))
         for note in self.notes:
             # The same finding in several variables takes one line.
             by_kind[note.kind][replace(note, variable=None)] += [note.variable] if note.variable else []
         for kind, notes in by_kind.items():
-            shown = [_note_line(note, variables, name_site=sites > 1) for note, variables in notes.items()]
-            lines += _shortened(shown, most // 2, f"notes of the kind '{kind}'")
-        lines += _shortened([f"Left out: {question}" for question in self.questions], most, "questions")
+            more = partial(t, "quality.more_notes", kind=kind)
+            lines += _shortened([*notes.items()], lambda one: _note_line(t, *one, name_site=sites > 1), most // 2, more)
+        asked = [Message("quality.left_out", question=question.with_cure) for question in self.questions]
+        lines += _shortened(asked, t.say, most, partial(t, "quality.more_questions"))
         return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def _shortened(items: list[Any], line: Callable[[Any], str], most: int, more: Callable[..., str]) -> list[str]:
+    if len(items) <= most + 1:
+        return list(map(line, items))
+    return [*map(line, items[:most]), "  " + more(count=len(items) - most)]
 
 
-def _shortened(lines: list[str], most: int, what: str) -> list[str]:
-    return lines if len(lines) <= most + 1 else [*lines[:most], f"  ... and {len(lines) - most:,} more {what}"]
-
-
-def _coverage_line(series: Coverage) -> str:
-    line = f"  {series.site} {series.variable}: {series.start} to {series.end}, {counted(series.periods, series.step)}"
-    line += f", {np.floor(1000 * series.completeness) / 10:g} % complete"
-    if series.longest_gaps:
-        longest = series.longest_gaps[0]
-        line += f", {counted(series.gaps, 'gap')} (longest {longest.periods:,} from {longest.start})"
+def _coverage_line(t: Wording, series: Coverage) -> str:
+    line = "  " + t("quality.coverage", percent=np.floor(1000 * series.completeness) / 10, **vars(series))
+    for longest in series.longest_gaps[:1]:
+        line += t("quality.gaps", count=series.gaps, longest=longest.periods, start=longest.start)
     return line
 
 
-def _note_line(note: Note, variables: list[str], *, name_site: bool) -> str:
-    named = f"{len(variables)} variables" if len(variables) > 4 else ", ".join(variables)
+def _note_line(t: Wording, note: Note, variables: list[str], *, name_site: bool) -> str:
+    named = t("quality.variables", count=len(variables)) if len(variables) > 4 else ", ".join(variables)
     subject = " ".join(filter(None, [note.site if name_site else None, named]))
     shown = note.places[: {"conflict": 2, "dropped": MOST_PLACES}.get(note.kind, 1)]
     more = ", ..." if len(note.places) > len(shown) else ""
-    where = f" [{', '.join(map(str, shown))}{more}]" if shown else ""
-    count = f"{note.count:,} × " if note.count else ""
-    return f"- {subject}{': ' if subject else ''}{count}{note.message}{where}"
+    where = f" [{', '.join(t.say(place.named) for place in shown)}{more}]" if shown else ""
+    count = f"{t.number(note.count, 0)} × " if note.count else ""
+    return f"- {subject}{': ' if subject else ''}{count}{t.say(note.message)}{where}"
 
 
 @dataclass
@@ -175,13 +186,15 @@ class Findings:
         file, row = divmod(int(origin), 1 << _ROW_BITS)
         return Place(self.files[file], row or None)
 
-    def rows(self, kind: Kind, message: str, rows: Ints, site: str | None = None, variable: str | None = None) -> None:
+    def rows(
+        self, kind: Kind, message: Message, rows: Ints, site: str | None = None, variable: str | None = None
+    ) -> None:
         """A note on these rows, if there are any."""
         if len(rows):
             places = tuple(map(self.place, rows[:MOST_PLACES]))
             self.notes.append(Note(kind, message, site, variable, len(rows), places))
 
-    def file(self, kind: Kind, message: str, file: str, variable: str | None = None) -> None:
+    def file(self, kind: Kind, message: Message, file: str, variable: str | None = None) -> None:
         self.notes.append(Note(kind, message, variable=variable, places=(Place(file),)))
 
     def report(self, files: int, series: list[Coverage]) -> Report:

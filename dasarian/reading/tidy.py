@@ -3,18 +3,21 @@
 import csv
 import io
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from dasarian.core.arrays import Times
 from dasarian.core.steps import Step
-from dasarian.reading.result import Reading
+
+if TYPE_CHECKING:
+    from dasarian.reading.result import Reading
 
 DECIMALS = 6
 FORMULA_MARKS = ("=", "+", "-", "@")
 
 
-def tidy_text(reading: Reading, step: Step | None = None) -> Iterator[str]:
+def tidy_text(reading: "Reading", step: Step | None = None) -> Iterator[str]:
     """A piece for each series."""
     yield "site,variable,date,value\n"
     for (site, variable), times, values in reading.dated_values(step):

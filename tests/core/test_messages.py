@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[2]
 ENGLISH, INDONESIAN = map(catalogue, Language)
 # A value that suits each format. Numbers suit the rest.
 SAMPLES = {"day": "2026-01-11", "period": "2026-01-11", "percents": [0.02, 0.09], "chance": 0.3, "percent": 0.3}
-SAMPLES |= dict.fromkeys(("list", "and", "or", "then", "sentences"), ("a", "b"))
+SAMPLES |= dict.fromkeys(("list", "and", "or", "then", "sentences", "lines"), ("a", "b"))
 SAMPLES |= dict.fromkeys(("one", "many", "name", "variable"), "month")
 
 

@@ -83,7 +83,7 @@ def test_units_and_words_in_cells(read_text):
 
 
 def test_blanks_for_dry_days_are_pointed_out(read_text):
-    assert "--blank-rain dry" in notes(read_text(daily(rain=[5, None, None] * 10)), "assumed")[0].message
+    assert '"blank_rain": "dry"' in notes(read_text(daily(rain=[5, None, None] * 10)), "assumed")[0].message
     assert not notes(read_text(daily(rain=[5, 0, None] * 10)), "assumed")
 
 

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
+from dasarian.jobs.read import Read
 from service.app import create_app
-from service.routes.read import Read
 from service.settings import Settings
 from tests.reading.helpers import daily, table
+from tests.schemas import check_against
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +34,7 @@ def by_day():
 )
 def test_the_answer_can_be_posted_to_forecast(client, text, step, horizon):
     body = upload(client, text, options='{"variable": "rain"}').json()
-    Read.model_validate(body)
+    check_against(Read, json.dumps(body))
     assert body["series"][0]["step"] == body.pop("report")["series"][0]["step"] == step
     (forecast,) = client.post("/forecast", json=body).json()["forecasts"]
     assert (forecast["site"], forecast["dates"][0], len(forecast["mean"])) == ("kediri", "2020-01-01", horizon)
@@ -42,7 +43,7 @@ def test_the_answer_can_be_posted_to_forecast(client, text, step, horizon):
 def test_a_loggers_rows_stay_records_unless_a_step_is_asked_for(client):
     text = "time,rain,temp\n2024-01-01T00:00,0.2,25\n2024-01-01T00:30,0.4,\n"
     body = upload(client, text).json()
-    Read.model_validate(body)
+    check_against(Read, json.dumps(body))
     assert body["records"][1] == {"time": "2024-01-01T00:30", "site": "kediri", "rain": 0.4, "temperature": None}
     assert upload(client, text, step="hour").json()["series"][0]["values"] == [0.6]
 
@@ -76,3 +77,16 @@ def test_bad_and_oversized_uploads(client):
     assert upload(client, b"\x00\x01").json()["field"] == "kediri.csv"
     assert upload(client, "date,rain" + "\n" * 2_100_000).status_code == 413
     assert upload(client, b"x" * 5_000_001).status_code == 413
+
+
+def test_notes_questions_and_errors_speak_the_language_that_is_asked_for(client, cli, tmp_path):
+    def indonesian(text):
+        return client.post("/read?lang=id", files=[("files", ("sites.csv", text))]).json()
+
+    (note,) = indonesian(daily(rain=[1, -999]))["report"]["notes"]
+    assert (note["code"], note["message"]) == ("found.code", "kode data kosong: dianggap kosong.")
+    (question,) = indonesian("Year,Jan,Feb,Mar\n2020,1,2,3\n")["questions"]
+    assert (question["code"], question["question"]) == ("ask.variable", "Variabel apa isi tabel ini?")
+    assert indonesian("date,rain\nsoon,1\n")["field"] == "sites.csv baris 2"
+    (tmp_path / "a.csv").write_text(daily(temperature=[86, 77]))
+    assert "Jawab dengan --unit 'temperature=°F'." in cli("read", tmp_path / "a.csv", "--lang", "id")[2]

@@ -8,12 +8,10 @@ from typing import Any
 from numpy.typing import NDArray
 
 from dasarian.core.arrays import Ints
-from dasarian.core.errors import InputError, TooLargeError
+from dasarian.core.errors import TooLargeError
+from dasarian.core.messages import verbatim
 from dasarian.reading.headers.header import Header
 from dasarian.reading.options import Limits
-
-SAVE_AGAIN = "Download or save it again, as CSV or Excel."
-NAME_THE_COLUMNS = "Give a row of column names above the data."
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,10 @@ class File:
 
     name: str
     content: bytes | Path
+
+    def __post_init__(self) -> None:
+        # As plain text, a name such as sites.csv in an error would be taken for the option `sites`.
+        object.__setattr__(self, "name", verbatim(self.name))
 
     @property
     def size(self) -> int:
@@ -51,7 +53,7 @@ class Table:
 
 
 def sheet_label(path: str, sheet: str | None) -> str:
-    return f"{path} [{sheet}]" if sheet else path
+    return verbatim(f"{path} [{sheet}]") if sheet else path
 
 
 @dataclass
@@ -65,11 +67,4 @@ class Budget:
         for name, amount in amounts.items():
             self.spent[name] = self.spent.get(name, 0) + amount
             if self.spent[name] > (limit := getattr(self.limits, name)):
-                what = {"size": "bytes", "unpacked_size": "bytes when unpacked"}.get(name, name)
-                cure = "Check for stray cells and mistyped years, or read the data in parts."
-                raise TooLargeError(f"The input passes the limit of {limit:,} {what}.", file, cure)
-
-
-def too_many_cells(place: str) -> InputError:
-    cure = "Name every column, and put quotation marks around cells that hold the separator, such as decimal commas."
-    return InputError("The row has more cells than the header.", place, cure)
+                raise TooLargeError("read.past_limit", file, most=limit, what=name)

@@ -12,11 +12,11 @@ from charset_normalizer import from_bytes
 from numpy.typing import NDArray
 
 from dasarian.core.errors import InputError, TooLargeError
-from dasarian.reading.formats.containers import NAME_THE_COLUMNS, SAVE_AGAIN, Budget, Table, too_many_cells
+from dasarian.reading.formats.containers import Budget, Table
 from dasarian.reading.formats.fixed_width import as_tab_separated
 from dasarian.reading.headers.header import HEAD_ROWS, Header, find_header
 from dasarian.reading.options import ReadOptions
-from dasarian.reading.report import Findings
+from dasarian.reading.report import Findings, Place
 
 MAX_COLUMNS = 20_000
 _HEAD_CHARACTERS = 1 << 20
@@ -53,9 +53,9 @@ def _decoded(name: str, content: bytes) -> str:
     match = from_bytes(content, steps=1, chunk_size=1, threshold=100, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     text = "\0" if match is None else str(match)
     if "\0" in text:
-        raise InputError("This is not text, a workbook or NetCDF.", name, SAVE_AGAIN)
+        raise InputError("read.not_text", name)
     if not text or text.isspace():
-        raise InputError("The file is empty.", name, SAVE_AGAIN)
+        raise InputError("read.empty", name)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
@@ -70,15 +70,15 @@ def text_table(name: str, content: bytes, options: ReadOptions, budget: Budget, 
         if other and (not head or other.header.score > head.header.score):
             head, text = other, spaced
     if not head:
-        raise InputError("No table was found.", name, NAME_THE_COLUMNS)
+        raise InputError("read.no_table", name)
     budget.spend(name, cells=lines * head.width)
     _check_ending(name, text, head.separator, lines)
     try:
         cells = _parse(text, head, options.decimal)
     except pd.errors.ParserError as error:
         if line := re.search(r"fields in line (\d+)", str(error)):
-            raise too_many_cells(f"{name} row {int(line[1]) + head.skipped}") from None
-        raise InputError("A quotation mark is never closed, so the file may be cut short.", name, SAVE_AGAIN) from None
+            raise InputError("read.extra_cells", Place(name, int(line[1]) + head.skipped).named) from None
+        raise InputError("read.open_quote", name) from None
     return Table(name, None, head.header, cells, findings.origins(name, head.skipped + 1, len(cells[0])))
 
 
@@ -94,7 +94,7 @@ def _best_head(name: str, mapped: Mapping[str, str], text: str, separators: str)
             continue
         width = max((len(row) for row, _ in rows), default=0)
         if width > MAX_COLUMNS:
-            raise TooLargeError(f"A row has more than {MAX_COLUMNS:,} cells.", name, "Split the table.")
+            raise TooLargeError("read.too_wide", name, most=MAX_COLUMNS)
         if header := find_header([row for row, _ in rows], mapped):
             # Where names do not decide, the separator that most rows have does, and then the earlier header.
             rank = header.score, sum(len(row) > 1 for row, _ in rows), -header.end
@@ -149,5 +149,4 @@ def _check_ending(name: str, text: str, separator: str, lines: int) -> None:
     *_, before, last = ["", *text[-_HEAD_CHARACTERS:].rsplit("\n", 2)]
     alike = re.sub(r"\d", "0", before).startswith(re.sub(r"\d", "0", last.split(separator)[0]))
     if last.strip(separator + " ") and alike and last.count(separator) < before.count(separator):
-        cure = "Download it again, or complete or delete that row."
-        raise InputError(f"The file is cut short: row {lines} stops part way.", name, cure)
+        raise InputError("read.cut_short", name, row=lines)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dasarian.core.errors import InputError
+from dasarian.core.messages import Message, verbatim
 from dasarian.reading.formats.containers import File
 from dasarian.reading.report import Findings
 
@@ -17,17 +18,17 @@ def files_at(path: Path, findings: Findings) -> list[File]:
     files = []
     for found in _walk(path):
         if found.name.startswith((".", "~$")) or found.suffix.lower() in _NOT_DATA:
-            findings.file("dropped", "Not a data file, so it was not read.", str(found))
+            findings.file("dropped", Message("found.not_data"), str(found))
         else:
             files.append(File(str(found), found))
     if not files:
-        raise InputError("The folder has no data files.", str(path), "Give CSV, text, Excel or NetCDF files.")
+        raise InputError("read.no_data_files", verbatim(str(path)))
     return files
 
 
 def file_at(path: Path) -> File:
     if not path.exists() or path.is_dir():
-        raise InputError("There is no such file.", str(path), "Check the path.")
+        raise InputError("read.no_file", verbatim(str(path)))
     return File(str(path), path if path.is_file() else path.read_bytes())
 
 

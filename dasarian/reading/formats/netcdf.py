@@ -9,7 +9,8 @@ import numpy as np
 from dasarian.core import periods
 from dasarian.core.aggregation import own_step
 from dasarian.core.arrays import Times
-from dasarian.core.errors import InputError, listing
+from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
@@ -36,7 +37,7 @@ def netcdf_blocks(name: str, content: bytes, options: ReadOptions, budget: Budge
         import netCDF4
         import xarray
     except ImportError:
-        raise InputError("Reading NetCDF needs an extra.", name, "Install dasarian[netcdf].") from None
+        raise InputError("read.needs_netcdf", name) from None
     try:
         with _ONE_AT_A_TIME, netCDF4.Dataset("memory", memory=content) as opened:
             budget.spend(name, cells=sum(int(variable.size) for variable in opened.variables.values()))
@@ -44,7 +45,7 @@ def netcdf_blocks(name: str, content: bytes, options: ReadOptions, budget: Budge
             dataset = xarray.open_dataset(store, decode_timedelta=False)
             return list(dataset_blocks(name, dataset, options, budget, findings))
     except (OSError, RuntimeError, ValueError, OverflowError):
-        raise InputError("This NetCDF file is cut short, or does not follow CF.", name, "Download it again.") from None
+        raise InputError("read.broken_netcdf", name) from None
 
 
 def xarray_blocks(name: str, given: Any, options: ReadOptions, budget: Budget, findings: Findings) -> list[Block]:
@@ -66,12 +67,14 @@ def dataset_blocks(
     if len(arrays) == 1 and options.variable and not any(roles.values()):
         roles = dict.fromkeys(roles, options.variable)
     if not roles:
-        raise InputError("No variable changes with time.", file, "Give a file of observations.")
+        raise InputError("read.timeless", file)
     if not any(role in VARIABLES for role in roles.values()):
         choices = (*VARIABLES, "ignore")
-        raise unsettled(*(Question(f"What does {name!r} hold?", "columns", name, choices, file=file) for name in roles))
+        raise unsettled(
+            *(Question(Message("ask.column", column=name), "columns", name, choices, file=file) for name in roles)
+        )
     if unused := [name for name, role in roles.items() if role is None]:
-        findings.file("unused", f"Variables not used: {listing(unused)}.", file)
+        findings.file("unused", Message("found.unused_variables", names=unused), file)
     step, origin = own_step(np.unique(times)), findings.origins(file, 0, 1)
     # Times from a CF file are in UTC, which matters only within a day. Those made in memory are local.
     within_day = step is Step.HOUR or not np.diff(periods.periods_of(Step.DAY, times)).all()
@@ -111,9 +114,9 @@ def _time_axis(file: str, dataset: Any) -> tuple[str, Times]:
             # A model's calendar keeps its dates. Those that do not exist, such as 30 February, are refused.
             times = np.array(stamps if axis.dtype.kind == "M" else [one.isoformat() for one in stamps], dtype="M8[s]")
             if np.isnat(times).any():
-                raise InputError(f"The axis {name} has missing times.", file, "Give every step a time.")
+                raise InputError("read.axis_gaps", file, axis=name)
             return str(axis.dims[0]), times
-    raise InputError("There is no time axis.", file, "Give it units such as 'days since 1970-01-01'.")
+    raise InputError("read.no_axis", file)
 
 
 def _sites(file: str, dataset: Any, plane: Any, places: list[int]) -> list[Site]:
@@ -142,6 +145,5 @@ def _sites(file: str, dataset: Any, plane: Any, places: list[int]) -> list[Site]
             )
         sites.append(Site(name, **numbers))
     if len({site.name for site in sites}) < len(sites):
-        problem = f"The dimensions {listing(plane.dims)} give several series for one place."
-        raise InputError(problem, file, "Keep one level or member.")
+        raise InputError("read.extra_dimension", file, names=plane.dims)
     return sites

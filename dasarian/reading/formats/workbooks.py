@@ -12,7 +12,8 @@ import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook
 
 from dasarian.core.errors import InputError
-from dasarian.reading.formats.containers import NAME_THE_COLUMNS, SAVE_AGAIN, Budget, Table, sheet_label
+from dasarian.core.messages import Message
+from dasarian.reading.formats.containers import Budget, Table, sheet_label
 from dasarian.reading.headers.header import Header, find_header
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings
@@ -46,9 +47,9 @@ class Workbooks:
                 rows = self.findings.origins(label, header.end + 1, len(cells))
                 tables.append(Table(name, title, header, cells.T, rows))
             elif len(grids) > 1:
-                self.findings.file("dropped", "The sheet has no table, and was not read.", label)
+                self.findings.file("dropped", Message("found.sheet_without_table"), label)
         if not tables:
-            raise InputError("The workbook has no table.", name, NAME_THE_COLUMNS)
+            raise InputError("read.no_table", name)
         return tables
 
     def _header(self, grid: list[list[Any]]) -> Header | None:
@@ -75,8 +76,7 @@ class Workbooks:
                     self.budget.spend(name, rows=height, cells=height * width)
                     yield title, sheet.to_python(skip_empty_area=False)
         except (CalamineError, zipfile.BadZipFile, zlib.error, ValueError, RuntimeError, EOFError):
-            problem = "This is not a whole workbook: it is cut short, locked, too vast, or an archive of another kind."
-            raise InputError(problem, name, f"{SAVE_AGAIN} Unpack a zip archive first.") from None
+            raise InputError("read.broken_workbook", name) from None
 
     def _check_extents(self, name: str, archive: zipfile.ZipFile) -> None:
         """calamine allocates a sheet's whole rectangle, so one stray cell far away would take gigabytes."""

@@ -46,8 +46,7 @@ def units_in_legend(table: Table, remarks: Iterable[tuple[str, ...]]) -> dict[st
         if plain(match[1]) == table.header.source.rain_total:
             continue
         if is_legend and name in VARIABLES and units.setdefault(name, match[2]) != match[2]:
-            problem = f"The legends give {match[1]} both in {units[name]} and in {match[2]}."
-            raise InputError(problem, table.file, "Read the files of each unit separately.")
+            raise InputError("read.two_legends", table.file, name=match[1], one=units[name], other=match[2])
     titles = lines[: len(table.header.title)]
     titled = {name: unit for line in titles for name, unit in variables_in(line).items() if unit}
     return _listed_units(titles) | titled | units

@@ -7,7 +7,8 @@ from typing import Any
 from numpy.typing import NDArray
 
 from dasarian.core.arrays import Flags
-from dasarian.core.errors import InputError, listing
+from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
 from dasarian.core.variables import VARIABLES
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.roles import Column
@@ -35,34 +36,33 @@ def value_columns(table: Table, dated: Flags, options: ReadOptions, findings: Fi
             chosen += preferred or rivals
             unknown += [one for one in rivals if one not in chosen]
         else:
-            names = listing(one.key for one in rivals)
-            doubts += [column_question(f"Several columns could be {role} ({names}).", one, table) for one in rivals]
+            names = [one.key for one in rivals]
+            doubts += [column_question("ask.rival_column", one, table, role=role, names=names) for one in rivals]
     if not chosen and not doubts:
         chosen = [one for one in unknown if plain(one.name) and _holds_numbers(table.cells[one.index][dated])]
         chosen = [one for one in chosen if plain(one.name) not in SUMMARY_NAMES] or chosen
         if len(chosen) == 24 and all(re.fullmatch(r"([01]?\d|2[0-4])([:.]00){0,2}", one.name) for one in chosen):
-            cure = "Give a row for each hour, with its time. If the columns are sites, give them names."
-            raise InputError("The columns seem to be the hours of the day.", table.file, cure)
+            raise InputError("read.hour_columns", table.file)
         unknown = sorted(set(unknown) - set(chosen), key=lambda one: one.index)
         of_sites = not (header.first("site") or header.first("site_id") or header.first("variable"))
         if len(chosen) > 1 and not of_sites:
-            chosen, doubts = [], [column_question("No column is a known variable.", one, table) for one in chosen]
+            chosen, doubts = [], [column_question("ask.unknown_column", one, table) for one in chosen]
         elif chosen and of_sites and not unnamed_variable(table, options):
-            about = [column_question("Or, if each column is a variable:", one, table) for one in chosen[:40]]
-            raise unsettled(variable_question(table, "If each column is a site, which variable do they hold?"), *about)
+            about = [column_question("ask.column_instead", one, table) for one in chosen[:40]]
+            raise unsettled(variable_question(table, Message("ask.variable_of_sites")), *about)
     if not chosen:
-        raise unsettled(*doubts) if doubts else InputError("No column holds readings.", table.file, "Check the export.")
+        raise unsettled(*doubts) if doubts else InputError("read.no_value_column", table.file)
     findings.questions += doubts
     if unknown:
-        findings.file("unused", f"Columns not used: {listing((one.key for one in unknown), 40)}.", table.file)
+        findings.file("unused", Message("found.unused_columns", names=[one.key for one in unknown]), table.file)
     return chosen, of_sites
 
 
-def column_question(cause: str, column: Column, table: Table) -> Question:
-    return Question(f"{cause} What does {column.key!r} hold?".strip(), "columns", column.key, ROLES, file=table.file)
+def column_question(code: str, column: Column, table: Table, **values: Any) -> Question:
+    return Question(Message(code, column=column.key, **values), "columns", column.key, ROLES, file=table.file)
 
 
-def variable_question(table: Table, question: str) -> Question:
+def variable_question(table: Table, question: Message) -> Question:
     return Question(question, "variable", choices=tuple(VARIABLES), file=table.file)
 
 

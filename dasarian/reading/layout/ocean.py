@@ -8,11 +8,12 @@ from dasarian.core import periods
 from dasarian.core.arrays import Floats, Ints, Times
 from dasarian.core.errors import InputError
 from dasarian.core.indices import index_series
+from dasarian.core.messages import Message
 from dasarian.core.series import Series
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.quality.screening import MISSING_CODES
-from dasarian.reading.formats.containers import Table, too_many_cells
+from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.roles import Column
 from dasarian.reading.layout.timing import timing_of
 from dasarian.reading.options import ReadOptions
@@ -45,13 +46,13 @@ def _is_oni(table: Table) -> bool:
 
 def indices_in(table: Table, options: ReadOptions, findings: Findings) -> dict[str, Series]:
     def place(flags: np.ndarray) -> str:
-        return str(findings.place(table.rows[np.argmax(flags)]))
+        return findings.place(table.rows[np.argmax(flags)]).named
 
     if not len(table.rows) or not (table.header.dated or _is_oni(table)):
-        raise InputError("The table has no dated rows.", table.file, "Give rows such as 2026-01,0.8 under date,nino34.")
+        raise InputError("read.index_undated", table.file)
     for extra in table.cells[len(table.header.columns) :]:
         if (filled := each(extra, lambda cell: bool(text_of(cell))) > 0).any():
-            raise too_many_cells(place(filled))
+            raise InputError("read.extra_cells", place(filled))
     times, found = _times(table, options, findings), {}
     for name, column in index_columns(table).items():
         cells = np.asarray(table.cells[column.index])
@@ -59,14 +60,14 @@ def indices_in(table: Table, options: ReadOptions, findings: Findings) -> dict[s
         values, kinds = numbers_in(cells, table.file, "," if any("," in str(cell) for cell in cells) else ".")
         known = ~np.isnan(values) & ~np.isin(values, MISSING_CODES)
         if (wrong := np.where(np.isnat(times), known, kinds == Cell.UNREADABLE)).any():
-            raise InputError("This is not a month with a number.", place(wrong), "Write the row as 2026-01,0.8.")
+            raise InputError("read.index_row", place(wrong))
         if known.any():
             months = periods.periods_of(Step.MONTH, times[known])
             found[name] = index_series(
                 name, int(months.min()), _by_month(months, values[known], table.file), table.file
             )
             first, last = (periods.label(Step.MONTH, int(month))[:7] for month in (months.min(), months.max()))
-            findings.file("index", f"An ocean index from {first} to {last}.", table.file, name)
+            findings.file("index", Message("found.index", first=first, last=last), table.file, name)
     return found
 
 
@@ -93,5 +94,5 @@ def _by_month(months: Ints, values: Floats, file: str) -> Floats:
     series[months - months.min()] = values
     if (differing := series[months - months.min()] != values).any():
         month = periods.label(Step.MONTH, int(months[differing][0]))[:7]
-        raise InputError(f"There are two values for {month}.", file, "Keep one row a month.")
+        raise InputError("read.index_repeat", file, month=month)
     return series

@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from dasarian.core.arrays import Flags, Ints
-from dasarian.core.errors import InputError, listing
+from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
 from dasarian.core.series import Site
 from dasarian.core.variables import VARIABLES
-from dasarian.reading.formats.containers import Table, too_many_cells
+from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.roles import Column, role_of, unit_in, without_unit
 from dasarian.reading.headers.titles import units_in_legend
 from dasarian.reading.layout.blocks import Block
@@ -29,7 +30,7 @@ _MOST_HEADERS = 2000
 
 def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Block]:
     if not len(table.rows):
-        raise InputError("There are no rows under the header.", table.file, "Export the data again.")
+        raise InputError("read.no_rows", table.file)
     timing = timing_of(table, options, findings)
     dated = np.asarray(~np.isnat(timing.times).all(axis=0))
     if not dated.any():
@@ -37,7 +38,7 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
     used = slice(None) if dated.all() else dated
     for extra in table.cells[len(table.header.columns) :]:
         if (filled := ~np.isnan(numbers_in(extra[used], table.file, ".")[0])).any():
-            raise too_many_cells(str(findings.place(table.rows[used][np.argmax(filled)])))
+            raise InputError("read.extra_cells", findings.place(table.rows[used][np.argmax(filled)]).named)
     table = with_site_column(table, timing.times[0], dated, findings)
     columns, of_sites = value_columns(table, dated, options, findings)
     legend = units_in_legend(table, _set_aside(table, dated, columns, findings))
@@ -69,9 +70,7 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
 def _existing_days(block: Block, options: ReadOptions, findings: Findings) -> Block:
     absent = np.isnat(block.times)
     stray = absent & (block.values > 0)
-    findings.rows(
-        "dropped", "a value on a day that does not exist: dropped.", block.rows[stray], variable=block.variable
-    )
+    findings.rows("dropped", Message("found.no_such_day"), block.rows[stray], variable=block.variable)
     # The blank rest of a year's or month's row has not been observed yet, so it is no part of the series.
     kept = ~absent & (block.kinds != Cell.BLANK)
     if options.blank_rain == "dry" and kept.any():
@@ -86,9 +85,8 @@ def _date_text(table: Table, row: int) -> str:
 
 
 def _undated(table: Table, row: int, findings: Findings) -> InputError:
-    cure = "Write dates as 2026-01-21, or say which column holds them with --column NAME=date."
-    shown = _date_text(table, row)[:60]
-    return InputError(f"{shown!r} is not a date.", str(findings.place(table.rows[row])), cure)
+    place = findings.place(table.rows[row]).named
+    return InputError("read.not_a_date", place, text=_date_text(table, row), answer={"NAME": "date"})
 
 
 def _set_aside(table: Table, dated: Flags, columns: list[Column], findings: Findings) -> list[tuple[str, ...]]:
@@ -103,7 +101,7 @@ def _set_aside(table: Table, dated: Flags, columns: list[Column], findings: Find
     if has_numbers.sum() - summaries > max(5, dated.sum() / 4):
         raise _undated(table, undated[has_numbers][0], findings)
     _check_later_headers(table, undated, findings)
-    findings.rows("dropped", "a row with numbers but no valid date: dropped.", table.rows[undated[has_numbers]])
+    findings.rows("dropped", Message("found.undated"), table.rows[undated[has_numbers]])
     worded = undated[~has_numbers]
     remarks = dict.fromkeys(zip(*(cells[worded].tolist() for cells in table.cells[:4]), strict=True))
     lines = list(dict.fromkeys(tuple(map(text_of, remark)) for remark in remarks))
@@ -111,8 +109,7 @@ def _set_aside(table: Table, dated: Flags, columns: list[Column], findings: Find
         facts_in(part, table.header.source).get("site") for part in (table.header.title, *([line] for line in lines))
     } - {None}
     if len(named) > 1 and not table.header.first("site"):
-        problem = f"Tables of several sites follow each other: {listing(sorted(map(str, named)))}."
-        raise InputError(problem, table.file, "Give each site its own file or sheet.")
+        raise InputError("read.stacked_sites", table.file, sites=sorted(map(str, named)))
     return lines
 
 
@@ -126,10 +123,8 @@ def _check_later_headers(table: Table, undated: Ints, findings: Findings) -> Non
         for column in (one for one in header.columns if one.role in VARIABLES):
             name = text_of(table.cells[column.index][row])
             if _contradicts(name, column, header.source):
-                problem = f"A second header has {name[:40]!r} where the first has {column.name[:40]!r}."
-                raise InputError(
-                    problem, str(findings.place(table.rows[row])), "Give each table its own file or sheet."
-                )
+                place = findings.place(table.rows[row]).named
+                raise InputError("read.second_header", place, later=name, first=column.name)
 
 
 def _contradicts(name: str, column: Column, source: Source) -> bool:
@@ -163,16 +158,16 @@ def _named(
         name, unit = names[name_codes[chosen[0]]], units[unit_codes[chosen[0]]]
         found = role_of(name, table.header.source) if name else unnamed_variable(table, options)
         if found is None:
-            raise unsettled(variable_question(table, "Which variable does the table hold?"))
+            raise unsettled(variable_question(table, Message("ask.variable")))
         variable = mapped.get(name.casefold(), found[0] or "")
         if variable == "rain" and has_total and plain(name) != total:
-            findings.file("unused", f"{name[:40]} is not used, since the table has the totals.", table.file)
+            findings.file("unused", Message("found.unused_rate", name=name[:40]), table.file)
         elif variable in VARIABLES:
             stated = "mm" if plain(name) == total else unit or found[1] or block.unit or legend.get(variable)
             known += 1
             yield replace(block.only(chosen), variable=variable, label=name or variable, unit=stated)
         elif variable != "ignore":
-            question = f"{name[:40]!r} is not a known variable. Which is it?"
+            question = Message("ask.unknown_variable", name=name)
             unknown.append(Question(question, "columns", name, (*VARIABLES, "ignore"), file=table.file))
     if unknown and not known:
         raise unsettled(*unknown[:40])

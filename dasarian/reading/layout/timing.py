@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from dasarian.core.arrays import Flags, Floats, Times
 from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
 from dasarian.core.steps import Step
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.roles import FULL_DATE, Column, dasarian_number
@@ -70,7 +71,7 @@ def timing_of(table: Table, options: ReadOptions, findings: Findings) -> Timing:
         seconds = np.nan_to_num(seconds)  # with a row a day, the time is only that of an extreme
     known = seconds[~np.isnan(seconds)]
     if known.max(initial=0) == DAY_SECONDS and known.min() > 0 and len(hours := np.unique(known)) > 1:
-        findings.file("assumed", "Times run up to 24:00, so each is taken as the end of its interval.", table.file)
+        findings.file("assumed", Message("found.interval_ends"), table.file)
         seconds = seconds - np.diff(hours).min()
     zones = [offset_hours(column.unit) for column in columns.values() if column.unit and column.unit[0].isalpha()]
     stated = next((zone for zone in zones if zone is not None), _zone_in_title(table))
@@ -109,9 +110,8 @@ def _check_one_table(table: Table, dates: Column) -> None:
         if other is not dates and other.role == "date" and plain(other.name) == plain(dates.name):
             left, right = (table.cells[column.index].tolist() for column in (dates, other))
             if list(map(text_of, left)) != list(map(text_of, right)):
-                problem = f"The columns {dates.key!r} and {other.key!r} hold different dates."
-                cure = f"Give each table its own file or sheet, or leave one out with --column '{other.key}=ignore'."
-                raise InputError(problem, table.file, cure)
+                answer = {other.key: "ignore"}
+                raise InputError("read.side_by_side", table.file, one=dates.key, other=other.key, answer=answer)
 
 
 def _whole(cell: Any) -> int | None:
@@ -185,8 +185,7 @@ def _in_title(table: Table, part: str, find: Callable[[str], set[int]]) -> float
     for text in (table.sheet or "", title, PurePath(table.path).stem):
         if len(found := find(text)) == 1:
             return found.pop()
-    cure = f"Add a {part} column, or say which column holds it with --column NAME={part} or NAME=date."
-    raise InputError(f"The table has no dates, and no column or title gives the {part}.", table.file, cure)
+    raise InputError("read.no_part", table.file, part=part, answer={"NAME": part})
 
 
 def _from_parts(table: Table, row_parts: dict[str, Floats]) -> tuple[Times, Step]:
@@ -211,8 +210,7 @@ def _from_parts(table: Table, row_parts: dict[str, Floats]) -> tuple[Times, Step
             return calendar_days(year, np.where(agrees, month, 0), (number - 1) % 3 * 10 + 1), Step.DASARIAN
     if "month" in parts:
         return calendar_days(year, parts["month"], 1), Step.MONTH
-    cure = "Give values by month, dasarian or day, or say which column holds it with --column NAME=month."
-    raise InputError("The table gives years but no months.", table.file, cure)
+    raise InputError("read.no_months", table.file, answer={"NAME": "month"})
 
 
 def _calendar_years(table: Table, years: Floats, across: list[tuple[str, int]]) -> Floats:
@@ -223,6 +221,5 @@ def _calendar_years(table: Table, years: Floats, across: list[tuple[str, int]]) 
     if not turns:
         return np.where(seasons, np.nan, years)
     if (years % 1 == 0).any():
-        problem = "The columns run past December, so each row holds parts of two years, or they are out of order."
-        raise InputError(problem, table.file, "Write each year as 2018/19, or put January first.")
+        raise InputError("read.past_december", table.file)
     return np.floor(years) + (numbers < numbers[0])[:, None]

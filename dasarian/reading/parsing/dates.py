@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from dasarian.core import periods
 from dasarian.core.arrays import Flags, Floats, Times
 from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
 from dasarian.core.steps import Step
 from dasarian.reading.parsing.cells import distinct, text_of
 from dasarian.reading.parsing.clocks import DAY_SECONDS, Clocks, clocks_in
@@ -23,7 +24,7 @@ _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _FILLERS = re.compile(
     r"t|st|nd|rd|th|of|(mon|tue|wed|thu|fri|sat|sun)\w*|senin|selasa|rabu|kamis|jumat|jum|at|sabtu|minggu|ahad"
 )
-_SWAPPED_BACK = "A spreadsheet had swapped day and month in the dates up to the 12th. They were swapped back."
+_SWAPPED_BACK = Message("found.swapped_dates")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _ORDERS = {"dmy": (2, 1, 0), "mdy": (2, 0, 1), "ymd": (0, 1, 2)}
 # How a date was written: beyond doubt, as a month alone, or as three numbers of which the year is last, or may be.
@@ -37,7 +38,7 @@ class Dates:
     blank: Flags
     clocks: Clocks | None
     months_only: bool
-    assumption: str | None
+    assumption: Message | None
 
 
 def calendar_days(year: Floats, month: Floats | float, day: Floats | float) -> Times:
@@ -63,8 +64,7 @@ def check_century(days: Times, file: str) -> None:
     known, year = days[~np.isnat(days)], date.today().year
     leaps = abs(np.diff(known).astype(np.int64)) / 365.25
     if ((leaps > 98.9) & (leaps < 100)).any() and known.max() >= np.datetime64(str(year)):
-        problem = f"The years have two digits, so {year % 100:02} could be {year - 100} or {year}."
-        raise InputError(problem, file, "Write the years in full.")
+        raise InputError("read.century", file, short=year % 100, early=year - 100, late=year)
 
 
 def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str | None, *, timed: bool) -> Dates:
@@ -95,7 +95,7 @@ def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str
     years, months = fields[~np.isnat(days), :2].T
     # 1-Jan, 2-Jan look like the Januaries of two years, but years would not change faster than months.
     if months_only and len(years) > 1 and years.max() <= 31 and np.mean(np.diff(months) == 0) > 0.5:
-        raise InputError(f"Dates such as {texts[0]} have no year.", file, "Write them as 2026-01-21.")
+        raise InputError("read.no_year", file, example=texts[0])
     if not any(re.search(r"\d{4}", text) for text in texts[:50]):
         check_century(days, file)
     blank = np.array([not text.strip() for text in texts])
@@ -177,7 +177,7 @@ def _in_order(fields: Floats, order: str) -> Times:
 
 def _settle(
     fields: Floats, texts: list[str], file: str, order: str | None, usual: str | None, *, timed: bool
-) -> tuple[Times, str | None]:
+) -> tuple[Times, Message | None]:
     open_to_doubt = fields[:, 3] >= _YEAR_LAST
     if not open_to_doubt.any():
         return _in_order(fields, "ymd"), None
@@ -192,16 +192,14 @@ def _settle(
     chosen = _most_regular({name: readings[name] for name in fitting}, timed=timed)
     chosen = chosen or (usual if usual in fitting else None)
     if chosen is None:
-        question = f"In dates such as {example}, which is the day and which the month?"
+        question = Message("ask.date_order", example=example)
         raise unsettled(Question(question, "date_order", choices=tuple(fitting), file=file))
     if (contrary := (valid["dmy"] | valid["mdy"]) & ~valid[chosen]).any():
-        problem = f"The date {texts[int(np.argmax(contrary))].strip()} is not in the order {chosen}"
-        problem += "." if order else ", as the others are."
-        raise InputError(problem, file, "Write every date in one order, and check --date-order.")
+        raise InputError("read.other_order", file, example=texts[int(np.argmax(contrary))].strip(), order=chosen)
     days = readings[chosen]
     if (repaired := _unswapped(fields, days)) is not None:
         return repaired, _SWAPPED_BACK
-    return days, None if order or chosen == usual else f"Dates such as {example} are in the order {chosen}."
+    return days, None if order or chosen == usual else Message("found.date_order", example=example, order=chosen)
 
 
 def _most_regular(readings: dict[str, Times], *, timed: bool) -> str | None:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dasarian.core.arrays import Floats
+from dasarian.core.messages import Message
 from dasarian.core.variables import VARIABLES
 from dasarian.reading.parsing.cells import distinct
 from dasarian.reading.report import Question, unsettled
@@ -89,7 +90,7 @@ def _decimal_mark(texts: list[str], file: str) -> str:
     if only_point == only_comma and (
         both := [text for text in with_point & with_comma - _GROUPED_CODES if "," in text]
     ):
-        question = f"Is the comma in {min(both)} a decimal mark (,) or is the point (.)?"
+        question = Message("ask.comma", example=min(both))
         raise unsettled(Question(question, "decimal", choices=(".", ","), file=file))
     return "," if only_comma > only_point else "."
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from dasarian.core.arrays import Flags, Floats, Ints
+from dasarian.core.messages import Message
 from dasarian.core.series import Site
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.options import offset_hours
@@ -38,7 +39,8 @@ def places_of(table: Table, used: Flags, findings: Findings) -> dict[str, Floats
             places[role] = each(cells, parse) * (0.3048 if column.unit in ("ft", "feet") else 1)
             if (absent := np.isnan(places[role])).any():
                 written = each(cells[absent], lambda cell: bool(re.search(r"\d", text_of(cell)))) > 0
-                findings.rows("coordinates", f"unreadable {role}: left out.", table.rows[used][absent][written])
+                message = Message("found.unreadable_place", role=role)
+                findings.rows("coordinates", message, table.rows[used][absent][written])
         elif role in facts and (value := parse(facts[role])) is not None:
             places[role] = np.full(np.count_nonzero(used), value)
     return places
@@ -71,12 +73,12 @@ def located(names: list[str], codes: Ints, places: dict[str, Floats], rows: Ints
         # Where both fit either way, a row is swapped if it mirrors what most of its site's rows say.
         usual = [_medians(values, codes, len(names))[codes] for values in (latitude, longitude)]
         swapped |= (latitude == usual[1]) & (longitude == usual[0]) & (latitude != longitude) & (abs(longitude) <= 90)
-        findings.rows("coordinates", "latitude and longitude swapped: put right.", rows[swapped])
+        findings.rows("coordinates", Message("found.swapped_place"), rows[swapped])
         places["latitude"], places["longitude"] = np.where(swapped, [longitude, latitude], [latitude, longitude])
     known = {}
     for role, values in places.items():
         outside = (values < _RANGES[role][0]) | (values > _RANGES[role][1])
-        findings.rows("coordinates", f"impossible {role}: left out.", rows[outside])
+        findings.rows("coordinates", Message("found.impossible_place", role=role), rows[outside])
         usual_values = _medians(np.where(outside, np.nan, values), codes, len(names))
         known[role] = (
             np.where(usual_values > 180, usual_values - 360, usual_values) if role == "longitude" else usual_values

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from dasarian.core.errors import InputError, listing
+from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
 from dasarian.core.series import Site
 from dasarian.reading.layout.blocks import Block
 from dasarian.reading.options import ReadOptions
@@ -28,14 +29,13 @@ def settled_sites(blocks: list[Block], listed: list[Site], options: ReadOptions,
                 sites[site.name] = sites[site.name].updated(site) if site.name in sites else site
         block.sites = renamed[id(members)]
     if too_long := next((name for name in sites if len(name) > LONGEST_NAME), None):
-        problem = f"The name {too_long[:40]!r}... has more than {LONGEST_NAME} characters."
-        raise InputError(problem, "site", "Shorten it, or check which column names the site.")
+        raise InputError("read.long_name", "site", name=too_long, most=LONGEST_NAME)
     by_name = {_folded(site.name): site for site in listed}
     for name, site in sites.items():
         if entry := by_name.get(_folded(name)):
             sites[name] = site.updated(replace(entry, name=name))
     if listed and (absent := [name for name in sites if _folded(name) not in by_name]):
-        findings.notes.append(Note("coordinates", f"Not in the list of sites: {listing(absent)}."))
+        findings.notes.append(Note("coordinates", Message("found.unlisted", sites=absent)))
     if (offset := options.utc_offset) is not None:
         sites = {name: replace(site, utc_offset=offset) for name, site in sites.items()}
     return sites
@@ -51,8 +51,7 @@ def _one_name(blocks: list[Block], name: str) -> dict[str, str]:
         present = by_table.setdefault(int(block.rows[0]), set())
         present |= {_folded(site.name) for site in block.sites}
         if len(present) > 1:
-            problem = f"The table has several sites: {listing(sorted(present), 5)}."
-            raise InputError(problem, "site", "Leave out --site, which names a single site.")
+            raise InputError("read.several_sites", "site", sites=sorted(present))
     return {site.name: name for block in blocks for site in block.sites}
 
 
@@ -69,5 +68,5 @@ def _usual_spellings(blocks: list[Block], findings: Findings) -> dict[str, str]:
     spellings = {name: usual.setdefault(_folded(name), name) for name, _ in rows.most_common()}
     for name, spelling in spellings.items():
         if name != spelling:
-            findings.notes.append(Note("assumed", f"The name {name!r} is taken for {spelling!r}.", spelling))
+            findings.notes.append(Note("assumed", Message("found.spelling", name=name, usual=spelling), spelling))
     return spellings

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from pathlib import PurePosixPath
 
+from dasarian.core.messages import Message
 from dasarian.core.variables import VARIABLES
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.header import Header
@@ -79,7 +80,7 @@ def name_tables(tables: Sequence[Table], findings: Findings) -> None:
         if name and facts.get("site_id", "").strip("0-. "):
             table.site = by_code.setdefault(facts["site_id"], name)
         if table.site != name:
-            findings.file("assumed", f"{name!r} is taken for {table.site!r}, which has the same ID.", table.file)
+            findings.file("assumed", Message("found.same_id", name=name, usual=table.site), table.file)
         for level in _levels(table.path) if table.site else ():
             titled[level].add(table.site)
     for table in (table for table in tables if not table.site):

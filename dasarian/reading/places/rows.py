@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dasarian.core.arrays import Flags, Ints, Times
-from dasarian.core.errors import InputError, listing
+from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
 from dasarian.core.series import Site
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.roles import Column
@@ -40,7 +41,7 @@ def with_site_column(table: Table, times: Times, used: Flags, findings: Findings
     columns, cells = list(header.columns), list(table.cells[: len(header.columns)])
     if max(counts.values(), default=0) > 1:
         area = max(reversed(areas), key=counts.__getitem__)
-        columns[area.index], what = replace(area, role="site"), area.key
+        columns[area.index], what = replace(area, role="site"), Message("found.sites_by_column", column=area.key)
     elif len(coordinates) == 2:
         north, east = (each(cells[column.index], degrees_in) for column in coordinates)
         points, codes = np.unique(np.nan_to_num(north + 1j * east), return_inverse=True)
@@ -48,10 +49,10 @@ def with_site_column(table: Table, times: Times, used: Flags, findings: Findings
             return table
         names = [point_name(point.real, point.imag) if point else "" for point in points.tolist()]
         columns.append(Column(len(columns), "site", "site", "site"))
-        cells, what = [*cells, np.array(names, dtype=object)[codes]], "coordinates"
+        cells, what = [*cells, np.array(names, dtype=object)[codes]], Message("found.sites_by_place")
     else:
         return table
-    findings.file("assumed", f"Dates repeat, so the sites are told apart by their {what}.", table.file)
+    findings.file("assumed", what, table.file)
     return replace(table, header=replace(header, columns=tuple(columns)), cells=cells)
 
 
@@ -93,7 +94,7 @@ def _labels(
     if (blank & used).any():
         codes = codes[filled_down(blank)]
         if findings and not blank.all():
-            findings.rows("assumed", "no site in the row: it is taken from the row above.", table.rows[blank & used])
+            findings.rows("assumed", Message("found.site_above"), table.rows[blank & used])
     codes = codes if used.all() and not blank.any() else codes[used] % len(texts)
     present = np.bincount(codes, minlength=len(texts)) > 0
     names = {text or default: 0 for text, there in zip(texts, present, strict=True) if there}
@@ -105,11 +106,10 @@ def listed_sites(table: Table, findings: Findings) -> list[Site]:
     """A table with a row for each site. A site with a code is listed under its code too."""
     column = table.header.first("site") or table.header.first("site_id")
     if column is None or not any(table.header.first(role) for role in PLACE_ROLES):
-        cure = f"Give a column site, and any of: {listing(PLACE_ROLES)}."
-        raise InputError("This is not a list of sites.", table.file, cure)
+        raise InputError("read.not_sites", table.file, allowed=PLACE_ROLES)
     named = each(table.cells[column.index], lambda cell: bool(text_of(cell))) > 0
     if not named.any():
-        raise InputError("The list has no site.", table.file, "Give a row for each site.")
+        raise InputError("read.no_sites", table.file)
     found = sites_of(table, named, findings)
     by_name = {site.name: site for site in found.sites}
     coded = [replace(by_name[name], name=code) for code, name in found.aliases.items() if name in by_name]

@@ -4,6 +4,7 @@ import numpy as np
 
 from dasarian.core.arrays import Flags, Floats
 from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.quality.screening import daily_codes, false_zeros, impossible, likely_unit
@@ -17,11 +18,11 @@ _STUCK_TIME = np.timedelta64(1, "D")
 _CHANCE_OF_FALSE_ALARM = 1e-6
 _LONGEST_NIGHT = np.timedelta64(185, "D")
 _RESTS_AT_ZERO = ("rain", "rain_rate", "sunshine", "solar_radiation", "evaporation", "cooling_degree_days")
-_CELL_NOTES: dict[int, tuple[Kind, str]] = {
-    Cell.MISSING: ("missing_code", "a missing-value code: a gap."),
-    Cell.TRACE: ("trace", "a trace, too little to measure, or nil: read as 0."),
-    Cell.UNREADABLE: ("unreadable", "text where a number belongs: a gap."),
-    Cell.DRY: ("blank_rain", "a blank: read as dry (--blank-rain gap undoes this)."),
+_CELL_NOTES: dict[int, tuple[Kind, Message]] = {
+    Cell.MISSING: ("missing_code", Message("found.code")),
+    Cell.TRACE: ("trace", Message("found.trace")),
+    Cell.UNREADABLE: ("unreadable", Message("found.text")),
+    Cell.DRY: ("blank_rain", Message("found.blank_rain", answer="gap")),
 }
 
 
@@ -34,8 +35,7 @@ def check(tracks: list[Track], findings: Findings) -> None:
         if variable == "temperature_min" and (high := by_key.get((site, "temperature_max"))):
             _, in_low, in_high = np.intersect1d(low.times, high.times, assume_unique=True, return_indices=True)
             crossed = low.values[in_low] > high.values[in_high]
-            message = "a minimum above its maximum: both are gaps."
-            findings.rows("min_above_max", message, low.rows[in_low[crossed]], site, variable)
+            findings.rows("min_above_max", Message("found.crossed"), low.rows[in_low[crossed]], site, variable)
             low.values[in_low[crossed]] = high.values[in_high[crossed]] = np.nan
     for track in tracks:
         _report_stuck(track, findings)
@@ -48,26 +48,24 @@ def _screen(track: Track, findings: Findings) -> None:
     for cell, (kind, message) in _CELL_NOTES.items() if track.kinds.max() > Cell.BLANK else ():
         findings.rows(kind, message, track.rows[track.kinds == cell], track.site, track.variable)
     if unit := likely_unit(values, variable):
-        problem = f"The {variable.name} of {track.site} seems to be in {unit.name}, not {variable.unit}."
-        cure = f"Correct its unit, as with --unit '{variable.name}={unit.name}'. Sites of two units need two files."
-        raise InputError(problem, findings.place(track.rows[0]).file, cure)
+        values_of = {"variable": variable.name, "site": track.site, "unit": unit.name, "ours": variable.unit}
+        file = findings.place(track.rows[0]).file
+        raise InputError("read.site_unit", file, answer={variable.name: unit.name}, **values_of)
 
-    def remove(kind: Kind, flagged: Flags, what: str) -> None:
+    def remove(kind: Kind, flagged: Flags, code: str) -> None:
         if flagged.any():
-            message = f"{what} ({values[np.argmax(flagged)]:g} {variable.unit}): a gap."
+            message = Message(code, value=values[np.argmax(flagged)], unit=variable.unit)
             findings.rows(kind, message, track.rows[flagged], track.site, track.variable)
             values[flagged] = np.nan
 
-    remove("impossible", impossible(values, variable, track.step), "an impossible value")
-    remove("impossible", false_zeros(values, variable), "a zero that stands for no reading")
+    remove("impossible", impossible(values, variable, track.step), "found.impossible")
+    remove("impossible", false_zeros(values, variable), "found.false_zero")
     if variable.name in ("sunshine", "solar_radiation"):
-        remove("impossible", _endless_dark(track), "half a year without sun, which stands for no reading")
+        remove("impossible", _endless_dark(track), "found.endless_dark")
     if (codes := daily_codes(values, variable, track.step)) is not None:
-        remove("missing_code", codes, "a missing-value code")
+        remove("missing_code", codes, "found.code_value")
     if variable.name == "rain" and track.step is Step.HOUR and _is_running_total(values):
-        problem = f"The rain of {track.site} rises and stays up, as a running total does."
-        cure = "Give the rain of each interval, or leave the column out with --column NAME=ignore."
-        raise InputError(problem, findings.place(track.rows[0]).file, cure)
+        raise InputError("read.running_total", findings.place(track.rows[0]).file, site=track.site)
 
 
 def _endless_dark(track: Track) -> Flags:
@@ -94,8 +92,7 @@ def _report_sparse(track: Track, findings: Findings) -> None:
     if len(track.times) == 1 or (
         track.days > 4 * len(track.times) and np.diff(track.times).min() > np.timedelta64(1, "D")
     ):
-        message = "No two rows are a day apart, yet each is read as one day's value (--data-step says otherwise)."
-        findings.notes.append(Note("assumed", message, track.site, track.variable))
+        findings.notes.append(Note("assumed", Message("found.sparse"), track.site, track.variable))
 
 
 def _report_never_dry(track: Track, findings: Findings) -> None:
@@ -103,8 +100,7 @@ def _report_never_dry(track: Track, findings: Findings) -> None:
     if track.variable != "rain" or track.step is not Step.DAY or (track.values == 0).any():
         return
     if track.days > 20 and np.count_nonzero(track.values > 0) < 0.8 * track.days:
-        message = "No day is 0, and many have no number. Those are gaps (--blank-rain dry reads blank cells as 0)."
-        findings.notes.append(Note("assumed", message, track.site, track.variable))
+        findings.notes.append(Note("assumed", Message("found.never_dry", answer="dry"), track.site, track.variable))
 
 
 def _report_stuck(track: Track, findings: Findings) -> None:
@@ -129,7 +125,7 @@ def _report_stuck(track: Track, findings: Findings) -> None:
     if len(stuck):
         at = stuck[np.argmax(repeats[stuck])]
         start, end = np.datetime_as_string(track.times[[firsts[at], lasts[at]]], "D").tolist()
-        more = f" (the longest of {len(stuck)} such runs)" if len(stuck) > 1 else ""
-        message = f"The sensor may be stuck: it reads {values[firsts[at]]:.4g} from {start} to {end}{more}. Kept."
+        code = "found.stuck_often" if len(stuck) > 1 else "found.stuck"
+        message = Message(code, value=values[firsts[at]], start=start, end=end, runs=len(stuck))
         places = (findings.place(track.rows[firsts[at]]),)
         findings.notes.append(Note("stuck", message, track.site, track.variable, None, places, start, end))

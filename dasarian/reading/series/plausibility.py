@@ -8,10 +8,11 @@ import numpy as np
 from dasarian.core import periods
 from dasarian.core.aggregation import MEAN_COVERAGE
 from dasarian.core.arrays import Floats
+from dasarian.core.messages import Message
 from dasarian.core.series import Key, Series
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
-from dasarian.reading.report import Findings, Kind, Note
+from dasarian.reading.report import Findings, Note
 
 Span = tuple[int, int]  # a first month, and the month after the last
 
@@ -33,7 +34,7 @@ _BATCH_VALUES = 1_000_000
 def review(members: Sequence[Series], findings: Findings, *, kept: bool) -> dict[Key, list[Span]]:
     """Reports what it finds, and returns the implausible spans."""
     spans = defaultdict(list)
-    fate = "Kept, as asked." if kept else "Left out of training and forecasts (--keep-implausible keeps it)."
+    code = "found.span_kept" if kept else "found.span_left_out"
     for batch in _batches(members):
         if VARIABLES[batch[0].variable].sums and batch[0].variable != "rain":
             continue
@@ -44,19 +45,15 @@ def review(members: Sequence[Series], findings: Findings, *, kept: bool) -> dict
         is_rain, unit = batch[0].variable == "rain", VARIABLES[batch[0].variable].unit
         for row, start, stop, what in _rain_spans(months, normals) if is_rain else _far_spans(months - normals, unit):
             spans[batch[row].key].append((first + start, first + stop))
-            _note("implausible", batch[row], f"{what}. {fate}", first + start, first + stop, findings)
+            since, until = periods.label(Step.MONTH, first + start), periods.last_day(Step.MONTH, first + stop - 1)
+            message = Message(code, first=since[:7], last=until[:7], what=what, yes=True)
+            findings.notes.append(Note("implausible", message, *batch[row].key, start=since, end=until))
             months[row, start:stop] = np.nan
         for row, at, shift in () if is_rain else _level_steps(months - normals):
-            _note(
-                "level_step", batch[row], f"the level steps by {shift:+.2g} {unit}. Kept.", first + at, None, findings
-            )
+            since = periods.label(Step.MONTH, first + at)
+            message = Message("found.level_step", month=since[:7], shift=shift, unit=unit)
+            findings.notes.append(Note("level_step", message, *batch[row].key, start=since))
     return dict(spans)
-
-
-def _note(kind: Kind, series: Series, text: str, first: int, stop: int | None, findings: Findings) -> None:
-    start, end = periods.label(Step.MONTH, first), periods.last_day(Step.MONTH, stop - 1) if stop is not None else None
-    when = f"From {start[:7]} to {end[:7]}" if end else f"Around {start[:7]}"
-    findings.notes.append(Note(kind, f"{when} {text}", series.site, series.variable, start=start, end=end))
 
 
 def _batches(members: Sequence[Series]) -> Iterator[list[Series]]:
@@ -110,7 +107,7 @@ def _yearly_shares(rain: Floats, normals: Floats) -> tuple[Floats, Floats]:
     return shares / usual, (year * usual)[..., 0]
 
 
-def _rain_spans(rain: Floats, normals: Floats) -> Iterator[tuple[int, int, int, str]]:
+def _rain_spans(rain: Floats, normals: Floats) -> Iterator[tuple[int, int, int, Message]]:
     """Years with a share of the normal rain that no drought or flood brings, at a site whose other years are steady."""
     all_shares, years = _yearly_shares(rain, normals)
     floors = np.select(
@@ -130,7 +127,7 @@ def _rain_spans(rain: Floats, normals: Floats) -> Iterator[tuple[int, int, int, 
             start, stop = _extent(rain[row], expected, worst, dry=logs[worst] < 0)
             suspect[max(start - 11, 0) : stop] = False
             share = np.nansum(rain[row, start:stop]) / expected[start:stop][~np.isnan(rain[row, start:stop])].sum()
-            yield row, start, stop, f"the rain is {100 * share:.0f} % of normal, which is implausible here"
+            yield row, start, stop, Message("found.rain_share", percent=100 * share)
 
 
 def _extent(rain: Floats, expected: Floats, worst: int, *, dry: bool) -> Span:
@@ -144,7 +141,7 @@ def _extent(rain: Floats, expected: Floats, worst: int, *, dry: bool) -> Span:
     return int(np.argmin(totals[: middle + 1])), middle + 1 + int(np.argmax(totals[middle + 1 :]))
 
 
-def _far_spans(departures: Floats, unit: str) -> Iterator[tuple[int, int, int, str]]:
+def _far_spans(departures: Floats, unit: str) -> Iterator[tuple[int, int, int, Message]]:
     if unit not in LARGEST_DEPARTURE:
         return
     far = abs(departures) > np.maximum(DEVIATIONS * _spread(departures), LARGEST_DEPARTURE[unit])[:, None]
@@ -153,7 +150,7 @@ def _far_spans(departures: Floats, unit: str) -> Iterator[tuple[int, int, int, s
             size = departures[row, start:stop].mean()
             # A shift that lasts for years is a step in level, such as a station's move.
             if 3 <= stop - start < STEP_SIDE_MONTHS and abs(size) > LARGEST_DEPARTURE[unit]:
-                yield row, start, stop, f"the values are {size:+.3g} {unit} from normal, which is implausible here"
+                yield row, start, stop, Message("found.departure", size=size, unit=unit)
 
 
 def _level_steps(departures: Floats) -> Iterator[tuple[int, int, float]]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from dasarian.core.aggregation import own_step
 from dasarian.core.arrays import Floats, Ints, Times
 from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
 from dasarian.core.series import Key, Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
@@ -21,6 +22,7 @@ from dasarian.reading.report import MOST_PLACES, Findings, Note, Question, unset
 
 # Fewer rows than this do not show their step, but the rest of their table does.
 _FEW_ROWS = 12
+_REPEAT = Message("found.repeat")
 _STRAY_DISTANCE = 8 * 365 * DAY_SECONDS
 
 
@@ -74,8 +76,7 @@ def _without_strays(track: Track, findings: Findings) -> Track:
     if len(times) < 30 or max(times[2] - times[0], times[-1] - times[-3]) < _STRAY_DISTANCE:
         return track
     near = (times > times[2] - _STRAY_DISTANCE) & (times < times[-3] + _STRAY_DISTANCE)
-    message = "a row dated years apart from all others: dropped."
-    findings.rows("dropped", message, track.rows[~near], track.site, track.variable)
+    findings.rows("dropped", Message("found.stray_date"), track.rows[~near], track.site, track.variable)
     return replace(
         track, times=track.times[near], values=track.values[near], kinds=track.kinds[near], rows=track.rows[near]
     )
@@ -109,13 +110,12 @@ def _local(block: Block, name: str, sites: dict[str, Site], findings: Findings) 
     if local is None:
         stated = offsets[~np.isnan(offsets) & (offsets != 0)]
         if not len(stated):
-            question = "The times are in UTC, and days are counted in local time. Which zone is the site in (+7, say)?"
-            raise unsettled(Question(question, "timezone", file=file))
+            raise unsettled(Question(Message("ask.timezone"), "timezone", file=file))
         local = float(stated.min())
         sites[name] = replace(sites[name], utc_offset=local)
     shift = np.nan_to_num(local - offsets)
     if shift.any():
-        findings.file("converted", f"Times were moved to local time, UTC{local:+g}.", file)
+        findings.file("converted", Message("found.local_time", offset=local), file)
     return block.times + np.rint(3600 * shift).astype("timedelta64[s]")
 
 
@@ -123,8 +123,7 @@ def _joined(key: Key, pieces: list[Block], context: list[Times], findings: Findi
     steps = {piece.step: piece.rows[0] for piece in pieces if piece.step}
     if len(steps) > 1:
         (one, here), (other, there), *_ = ((step, findings.place(row).file) for step, row in steps.items())
-        problem = f"{key} is by {one} here, but by {other} in {there}."
-        raise InputError(problem, here, "Bring them to one step with `dasarian read --step`.")
+        raise InputError("read.two_steps", here, series=key, step=one, other=other, file=there)
     step = next(iter(steps)) if steps else own_step(np.unique(np.concatenate(context)))
     columns = zip(*((piece.times, piece.values, piece.kinds, piece.rows) for piece in pieces), strict=True)
     times, values, kinds, rows = (np.concatenate(arrays) if len(arrays) > 1 else arrays[0] for arrays in columns)
@@ -144,23 +143,17 @@ def _without_repeats(track: Track, findings: Findings) -> Track:
     low, high = np.fmin.reduceat(measured, firsts), np.fmax.reduceat(track.values, firsts)
     conflict = (high > low) & ~np.isclose(high, low, rtol=1e-9, atol=1e-6)
     subject = track.site, track.variable
-    findings.rows(
-        "repeat",
-        "a date repeated without conflict: counted once.",
-        track.rows[firsts[(sizes > 1) & ~conflict] + 1],
-        *subject,
-    )
+    findings.rows("repeat", _REPEAT, track.rows[firsts[(sizes > 1) & ~conflict] + 1], *subject)
     if conflict.any():
         rows = track.rows[np.repeat(conflict, sizes)]
         places = tuple(map(findings.place, rows[:MOST_PLACES]))
         at = int(np.argmax(conflict))
         when = np.datetime_as_string(track.times[firsts[at]], "m").removesuffix("T00:00")
-        example = f"{when} has both {low[at]:g} and {high[at]:g}"
+        example = {"when": when, "low": low[at], "high": high[at]}
         if conflict.sum() > max(10, len(firsts) / 4):
-            problem = f"{conflict.sum():,} dates of {track.site} {track.variable} have several values: {example}"
-            cure = "If a column tells the rows apart, name it with --column NAME=site or NAME=time."
-            raise InputError(f"{problem} (see also {places[1]}).", str(places[0]), cure)
-        message = f"a date repeated with different values ({example}): a gap."
+            example |= {"count": conflict.sum(), "series": Key(*subject), "place": places[1].named}
+            raise InputError("read.many_repeats", places[0].named, answer={"NAME": "site"}, **example)
+        message = Message("found.conflict", **example)
         findings.notes.append(Note("conflict", message, *subject, int(conflict.sum()), places))
     values = np.where(conflict, np.nan, np.where(np.isnan(low), high, low))
     kinds = np.where(np.isnan(low), *(either.reduceat(track.kinds, firsts) for either in (np.maximum, np.minimum)))

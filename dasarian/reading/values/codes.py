@@ -6,6 +6,7 @@ import numpy as np
 
 from dasarian.core.arrays import Floats
 from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
 from dasarian.quality.screening import missing_codes
 from dasarian.reading.layout.blocks import Block
 from dasarian.reading.options import ReadOptions
@@ -38,8 +39,8 @@ def _without_codes(block: Block, source: Source, declared: list[float], findings
     unreadable = kinds == Cell.UNREADABLE
     if unreadable.any() and unreadable.sum() > (kinds == Cell.NUMBER).sum() / 2:
         place = findings.place(block.rows[np.argmax(unreadable)])
-        cure = f"Give plain numbers, name a code with --missing, or leave it out with --column '{block.label}=ignore'."
-        raise InputError(f"{unreadable.sum():,} cells of {block.label!r} are not numbers.", str(place), cure)
+        answer = {block.label: "ignore"}
+        raise InputError("read.not_numbers", place.named, count=unreadable.sum(), column=block.label, answer=answer)
     if source.trace_code:
         _ungroup_codes(values)
         kinds[values == source.trace_code] = Cell.TRACE
@@ -68,5 +69,5 @@ def _check_thousands(block: Block, findings: Findings) -> None:
         return
     broken = np.flatnonzero(block.values > np.floor(block.values))
     if _has_thousandths(odd := block.values[broken]) and odd.min() > 1 and odd.max() < 10:
-        question = f"Is the point in {odd[0]:.3f} a decimal mark (.), or does it mark thousands (,)?"
+        question = Message("ask.point", example=f"{odd[0]:.3f}")
         raise unsettled(Question(question, "decimal", choices=(".", ","), file=findings.place(block.rows[0]).file))

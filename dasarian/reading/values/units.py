@@ -7,6 +7,7 @@ import numpy as np
 from dasarian.core import periods
 from dasarian.core.aggregation import own_step
 from dasarian.core.arrays import Floats
+from dasarian.core.messages import Message
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES, Unit, Variable
 from dasarian.quality.screening import likely_unit
@@ -16,7 +17,7 @@ from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sources import UNIT_SYSTEMS, Source, plain
 from dasarian.reading.values.loggers import proven_unit
 
-# One answer serves every variable that an instrument gives in the same unit.
+# An answer for the leader, such as temperature, also serves the variables that share its unit, such as dew point.
 _LEADERS = {"°C": "temperature", "m/s": "wind_speed", "mm/h": "rain"}
 # Outside these, wind is probably in km/h and radiation in MJ/m².
 _USUAL_MEDIANS = {"wind_speed": (0, 6.5), "wind_gust": (0, 18), "solar_radiation": (40, 1000)}
@@ -48,7 +49,7 @@ def in_our_units(
             if unit is None and not (suspect or varies or _unusual(block, source)):
                 unit = variable.units[0]
                 if source.unstated == "usual" and plain(block.label) != plain(variable.name):
-                    assumed.append(f"{block.label} as {variable.name} in {unit.name}")
+                    assumed.append(Message("found.read_as", column=block.label, variable=variable.name, unit=unit.name))
         if unit:
             converted.append(_converted(block, unit, file, findings))
             degrees = "°F" if unit.name == "°F" else degrees
@@ -64,7 +65,7 @@ def in_our_units(
         converted.append(_converted(block, unit, file, findings))
     findings.questions += doubts.values()
     if assumed:
-        findings.file("assumed", f"No unit is stated. Read {', '.join(dict.fromkeys(assumed))}.", file)
+        findings.file("assumed", Message("found.assumed_units", columns=list(dict.fromkeys(assumed))), file)
     return converted
 
 
@@ -80,12 +81,12 @@ def _sunshine_by_day(block: Block, file: str, source: Source, options: ReadOptio
     step = block.step or own_step(np.unique(block.times))
     if step.finer_than(Step.DASARIAN):
         return block
-    findings.file("converted", f"Converted from the {step}'s total to a day's mean.", file, block.variable)
+    findings.file("converted", Message("found.daily_mean", step=step), file, block.variable)
     return replace(block, values=block.values / periods.days_in(step, periods.periods_of(step, block.times)))
 
 
 def _declared(block: Block, source: Source, options: ReadOptions) -> Unit | None:
-    """By the user for this column, by the file, by the user for the variable or its leader, or by the source."""
+    """In order: the user's unit for the column, the file's, the user's for the variable, then the source's."""
     variable = VARIABLES[block.variable]
     given = {key.strip().casefold(): unit for key, unit in options.units.items()}
     stated = variable.find_unit(block.unit) if block.unit else None
@@ -128,12 +129,14 @@ def _question(block: Block, suspect: Unit | None, file: str, *, foreign: bool) -
     asked = variable if block.unit else VARIABLES[_LEADERS.get(variable.unit, variable.name)]
     suggestion = suspect.name if suspect else UNIT_SYSTEMS["us"].get(asked.unit) if foreign and not block.unit else None
     if block.unit:
-        cause = f"{block.unit[:40]!r} is not a known unit."
+        cause = Message("ask.unknown_unit", unit=block.unit)
     elif variable.sums or variable.unit == "mm/h":
-        cause = f"No unit is stated for {block.label!r}."
+        cause = Message("ask.no_unit", column=block.label)
     else:
-        cause = f"No unit is stated for {block.label!r}, whose values are near {np.nanmedian(block.values):.4g}."
-    question = f"{cause} What is the unit of {asked.name}?" + (f" Probably {suggestion}." if suggestion else "")
+        cause = Message("ask.no_unit_near", column=block.label, usual=np.nanmedian(block.values))
+    question = Message(
+        "ask.likely_unit" if suggestion else "ask.unit", cause=cause, variable=asked.name, unit=suggestion
+    )
     return Question(question, "units", asked.name, tuple(unit.name for unit in asked.units), suggestion, file)
 
 
@@ -148,6 +151,6 @@ def _converted(block: Block, unit: Unit, file: str, findings: Findings) -> Block
         days = periods.days_in(step, periods.periods_of(step, block.times))
         if step in (Step.HOUR, Step.DAY) and len(times) > 1:
             days = min(float(np.median(np.diff(times)) / np.timedelta64(1, "D")), 1.0)
-    findings.file("converted", f"Converted from {unit.name} to {ours}.", file, block.variable)
+    findings.file("converted", Message("found.converted", unit=unit.name, ours=ours), file, block.variable)
     with np.errstate(over="ignore"):
         return replace(block, values=unit.convert(block.values, days))
