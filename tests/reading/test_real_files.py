@@ -121,6 +121,7 @@ def test_findings(real):
 
 def test_no_other_station_has_an_implausible_span(real, shared):
     names = [path.relative_to(shared / "data").as_posix() for path in sorted(shared.glob("data/*/*.*"))]
-    readings = [real(name) for name in names if "sites" not in name]
+    others = ("crops/", "forecasts/", "indices/")
+    readings = [real(name) for name in names if "sites" not in name and not name.startswith(others)]
     assert sum(len(reading.sites) for reading in readings) > 400
     assert [note for reading in readings for note in notes(reading, "implausible")] == []

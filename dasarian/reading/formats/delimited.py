@@ -49,7 +49,8 @@ class _Rest(io.TextIOBase):
 
 
 def _decoded(name: str, content: bytes) -> str:
-    # Scored as prose, a table's − or ℃ in UTF-8 loses to Windows-1252. With one character to score, validity decides.
+    # The detector scores text as prose, and would read a table's − or ℃ in UTF-8 as Windows-1252. Given one
+    # character to score, it takes the first encoding in which the whole file is valid.
     match = from_bytes(content, steps=1, chunk_size=1, threshold=100, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     text = "\0" if match is None else str(match)
     if "\0" in text:
@@ -83,7 +84,7 @@ def text_table(name: str, content: bytes, options: ReadOptions, budget: Budget, 
 
 
 def _best_head(name: str, mapped: Mapping[str, str], text: str, separators: str) -> _Head | None:
-    """Under the separator with which most names are known."""
+    """Tries each separator, and keeps the header in which most names are known."""
     head, found = text[:_HEAD_CHARACTERS], {}
     lines = [line + "\n" for line in head.split("\n", HEAD_ROWS)[:HEAD_ROWS]]
     for separator in separators:
@@ -110,7 +111,8 @@ def _parse(text: str, head: _Head, decimal: str | None) -> list[NDArray[Any]]:
     labels = {column.index for column in head.header.columns if column.role in _TEXT_ROLES}
     # A log's time stamps do not repeat, so pandas parses them.
     stamps = {at for at, cell in enumerate(head.first_row) if at in labels and _LOCAL_ISO_STAMP.fullmatch(cell)}
-    # Naming a type halves the parser's speed, so a column is named only once pandas has taken it for another.
+    # Forcing a column to text halves the parser's speed. So we parse without, and start again if a label came out
+    # as a number.
     as_text = set(range(head.width) if decimal == "," or head.header.lists_sites else ())
     while True:
         stamps -= as_text

@@ -41,7 +41,7 @@ def netcdf_blocks(name: str, content: bytes, options: ReadOptions, budget: Budge
     try:
         with _ONE_AT_A_TIME, netCDF4.Dataset("memory", memory=content) as opened:
             budget.spend(name, cells=sum(int(variable.size) for variable in opened.variables.values()))
-            store = xarray.backends.NetCDF4DataStore(opened)  # type: ignore[no-untyped-call]
+            store = xarray.backends.NetCDF4DataStore(opened)
             dataset = xarray.open_dataset(store, decode_timedelta=False)
             return list(dataset_blocks(name, dataset, options, budget, findings))
     except (OSError, RuntimeError, ValueError, OverflowError):

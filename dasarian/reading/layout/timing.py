@@ -68,7 +68,7 @@ def timing_of(table: Table, options: ReadOptions, findings: Findings) -> Timing:
     minutes = each(table.cells[columns["minute"].index], _whole) if "minute" in columns else 0
     seconds = clocks.seconds + 60 * minutes
     if np.isnan(seconds).any() and len(np.unique(dated := days[~np.isnat(days)])) == len(dated):
-        seconds = np.nan_to_num(seconds)  # with a row a day, the time is only that of an extreme
+        seconds = np.nan_to_num(seconds)  # in a daily table the time says when an extreme fell, and may be blank
     known = seconds[~np.isnan(seconds)]
     if known.max(initial=0) == DAY_SECONDS and known.min() > 0 and len(hours := np.unique(known)) > 1:
         findings.file("assumed", Message("found.interval_ends"), table.file)

@@ -155,7 +155,7 @@ def _with_month_name(month: int, numbers: list[str]) -> tuple[float, float, floa
 def _from_numbers(numbers: list[str]) -> tuple[float, float, float, int]:
     lengths, values = [len(number) for number in numbers], [int(number) for number in numbers]
     match lengths:
-        case [7 | 8] if values[0] // 100 % 100 > 12:  # a century, where the month would be
+        case [7 | 8] if values[0] // 100 % 100 > 12:  # digits 5-6 are no month, so the year comes last
             return values[0] // 1_000_000, values[0] // 10_000 % 100, values[0] % 10_000, _YEAR_LAST
         case [8]:
             return values[0] // 10_000, values[0] // 100 % 100, values[0] % 100, _SURE
@@ -187,7 +187,7 @@ def _settle(
     most = max(flags.sum() for flags in valid.values())
     fitting = [order] if order else [name for name in readings if valid[name].sum() == most]
     if "ymd" in fitting and len(fitting) > 1 and np.ptp(fields[open_to_doubt, 0]) > np.ptp(fields[open_to_doubt, 2]):
-        fitting.remove("ymd")  # its years would change faster than its days
+        fitting.remove("ymd")  # read so, the year would change more often than the day
     example = texts[int(np.argmax(open_to_doubt & (fields[:, 0] != fields[:, 1])))].strip()
     chosen = _most_regular({name: readings[name] for name in fitting}, timed=timed)
     chosen = chosen or (usual if usual in fitting else None)
@@ -232,7 +232,7 @@ def _unswapped(fields: Floats, days: Times) -> Times | None:
 
 
 def _early_days(fields: Floats) -> Times | None:
-    """With no day past the 12th, such a spreadsheet leaves no text: 1, 2, 3 March are the 3rd of three months."""
+    """The same swap in a table that ends by the 12th, where 1, 2, 3 March became 3 January, February and March."""
     years, months, days = fields[~np.isnan(fields[:, 0]), :3].T
     if len(days) < 3 or np.ptp(years) or np.ptp(days) or not 1 < days[0] <= 12 or (abs(np.diff(months)) != 1).any():
         return None

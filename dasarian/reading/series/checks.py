@@ -1,5 +1,7 @@
 """Checks on single readings. What cannot be true becomes a gap; what is only suspect is reported and kept."""
 
+from typing import Any
+
 import numpy as np
 
 from dasarian.core.arrays import Flags, Floats
@@ -48,7 +50,12 @@ def _screen(track: Track, findings: Findings) -> None:
     for cell, (kind, message) in _CELL_NOTES.items() if track.kinds.max() > Cell.BLANK else ():
         findings.rows(kind, message, track.rows[track.kinds == cell], track.site, track.variable)
     if unit := likely_unit(values, variable):
-        values_of = {"variable": variable.name, "site": track.site, "unit": unit.name, "ours": variable.unit}
+        values_of: dict[str, Any] = {
+            "variable": variable.name,
+            "site": track.site,
+            "unit": unit.name,
+            "ours": variable.unit,
+        }
         file = findings.place(track.rows[0]).file
         raise InputError("read.site_unit", file, answer={variable.name: unit.name}, **values_of)
 
@@ -111,7 +118,7 @@ def _report_stuck(track: Track, findings: Findings) -> None:
     same = values[1:] == values[:-1]
     if track.variable in _RESTS_AT_ZERO or track.variable == "humidity":
         same &= values[1:] != (100 if track.variable == "humidity" else 0)
-    if not (same[:-8] & same[3:-5] & same[5:-3] & same[8:]).any():  # a quick sign of ten equal readings
+    if not (same[:-8] & same[3:-5] & same[5:-3] & same[8:]).any():  # any run of ten passes this cheap test
         return
     firsts, lasts = np.flatnonzero(np.diff(same, prepend=False, append=False)).reshape(-1, 2).T
     repeats = lasts - firsts

@@ -134,7 +134,7 @@ def _extent(rain: Floats, expected: Floats, worst: int, *, dry: bool) -> Span:
     """The months around the worst year over which the evidence of a fault adds up to most."""
     usual = expected + 1e-3
     evidence = 0.4 * usual - rain if dry else np.minimum(rain - 3 * usual, 2 * usual)
-    # Months without evidence, such as gaps and the dry season, count slightly against.
+    # A small cost for each month keeps the span from spreading over gaps and the dry season.
     evidence = np.nan_to_num(evidence) - 0.01
     middle = worst + int(np.argmax(evidence[worst : worst + 12]))
     totals = np.append(0, np.cumsum(evidence))
@@ -173,7 +173,7 @@ def _level_steps(departures: Floats) -> Iterator[tuple[int, int, float]]:
         shift = -sums[row, at] / weights[row, at]
         rest = (values[row] - shift * (np.arange(known.shape[1]) > at))[known[row]]
         rest -= rest.mean()
-        # Months are not independent, so fewer of them count.
+        # Neighbouring months are correlated, which leaves fewer independent ones to show the step.
         memory = np.clip(rest[1:] @ rest[:-1] / max(rest @ rest, 1e-9), 0, 0.95)
         if (
             abs(shift) > scatter[row]

@@ -20,7 +20,7 @@ def proven_unit(block: Block, blocks: list[Block], source: Source) -> Unit | Non
         usual = np.nanmedian(block.values)
         return variable.units[0] if usual > 850 else variable.unit_named("mmHg") if 730 < usual < 790 else None
     if variable.unit in ("mm", "mm/h"):
-        # In inches the bucket tips at 0.01.
+        # The gauge counts in steps of 0.2 mm or 0.01 in, so a log with no reading under 0.2 is in mm.
         wet = columns.get("rain", np.empty(0))
         tips = wet[wet > 0]
         return variable.units[0] if len(tips) and tips.min() >= source.resolution["mm"] else None
