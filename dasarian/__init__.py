@@ -14,24 +14,30 @@ if TYPE_CHECKING:
     from dasarian.core.errors import InputError as InputError
     from dasarian.jobs.classify.job import classify as classify
     from dasarian.jobs.forecast.job import forecast as forecast
+    from dasarian.jobs.models.job import models as models
     from dasarian.jobs.plan.job import plan as plan
     from dasarian.jobs.significance.job import significance as significance
     from dasarian.reading import read as read
     from dasarian.report.notebook import to_html as to_html
     from dasarian.report.output import save as save
     from dasarian.report.output import to_xarray as to_xarray
+    from training.jobs import evaluate as evaluate
+    from training.jobs import train as train
 
 _HOMES = {
     "DasarianError": "dasarian.core.errors",
     "InputError": "dasarian.core.errors",
     "classify": "dasarian.jobs.classify.job",
+    "evaluate": "training.jobs",
     "forecast": "dasarian.jobs.forecast.job",
+    "models": "dasarian.jobs.models.job",
     "plan": "dasarian.jobs.plan.job",
     "read": "dasarian.reading",
     "save": "dasarian.report.output",
     "significance": "dasarian.jobs.significance.job",
     "to_html": "dasarian.report.notebook",
     "to_xarray": "dasarian.report.output",
+    "train": "training.jobs",
 }
 __all__ = list(_HOMES)
 

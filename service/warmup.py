@@ -16,5 +16,5 @@ async def warm_up(app: ASGIApp, catalog: Catalog) -> None:
     await post(app, "/classify", {"series": series, "of": "forecast"})
     await post(app, "/plan", {"series": series[:1], "et0": [4] * 12})
     for name in catalog.store.names()[:WARM_MODELS]:
-        if (model := catalog.describe(name)).get("kind") == KIND:
-            await post(app, "/forecast", {"model": name, "only": [model["sites"][0]["name"]]})
+        if (version := catalog.in_use(name)) and version.kind == KIND:
+            await post(app, "/forecast", {"model": name, "only": [version.manifest["sites"][0]["name"]]})

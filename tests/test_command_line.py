@@ -128,7 +128,7 @@ def test_a_nasa_power_upload_is_planned_with_its_wind_at_two_metres(client):
     ("arguments", "message"),
     [
         (["evaluate", "--family", "gstar-sur"], "has no gstar-sur"),
-        (["evaluate", "--step", "month"], "apply to a new backtest"),
+        (["evaluate", "--step", "month"], "applies to a new backtest"),
         (["forecast", "--total", "year", "--exceed", "rain=nan"], "--exceed: It is out of range"),
     ],
 )

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from threadpoolctl import threadpool_limits
 
 from dasarian.core.errors import DasarianError, InputError
+from dasarian.core.messages import Message
 from dasarian.families import family_named
 from dasarian.store.model import Trained
 from training.work import Task, run
@@ -28,8 +29,6 @@ POLL_SECONDS = 5.0
 FAST_TASKS_IN_BATCH = 8
 # Bounds what the scheduler and the workers hold, however large the run.
 BATCHES_IN_FLIGHT = 1000
-_OPTION = "--scheduler"
-_SAME_RELEASE = "Install the same release of dasarian, with its dask extra, for the scheduler and every worker."
 
 logger = logging.getLogger(__name__)
 
@@ -55,18 +54,16 @@ def _connect(address: str) -> "Client":
     try:
         from distributed import Client
     except ImportError:
-        raise ClusterError("Dask is not installed.", _OPTION, 'In the checkout, run: pip install ".[dask]"') from None
+        raise ClusterError("cluster.no_dask", "scheduler") from None
     try:
         # In a thread, since a notebook's own thread already runs an event loop.
         with ThreadPoolExecutor(1) as thread:
             thread.submit(asyncio.run, _greet(address)).result()
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (ValueError, TypeError):  # TypeError: a tls:// address without certificates
-        cure = "Write it as tcp://HOST:PORT, or as tls://HOST:PORT with certificates in Dask's configuration."
-        raise InputError(f"Dask cannot use the address {address[:80]!r}.", _OPTION, cure) from None
+        raise InputError("cluster.bad_address", "scheduler", address=address) from None
     except OSError:
-        problem = f"No Dask scheduler answered at {address[:80]!r} within {CONNECT_SECONDS:g} s."
-        raise ClusterError(problem, _OPTION, "Check the address, or start one with `dask scheduler`.") from None
+        raise ClusterError("cluster.silent", "scheduler", address=address, seconds=CONNECT_SECONDS) from None
 
 
 async def _greet(address: str) -> None:
@@ -95,7 +92,9 @@ def _run_batch(tasks: Sequence[Task], release: str) -> list[Trained]:
     import scipy.linalg  # noqa: F401 - it brings a BLAS of its own, and only a loaded one can be limited
 
     if (own := metadata.version("dasarian")) != release:
-        raise ClusterError(f"A worker has dasarian {own}, and this is {release}.", _OPTION, _SAME_RELEASE)
+        raise ClusterError(
+            "cluster.cannot_run", "scheduler", detail=Message("cluster.other_release", theirs=own, ours=release)
+        )
     # As in a local run. It is never lifted, since the worker's other threads may still be fitting.
     threadpool_limits(1)
     return [run(task) for task in tasks]
@@ -109,13 +108,11 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except KilledWorker as error:
-        problem = f"{error.allowed_failures + 1} workers died on the same task."
-        raise ClusterError(problem, _OPTION, "See their logs: they may lack memory, or dasarian.") from None
+        raise ClusterError("cluster.workers_died", "scheduler", count=error.allowed_failures + 1) from None
     except (CancelledError, ClosedClientError, OSError):
-        raise ClusterError("The scheduler was lost, and nothing was published.", _OPTION, "Train again.") from None
+        raise ClusterError("cluster.lost", "scheduler") from None
     except (ImportError, RuntimeError) as error:  # RuntimeError: the scheduler could not unpickle a task
-        problem = f"The cluster could not run a task: {str(error).partition('. ')[0]}."
-        raise ClusterError(problem, _OPTION, _SAME_RELEASE) from None
+        raise ClusterError("cluster.cannot_run", "scheduler", detail=str(error).partition(". ")[0]) from None
 
 
 def _result(client: "Client", future: "Future[list[Trained]]") -> list[Trained]:
@@ -130,7 +127,6 @@ def _result(client: "Client", future: "Future[list[Trained]]") -> list[Trained]:
                 alone_since = None
             elif alone_since is None:
                 alone_since = time.monotonic()
-                logger.warning("The scheduler has no workers. Waiting up to %g s for one.", NO_WORKER_SECONDS)
+                logger.warning("%s", Message("cluster.waiting", seconds=NO_WORKER_SECONDS))
             elif time.monotonic() - alone_since > NO_WORKER_SECONDS:
-                cure = "Start some with `dask worker`, where dasarian is installed."
-                raise ClusterError("The scheduler has no workers.", _OPTION, cure) from None
+                raise ClusterError("cluster.no_workers", "scheduler") from None

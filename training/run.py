@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
+from itertools import islice
 from typing import Any
 
 from joblib import Parallel, cpu_count, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 
-from dasarian.core.errors import CannotFitError, listing
+from dasarian.core.errors import CannotFitError
+from dasarian.core.messages import Message
 from dasarian.core.series import Panel
 from dasarian.families import BASELINE_FAMILY, REGISTRY, family_named
 from dasarian.families.family import Family
@@ -72,12 +74,13 @@ def fit_and_backtest(
     # Climatology comes unasked, and a version that held nothing else would displace a good one.
     if not any(fit.family in families or not families for fit in trained.fits):
         skipped = [each for each in trained.skipped if each.family in families or not families]
-        reasons = dict.fromkeys(f"{each.site} {each.variable}: {each.reason}" for each in skipped)
-        raise CannotFitError(" ".join(["No series can be fitted.", *list(reasons)[:5]]))
+        reasons = {(each.site, each.variable, each.reason): each for each in skipped}
+        said = (Message("training.skipped", **vars(each)) for each in islice(reasons.values(), 5))
+        raise CannotFitError("training.nothing_fits", reasons=said)
     return trained
 
 
-def _default_families(panel: Panel, notes: list[str]) -> list[Family]:
+def _default_families(panel: Panel, notes: list[Message]) -> list[Family]:
     """The fast families, and the others that could suit data of this step, these variables and this many sites."""
     sites = len({series.site for series in panel.series})
     fast = [family for family in map(family_named, REGISTRY) if family.fits_in_request]
@@ -88,11 +91,8 @@ def _default_families(panel: Panel, notes: list[str]) -> list[Family]:
     ]
     if sites <= MANY_SITES or not slow:
         return fast + slow
-    fitted = " and ".join(each.name for each in fast)
-    notes.append(
-        f"With more than {MANY_SITES} sites ({sites:,} here), only {fitted} are fitted. "
-        f"Name others with --family: {listing(each.name for each in slow)}."
-    )
+    fitted, others = ([each.name for each in group] for group in (fast, slow))
+    notes.append(Message("training.many_sites", most=MANY_SITES, count=sites, fitted=fitted, others=others))
     return fast
 
 
@@ -109,7 +109,7 @@ def _plan(panel: Panel, asked: Sequence[str], options: Mapping[str, Any], traine
                 usable.append(series)
             except CannotFitError as error:
                 if asked or family.fits_in_request or family.suits(series):
-                    trained.skipped.append(Skipped(*series.key, family.name, error.problem))
+                    trained.skipped.append(Skipped(*series.key, family.name, error.message))
         for unit in family.units(panel.with_series(usable)):
             task = (tuple(unit.keys), family.fits_in_request or family.name)
             units[task] = replace(unit, sites={series.site: panel.sites[series.site] for series in unit.series})

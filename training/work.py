@@ -27,7 +27,7 @@ def run(task: Task) -> Trained:
         try:
             fitted = fitter.fit()
         except CannotFitError as error:
-            reasons = dict.fromkeys(unit.keys, f"{error.problem} {error.cure or ''}".strip()) | fitter.left_out
+            reasons = dict.fromkeys(unit.keys, error.message) | fitter.left_out
         else:
             reasons = fitter.left_out
             trained.fits.append(Fit(family.name, [key for key in unit.keys if key not in reasons], fitted))

@@ -20,7 +20,7 @@ from dasarian.jobs.context import Context, Workspace
 from dasarian.jobs.faults import checked
 from dasarian.jobs.history import History
 from dasarian.jobs.job import Asked, Found, Job
-from dasarian.jobs.request import HistoryRequest, ObservationsIn
+from dasarian.jobs.request import HistoryRequest
 from dasarian.report import output
 from dasarian.report.formats import MOST_NUMBERS
 
@@ -86,7 +86,7 @@ def job_command(job: Job[Asked, Found], print_result: Callable[..., None]) -> Ca
                 print_result(result, **{each.name: values[each.name] for each in of_printing})
 
     for_bulletin = options_for(of_bulletin, "For a bulletin.")
-    takes_indices = issubclass(job.request, ObservationsIn)
+    takes_indices = "indices" in own
     of_files = (each for each in flattened(InputsAndOutput) if takes_indices or each.name != "index_files")
     return taking([*options_for(own), *of_printing, *of_files, *for_bulletin], run)
 

@@ -3,74 +3,111 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dasarian.cli.printing import print_scores, print_skipped, print_table, print_warnings, printable
-from dasarian.core.errors import listing
+from dasarian.cli.printing import figure, percent, print_table, print_warnings, printable, say
+from dasarian.cli.speech import wording
+from dasarian.core.messages import Message
+from dasarian.jobs.evaluate.result import Backtest, Comparison, LeadScores, Scored, Standing
+from dasarian.jobs.models.result import Contents, Findings, Models, ModelVersion
+
+MOST_SKIPPED = 40
 
 
-def print_listing(answer: Mapping[str, Any]) -> None:
-    if not answer["models"]:
-        print("The store is empty. `dasarian train` and `dasarian demo` add to it.")
+def print_listing(store: Models) -> None:
+    if not store.models:
+        say("store.nothing_stored")
         return
     rows = [
         [
-            model["name"],
-            f"{model['version'] or 'none'}{' (pinned)' * bool(model['pinned'])}",
-            listing(model["versions"][::-1], 4),
-            f"{model.get('kind', '-')}{' (synthetic)' * model.get('synthetic', False)}",
-            model.get("step", "-"),
-            " to ".join(model.get("span", {}).values()),
-            listing(model.get("families", [])),
-            len(model.get("sites", [])),
+            model.name,
+            f"{model.version or 'none'}{' (pinned)' * bool(model.pinned)}",
+            wording().listing(model.versions[::-1], 4),
+            f"{model.kind or '-'}{' (synthetic)' * model.synthetic}",
+            model.step or "-",
+            _span(model),
+            ", ".join(model.families),
+            len(model.sites),
         ]
-        for model in answer["models"]
+        for model in store.models
     ]
     print_table(["model", "in use", "stored", "kind", "step", "data", "families", "sites"], rows, text_columns=7)
-    print_warnings(fault["fault"] for model in answer["models"] for fault in model["faults"])
+    print_warnings(each.fault for model in store.models for each in model.faults)
 
 
-def print_version(manifest: Mapping[str, Any]) -> None:
-    print(f"{manifest['name']} version {manifest['version']}, of kind {manifest['kind']}, made {manifest['created']}")
+def _span(model: Contents) -> str:
+    return f"{model.span.first} to {model.span.last}" if model.span else ""
+
+
+def print_version(model: ModelVersion) -> None:
+    print(f"{model.name} version {model.version}, of kind {model.kind}, made {model.created}")
     facts = {
-        "Data": " to ".join(manifest.get("span", {}).values()) + " (synthetic)" * manifest.get("synthetic", False),
-        "Step": manifest.get("step"),
-        "Sites": listing(site["name"] for site in manifest.get("sites", [])),
-        "Variables": listing(manifest.get("variables", [])),
-        "Ocean indices": listing(f"{name} to {month[:7]}" for name, month in manifest.get("indices", {}).items()),
+        "Data": _span(model) + " (synthetic)" * model.synthetic,
+        "Step": model.step,
+        "Sites": wording().listing(site.name for site in model.sites),
+        "Variables": ", ".join(model.variables),
+        "Ocean indices": ", ".join(f"{name} to {month[:7]}" for name, month in model.indices.items()),
     }
     for title, fact in facts.items():
         if fact:
             print(f"{title}: {printable(fact)}")
-    if "leaderboard" in manifest:
+    if model.families:
         print()
-        print_backtest(manifest["leaderboard"], manifest)
-    if manifest.get("fits"):
+        print_backtest(model)
+    if model.fits:
         print("\nWhat the fits found; --family F shows all of it:")
-        rows = [[fit["family"], _series_of(fit), fit["findings"]["summary"]] for fit in manifest["fits"]]
+        rows = [[fit.family, _series_of(fit), fit.findings["summary"]] for fit in model.fits]
         print_table(["family", "series", "found"], rows, text_columns=3)
 
 
-def print_backtest(rows: Sequence[Mapping[str, Any]], run: Mapping[str, Any]) -> None:
-    """Scores, then what the training `run` left out."""
-    print_scores(rows)
-    # A reason need not name its family, and several families may skip one series.
-    print_skipped([each | {"variable": f"{each['variable']} by {each['family']}"} for each in run.get("skipped", [])])
-    for note in run.get("notes", []):
-        print(f"\n{note}")
+def print_evaluation(result: Backtest | Comparison) -> None:
+    if isinstance(result, Backtest):
+        if result.synthetic:
+            say("evaluate.synthetic")
+        print_backtest(result, by_lead=result._by_lead)
+        return
+    known = {name: value for name, value in vars(result).items() if value is not None and name != "undefined"}
+    shown = {name: f"{value:.6g}" if isinstance(value, float) else value for name, value in known.items()}
+    print_table(["score", "value"], (shown | result.undefined).items(), text_columns=2)
 
 
-def print_findings(manifest: Mapping[str, Any], family: str) -> None:
-    print(f"{family} in {manifest['name']} version {manifest['version']}")
-    _print_facts({"options": manifest["options"][family]})
-    if not manifest["fits"]:
+def print_backtest(run: Scored, *, by_lead: bool = False) -> None:
+    """Scores, then what the run left out."""
+    if run.leaderboard:
+        header = ["variable", "family", "skill", "lead" if by_lead else "95 % interval", "CRPS", "RMSE", "MAE"]
+        rows = map(_score_row, run.scores if by_lead else run.leaderboard)
+        print_table([*header, "80 % cover"], rows, text_columns=2)
+    else:
+        say("evaluate.no_backtest")
+    lines = [Message("training.skipped_by", **vars(each)) for each in run.skipped[:MOST_SKIPPED]]
+    if len(run.skipped) > MOST_SKIPPED:
+        lines.append(Message("training.more_skipped", count=len(run.skipped) - MOST_SKIPPED))
+    if lines:
+        print("\n" + wording()("training.not_fitted"), *map(printable, lines), sep="\n  ")
+    for note in run.notes:
+        print(f"\n{printable(note)}")
+
+
+def _score_row(row: Standing | LeadScores) -> Sequence[object]:
+    if isinstance(row, LeadScores):
+        detail = str(row.lead)
+    else:
+        detail = " to ".join(figure(end, 3) for end in row.skill_interval or [None])
+    errors = map(figure, (row.crps, row.rmse, row.mae))
+    return [row.variable, row.family, figure(row.skill, 3), detail, *errors, percent(row.cover)]
+
+
+def print_findings(model: ModelVersion, family: str) -> None:
+    print(f"{family} in {model.name} version {model.version}")
+    _print_facts({"options": model.options[family]})
+    if not model.fits:
         print("It has no findings to show.")
-    for fit in manifest["fits"]:
+    for fit in model.fits:
         print(f"\n== {printable(_series_of(fit))} ==")
-        _print_facts(fit["findings"])
+        _print_facts(fit.findings)
 
 
-def _series_of(fit: Mapping[str, Any]) -> str:
-    sites, variables = (dict.fromkeys(each[part] for each in fit["series"]) for part in ("site", "variable"))
-    return f"{listing(variables)} at {listing(sites) if len(sites) == 1 else f'{len(sites)} sites'}"
+def _series_of(fit: Findings) -> str:
+    sites, variables = {each.site for each in fit.series}, dict.fromkeys(each.variable for each in fit.series)
+    return f"{', '.join(variables)} at {min(sites) if len(sites) == 1 else f'{len(sites)} sites'}"
 
 
 def _print_facts(facts: Mapping[str, Any], within: str = "") -> None:
@@ -92,7 +129,7 @@ def _print_facts(facts: Mapping[str, Any], within: str = "") -> None:
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return (" | " if value and isinstance(value[0], str) else " ").join(map(_cell, value)) or "-"
     if isinstance(value, bool):
         return "yes" if value else "no"

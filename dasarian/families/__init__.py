@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from dasarian.core.errors import InputError, listing
+from dasarian.core.errors import InputError
 
 if TYPE_CHECKING:
     from dasarian.families.family import Family
@@ -27,5 +27,5 @@ REGISTRY = {
 @cache
 def family_named(name: str) -> "Family":
     if name not in REGISTRY:
-        raise InputError(f"{name[:40]!r} is not a model family.", "family", f"Use one of: {listing(REGISTRY)}.")
+        raise InputError("family.unknown", "family", name=name, names=REGISTRY)
     return import_module(f"{__name__}.{REGISTRY[name]}").FAMILY

@@ -32,8 +32,7 @@ def sample(series: Series) -> Floats:
     pool = np.sort(pool, axis=1)
     if (empty := np.isnan(pool[:, 0])).any():
         when = periods.label(series.step, series.end + int(empty.argmax()))
-        problem = f"The record has no value for the {series.step} that recurs on {when}."
-        raise CannotFitError(problem, "series", "Give a history that covers the whole cycle.")
+        raise CannotFitError("family.place_unseen", "series", step=series.step, date=when)
     return pool
 
 

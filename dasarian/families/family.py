@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from dasarian.core.errors import CannotFitError, listing
+from dasarian.core.errors import CannotFitError
+from dasarian.core.messages import Message
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Key, Panel, Series
 from dasarian.core.steps import Step
@@ -28,7 +29,7 @@ class Fitter:
     def __init__(self, family: "Family", unit: Panel, options: object | None = None) -> None:
         self.family, self.unit, self.options = family, unit, options or family.options()
         # The series that `fit` went on without, and why.
-        self.left_out: dict[Key, str] = {}
+        self.left_out: dict[Key, Message] = {}
 
     def fit(self) -> Fitted:
         return self.family.fit_checked(self.unit, self.options)
@@ -63,18 +64,18 @@ class Family:
 
     def check_step(self, step: Step) -> None:
         if step not in self.minimum_history:
-            cure = f"Use the step {' or '.join(self.minimum_history)}; finer data are aggregated to it."
-            raise CannotFitError(f"{self.name} does not forecast by {step}.", "step", cure)
+            raise CannotFitError("family.other_step", "step", family=self.name, step=step, steps=self.minimum_history)
 
     def check(self, series: Series) -> None:
         """Raises CannotFitError with the reason when this series cannot be fitted."""
         self.check_step(series.step)
         if not self.suits(series):
-            raise CannotFitError(f"{self.name} forecasts only {listing(self.variables or ())}.", "family")
+            raise CannotFitError("family.other_variable", "family", family=self.name, variables=self.variables)
         observed, needed = np.count_nonzero(~np.isnan(series.values)), self.minimum_history[series.step]
         if observed < needed:
-            problem = f"{self.name} needs at least {needed} observed {series.step}s, and this series has {observed}."
-            raise CannotFitError(problem, "series", "Give a longer history.")
+            raise CannotFitError(
+                "family.too_short", "series", family=self.name, needed=needed, step=series.step, observed=observed
+            )
 
     def units(self, panel: Panel) -> list[Panel]:
         """The panel split into this family's units of work."""

@@ -25,8 +25,7 @@ def learn(unit: Panel, options: GstarSurOptions) -> Fitted:
     found = estimation.estimate(unit, options)
     final = sur(found.design, found.targets, found.estimate.significant) if options.significant_only else found.estimate
     if (root := space.largest_root(found.space, final.coefficients)) >= 1:
-        problem = f"The gstar-sur fit is unstable: its largest root is {root:.4f}, so its forecasts would explode."
-        raise CannotFitError(problem, "options", "Set gstar-sur.difference=yes, or use other lags.")
+        raise CannotFitError("family.unstable", "options", root=root)
     findings = {"summary": estimation.described(found), **found.findings, "largest_root": root}
     findings["residual_covariance"] = final.covariance.tolist()
     findings["coefficients"] = estimation.coefficient_rows(found, final)

@@ -5,7 +5,8 @@ from dataclasses import Field, dataclass, field, fields
 from functools import cache
 from typing import Any, ClassVar, Literal, Self, TypeVar, get_args, get_origin
 
-from dasarian.core.errors import InputError, listing
+from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
 
 Value = TypeVar("Value")
 MOST_CANDIDATES = 40
@@ -32,13 +33,12 @@ class Options:
         """Values given by name stand over those of the `preset`."""
         names = [declared.name for declared in fields(cls)] + ["preset"] * bool(cls.PRESETS)
         if unknown := [name for name in given if name not in names]:
-            cure = f"Use one of: {listing(names)}." if names else "This family has none."
-            raise InputError("There is no such option.", unknown[0][:40], cure)
+            raise InputError("option.unknown" if names else "option.none", unknown[0][:40], names=names)
         values = dict(given)
         if (preset := values.pop("preset", None)) is None:
             return cls(**values)
         if str(preset) not in cls.PRESETS:
-            raise InputError(f"{str(preset)[:40]!r} is not a preset.", "preset", f"Use one of: {listing(cls.PRESETS)}.")
+            raise InputError("option.no_preset", "preset", preset=preset, names=cls.PRESETS)
         return cls(**{**cls.PRESETS[preset], **values})
 
 
@@ -48,16 +48,16 @@ def _kind(declared: Field[Any]) -> tuple[bool, Any]:
     return many, get_args(declared.type)[0] if many else declared.type
 
 
-def allowed(declared: Field[Any]) -> str:
+def allowed(declared: Field[Any]) -> Message:
     """The values that an option takes, in words."""
     many, kind = _kind(declared)
     if kind is bool:
-        return "true or false"
+        return Message("option.flag")
     if get_origin(kind) is Literal:
-        return f"{'any' if many else 'one'} of {listing(get_args(kind))}"
-    low, high = declared.metadata["limits"]
-    number = "whole number" if kind is int else "number"
-    return f"{f'{number}s' if many else f'a {number}'} from {low:g} to {high:g}"
+        return Message(f"option.choice{'s' * many}", choices=get_args(kind))
+    # As they are typed, with a decimal point in any language.
+    low, high = (f"{limit:g}" for limit in declared.metadata["limits"])
+    return Message(f"option.{'whole' if kind is int else 'number'}{'s' * many}", low=low, high=high)
 
 
 def _checked(declared: Field[Any], given: Any) -> Any:
@@ -75,8 +75,8 @@ def _checked(declared: Field[Any], given: Any) -> Any:
     except ValueError:
         valid = False
     if not valid or not (members or declared.default == ()) or len(members) > MOST_CANDIDATES:
-        cure = f"Use {allowed(declared)}{f', up to {MOST_CANDIDATES} with commas between' * many}."
-        raise InputError(f"{str(given)[:40]!r} is not allowed.", declared.name, cure)
+        takes = Message("option.up_to", allowed=allowed(declared), most=MOST_CANDIDATES) if many else allowed(declared)
+        raise InputError("option.refused", declared.name, given=str(given), allowed=takes)
     return tuple(dict.fromkeys(values)) if many else values[0]
 
 

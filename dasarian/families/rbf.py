@@ -9,6 +9,7 @@ import numpy as np
 from dasarian.core import periods
 from dasarian.core.arrays import Floats, Ints
 from dasarian.core.errors import CannotFitError
+from dasarian.core.messages import Message
 from dasarian.core.series import Key, Panel
 from dasarian.core.steps import Step
 from dasarian.families.family import Fitted
@@ -122,10 +123,7 @@ def held_out(count: int, options: RbfOptions) -> tuple[Ints, Ints]:
 def learn(unit: Panel, options: RbfOptions) -> Fitted:
     inputs, targets = table(unit)
     if len(inputs) < FEWEST_ROWS:
-        problem = (
-            f"rbf needs {FEWEST_ROWS} hours with both variables, now and 1 and 24 hours before; found {len(inputs)}."
-        )
-        raise CannotFitError(problem, "series", "Give a longer history.")
+        raise CannotFitError("family.few_hours", "series", needed=FEWEST_ROWS, found=len(inputs))
     scales = {"inputs": min_max(inputs), "targets": min_max(targets)}
     rows, outputs = _scaled(inputs, scales["inputs"]), _scaled(targets, scales["targets"])
     training, held = held_out(len(rows), options)
@@ -167,8 +165,8 @@ def project(model: Fitted, lags: Floats, origins: Ints, horizon: int) -> Floats:
     return recurse(next_hour, lags[:, order], horizon, *model["reach"][order].T)[:, order]
 
 
-def unusable(unit: Panel, options: RbfOptions) -> dict[Key, str]:
-    reason = "rbf needs usable records of both temperature and humidity at the site."
+def unusable(unit: Panel, options: RbfOptions) -> dict[Key, Message]:
+    reason = Message("family.needs_both")
     return {} if len(unit.series) == len(VARIABLES) else dict.fromkeys(unit.keys, reason)
 
 

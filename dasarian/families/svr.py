@@ -147,7 +147,7 @@ def learn(unit: Panel, options: SvrOptions) -> Fitted:
         if machine := solve(inputs, targets, best):
             break
     else:
-        raise CannotFitError("svr did not converge with any setting.", "options", "Use a smaller svr.c or svr.gamma.")
+        raise CannotFitError("family.not_converged", "options")
     findings = {
         "summary": "{kernel}, look-back {look_back}, C {c:g}, γ {gamma:g}, ε {epsilon:g}".format_map(best._asdict()),
         "chosen": best._asdict(),

@@ -14,13 +14,15 @@ Row = tuple[Any, ...]
 
 @dataclass(frozen=True)
 class Column:
-    """Dates and times are ISO text in the rows, and a share runs from 0 to 1. Any cell may be None.
+    """Dates and times are ISO text in the rows, a share runs from 0 to 1, and a score shows three decimals.
+
+    Any cell may be None.
 
     A workbook heads it with `title`, or else with the text `column.NAME`, and words its cells by the topic `names`.
     """
 
     name: str
-    kind: Literal["text", "number", "share", "count", "flag", "date", "time"] = "number"
+    kind: Literal["text", "number", "score", "share", "count", "flag", "date", "time"] = "number"
     title: Message | None = None
     names: str | None = None
 
@@ -40,8 +42,8 @@ class Table:
         return frame.astype({column.name: _DTYPES[column.kind] for column in self.columns})
 
 
-_DTYPES = {"text": "str", "number": "float64", "share": "float64", "count": "Int64", "flag": "boolean"}
-_DTYPES |= {"date": "datetime64[s]", "time": "datetime64[s]"}
+_DTYPES = {"text": "str", "number": "float64", "score": "float64", "share": "float64", "count": "Int64"}
+_DTYPES |= {"flag": "boolean", "date": "datetime64[s]", "time": "datetime64[s]"}
 
 SITE = Column("site", "text")
 VARIABLE = Column("variable", "text", names="variable")

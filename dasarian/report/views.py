@@ -5,6 +5,8 @@ from typing import Any
 
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
+from dasarian.jobs.evaluate.result import Backtest
+from dasarian.jobs.models.result import ListedModel
 from dasarian.mts.findings import Findings, Group
 from dasarian.report.markup import Content, Html, joined, section, tag
 from dasarian.report.sections import notices, signals
@@ -67,18 +69,17 @@ def season_view(report: SiteReport, t: Wording) -> Html:
     )
 
 
-def model_view(listed: Mapping[str, Any], manifest: Mapping[str, Any], metrics: Mapping[str, Any], t: Wording) -> Html:
-    """`listed` is the model's entry in the catalog. `manifest` and `metrics` are those of one version."""
-    first, last = (t.period(Step(manifest["step"]), manifest["span"][end]) for end in ("first", "last"))
+def model_view(listed: ListedModel, manifest: Mapping[str, Any], metrics: Backtest, t: Wording) -> Html:
+    """`manifest` and `metrics` are those of one of the listed model's versions."""
+    first, last = (t.period(metrics.step, manifest["span"][end]) for end in ("first", "last"))
     trained = {"created": t.day(manifest["created"]), "sites": t.number(len(manifest["sites"]), 0)}
-    versions = {"versions": ", ".join(map(str, listed["versions"])), "in_use": listed["version"]}
+    versions = {"versions": ", ".join(map(str, listed.versions)), "in_use": listed.version}
     about = tag("p", t("scores.about", first=first, last=last, **trained, **versions))
-    title = t("scores.title", name=metrics["model"], version=metrics["version"])
-    notes = notices.library_notes([*(each["fault"] for each in listed["faults"]), *manifest["notes"]], t)
-    skipped = [each for each in manifest["skipped"] if metrics["site"] in (None, each["site"])]
+    title = t("scores.title", name=metrics.model, version=metrics.version)
+    notes = notices.library_notes([*(each.fault for each in listed.faults), *metrics.notes], t)
     return joined(
-        notices.synthetic_label(manifest["synthetic"], t),
-        section(title, about, notes, skipped_series(skipped, t), tag("p.note", t("scores.meaning"))),
+        notices.synthetic_label(metrics.synthetic, t),
+        section(title, about, notes, skipped_series(metrics.skipped, t), tag("p.note", t("scores.meaning"))),
         backtest_sections(metrics, t),
     )
 

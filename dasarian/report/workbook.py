@@ -15,7 +15,14 @@ from dasarian.report.source import source_in_words
 
 _EXCEL_ROWS = 1_048_576
 _NAME_WIDTH, _NUMBER_WIDTH = 26, 16
-_PATTERNS = {"number": "0.0", "share": "0%", "count": "0", "date": "yyyy-mm-dd", "time": "yyyy-mm-dd hh:mm"}
+_PATTERNS = {
+    "number": "0.0",
+    "score": "0.000",
+    "share": "0%",
+    "count": "0",
+    "date": "yyyy-mm-dd",
+    "time": "yyyy-mm-dd hh:mm",
+}
 
 
 class _Sheet:

@@ -12,12 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from dasarian.core.errors import ArtifactError
+from dasarian.core.messages import Message, restored, stored
 from dasarian.store import shards
 from dasarian.store.disk import sync_folder, try_lock, write_durably
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 _SHARD = re.compile(r"[a-z0-9_-]+")
+# These hold no messages, and are too long in a large model to be searched for them.
+_WORDLESS = ("sites", "site_shards", "checksums", "sizes")
 _LIBRARIES = ("dasarian", "numpy", "scipy", "joblib", "scikit-learn")
 
 
@@ -29,26 +32,30 @@ class Version:
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.name, self.number = folder, folder.parent.name, int(folder.name[1:])
-        self.fault: ArtifactError | None = None  # the first that loading met
+        self.fault: Message | None = None  # the first that loading met
         self.opened: Any = None  # the model that was built from it
         try:
             file = (folder / MANIFEST).open("rb")
             weakref.finalize(self, file.close)
             try_lock(file.fileno(), shared=True)
             self._manifest_file = file.name, os.fstat(file.fileno()).st_ino
-            self.manifest: Mapping[str, Any] = json.load(file)
-            newer = self.manifest["format"] > FORMAT
+            written = json.load(file)
+            newer = written["format"] > FORMAT
         except (OSError, ValueError, KeyError, TypeError):
-            raise self._damaged("its manifest is missing or incomplete") from None
+            raise self._damaged(Message("store.incomplete", file=MANIFEST)) from None
         if newer:
-            problem = f"The stored {self} has format {self.manifest['format']}, and this release reads up to {FORMAT}."
-            raise ArtifactError(problem, cure="Upgrade dasarian.")
-        if self.manifest.get("checksum") != _digest(self.manifest):
-            raise self._damaged("its manifest does not match its checksum")
+            raise ArtifactError(
+                "store.newer_format", name=self.name, number=self.number, format=written["format"], most=FORMAT
+            )
+        if written.get("checksum") != _digest(written):
+            raise self._damaged(Message("store.altered", file=MANIFEST))
+        self.manifest: Mapping[str, Any] = {
+            key: each if key in _WORDLESS else restored(each) for key, each in written.items()
+        }
         for shard, size in self.manifest["sizes"].items():
             path = folder / f"{shard}.joblib"
             if not (_SHARD.fullmatch(shard) and path.is_file() and path.stat().st_size == size):
-                raise self._damaged(f"{path.name} is missing or incomplete")
+                raise self._damaged(Message("store.incomplete", file=path.name))
 
     def __str__(self) -> str:
         return f"version {self.number} of {self.name}"
@@ -75,7 +82,7 @@ class Version:
         try:
             return shards.from_bytes(data)
         except ArtifactError as error:
-            raise self._damaged(f"{shard}.joblib was refused, as {error.problem}") from None
+            raise self._damaged(Message("store.refused", file=f"{shard}.joblib", why=error.message)) from None
 
     def verify(self) -> None:
         for shard in self.manifest["sizes"]:
@@ -85,18 +92,15 @@ class Version:
         try:
             data = (self.folder / f"{shard}.joblib").read_bytes() if shard in self.manifest["sizes"] else b""
         except OSError as error:
-            raise self._damaged(f"{shard}.joblib cannot be read ({error.strerror})") from None
+            raise self._damaged(Message("store.unreadable", file=f"{shard}.joblib", detail=error.strerror)) from None
         if hashlib.sha256(data).hexdigest() != self.manifest["checksums"].get(shard):
-            raise self._damaged(f"{shard}.joblib does not match its checksum")
+            raise self._damaged(Message("store.altered", file=f"{shard}.joblib"))
         return data
 
-    def _damaged(self, reason: str) -> ArtifactError:
-        def error() -> ArtifactError:
-            return ArtifactError(f"The stored {self} is damaged: {reason}.", cure="Restore it, or train again.")
-
-        # The kept one is never raised, since a traceback would keep this object and its lock alive.
-        self.fault = self.fault or error()
-        return error()
+    def _damaged(self, reason: Message) -> ArtifactError:
+        fault = Message("store.damaged", name=self.name, number=self.number, reason=reason)
+        self.fault = self.fault or fault
+        return ArtifactError(fault)
 
 
 def write_version(folder: Path, kind: str, details: Mapping[str, Any], contents: Iterable[tuple[str, object]]) -> None:
@@ -110,7 +114,7 @@ def write_version(folder: Path, kind: str, details: Mapping[str, Any], contents:
         "kind": kind,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "libraries": {library: metadata.version(library) for library in _LIBRARIES},
-        **json.loads(json.dumps(details, allow_nan=False)),
+        **json.loads(json.dumps(stored(details), allow_nan=False)),
         "checksums": checksums,
         "sizes": sizes,
     }

@@ -6,9 +6,10 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from dasarian.core.errors import ArtifactError, InputError
+from dasarian.core.messages import Message
 from dasarian.store.versions import Store, Version
 
 RETRY_SECONDS = 1.0
@@ -16,7 +17,6 @@ RETRY_SECONDS = 1.0
 OPEN_BY_NUMBER = 4
 # A larger version starts on its sizes alone when nothing else is serving, and each shard is checked as it loads.
 VERIFY_AT_START_BYTES = 50_000_000
-_LISTED = ("kind", "created", "synthetic", "step", "span", "families", "variables", "indices", "sites")
 
 logger = logging.getLogger(__name__)
 Opened = TypeVar("Opened")
@@ -29,7 +29,7 @@ class Catalog:
         self.store = Store(root)
         self._in_use: dict[str, Version] = {}
         self._by_number: dict[tuple[str, int], Version] = {}
-        self._faults: dict[tuple[str, int], tuple[float, ArtifactError]] = {}
+        self._faults: dict[tuple[str, int], tuple[float, Message]] = {}
         self._loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def ready(self, name: str, number: int | None = None) -> Version | None:
@@ -51,27 +51,24 @@ class Catalog:
                     self._keep(found, in_use=number is None)
                     return found
                 faults.append(found)
-        raise ArtifactError(faults[0].problem, cure=faults[0].cure)
+        raise ArtifactError(faults[0])
 
-    def describe(self, name: str) -> dict[str, Any]:
-        """The model's versions, the one in use with what it holds, and any that were found damaged."""
+    def in_use(self, name: str) -> Version | None:
+        """None if no version is whole."""
         try:
-            version = self.ready(name) or self.version(name)
-            in_use = {"version": version.number} | {k: version.manifest[k] for k in _LISTED if k in version.manifest}
+            return self.ready(name) or self.version(name)
         except ArtifactError:
-            in_use = {"version": None}
-        numbers = self.store.numbers(name)
-        faults = [{"version": n, "fault": str(known[1])} for n in numbers if (known := self._faults.get((name, n)))]
-        return {"name": name, "versions": numbers[::-1], "pinned": self.store.pinned(name), **in_use, "faults": faults}
+            return None
 
-    def models(self) -> list[dict[str, Any]]:
-        return [self.describe(name) for name in self.store.names()]
+    def faults(self, name: str) -> dict[int, Message]:
+        """What is wrong with each version that was found damaged."""
+        return {number: known[1] for number in self.store.numbers(name) if (known := self._faults.get((name, number)))}
 
-    def _recent_fault(self, name: str, number: int) -> ArtifactError | None:
+    def _recent_fault(self, name: str, number: int) -> Message | None:
         when, fault = self._faults.get((name, number), (0.0, None))
         return fault if time.monotonic() - when < RETRY_SECONDS else None
 
-    def _open(self, name: str, number: int) -> Version | ArtifactError:
+    def _open(self, name: str, number: int) -> Version | Message:
         for held in (self._in_use.get(name), self._by_number.get((name, number))):
             if held and held.number == number:
                 replaced = held.replaced
@@ -87,11 +84,11 @@ class Catalog:
             if name in self._in_use or (name, number) in self._faults or version.size <= VERIFY_AT_START_BYTES:
                 version.verify()
         except ArtifactError as error:
-            return self._record(name, number, ArtifactError(error.problem, cure=error.cure))
+            return self._record(name, number, error.message)
         self._faults.pop((name, number), None)
         return version
 
-    def _record(self, name: str, number: int, fault: ArtifactError) -> ArtifactError:
+    def _record(self, name: str, number: int, fault: Message) -> Message:
         if (name, number) not in self._faults:
             logger.warning("%s", fault)
         self._faults[name, number] = (time.monotonic(), fault)
@@ -125,7 +122,7 @@ def opener(kind: str, build: Callable[[Version], Opened]) -> Callable[[Version],
 
     def opened(version: Version) -> Opened:
         if version.kind != kind:
-            raise InputError(f"{version.name} is of kind {version.kind}.", "model", f"Name a model of kind {kind}.")
+            raise InputError("store.other_kind", "model", name=version.name, kind=version.kind, wanted=kind)
         built = version.opened = version.opened or build(version)
         return built
 

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from dasarian.core.arrays import read_only
 from dasarian.core.errors import DasarianError, InputError
 from dasarian.core.indices import NOAA_FILES, index_series
 from dasarian.core.jsontext import to_json
+from dasarian.core.messages import Message, verbatim
 from dasarian.core.series import Indices, Series
 from dasarian.reading.indices import MAX_FILE_BYTES, parse_indices
 from dasarian.store.disk import write_durably
@@ -36,12 +38,14 @@ class SavedIndices:
                 saved = json.loads(self.path.read_bytes()).items()
                 found = {name: index_series(name, start, np.array(row, float), name) for name, (start, row) in saved}
             except (ValueError, TypeError, AttributeError, InputError):
-                logger.warning("The saved ocean indices are damaged. `dasarian indices update` replaces them.")
+                logger.warning("%s", Message("saved_indices.damaged"))
                 found = dict(self._loaded[1])
+            for index in found.values():
+                read_only(index.values)
             self._loaded = stamp, found
         return self._loaded[1]
 
-    def update(self, source: str = NOAA_PSL) -> dict[str, str]:
+    def update(self, source: str = NOAA_PSL) -> dict[str, Message]:
         """Downloads both files. One that fails leaves its last good copy in place; the reasons are returned."""
         from http.client import HTTPException
 
@@ -49,8 +53,10 @@ class SavedIndices:
         for name, file in NOAA_FILES.items():
             try:
                 self._save({**self.current(), name: self._download(name, f"{source.rstrip('/')}/{file}")})
-            except (OSError, ValueError, HTTPException, DasarianError) as error:
-                failures[name] = str(error)
+            except DasarianError as error:
+                failures[name] = error.message
+            except (OSError, ValueError, HTTPException) as error:
+                failures[name] = verbatim(str(error))
         return failures
 
     def _download(self, name: str, url: str) -> Series:
@@ -59,10 +65,10 @@ class SavedIndices:
         with urlopen(url, timeout=30) as reply:
             data = reply.read(MAX_FILE_BYTES + 1)
             if getattr(reply, "length", None):  # bytes that were promised and have not come
-                raise InputError("The download is cut short or too large.", url)
+                raise InputError("saved_indices.cut_short", "source")
         index, saved = parse_indices(data, url).get(name), self.current().get(name)
         if index is None or (saved is not None and index.end < saved.end):
-            raise InputError(f"It holds less of {name} than is expected.", url)
+            raise InputError("saved_indices.less", "source", name=name)
         return index
 
     def _save(self, indices: Indices) -> None:

@@ -15,9 +15,11 @@ from typing import Any
 import numpy as np
 
 from dasarian.core import periods
-from dasarian.core.errors import InputError, listing
+from dasarian.core.errors import InputError
 from dasarian.core.indices import OCEAN
 from dasarian.core.jsontext import to_json
+from dasarian.core.messages import Message
+from dasarian.core.parts import Text
 from dasarian.core.series import Indices, Key, Panel, Series, Site
 from dasarian.core.steps import Step
 from dasarian.families import family_named
@@ -47,7 +49,7 @@ class Skipped:
     site: str
     variable: str
     family: str
-    reason: str
+    reason: Text
 
 
 @dataclass
@@ -58,7 +60,7 @@ class Trained:
     tallies: dict[str, dict[Key, Tally]] = field(default_factory=lambda: defaultdict(dict))
     skills: dict[str, dict[Key, dict[str, Any]]] = field(default_factory=lambda: defaultdict(dict))
     skipped: list[Skipped] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
 
     def add(self, other: "Trained") -> None:
         self.fits += other.fits
@@ -94,7 +96,7 @@ def publish(
         "indices": {name: periods.label(Step.MONTH, index.end - 1) for name, index in panel.indices.items()},
         "sites": [asdict(panel.sites[site]) | {"variables": names} for site, names in variables.items()],
         "site_shards": list(shard_of.values()),
-        "skipped": [asdict(skipped) for skipped in trained.skipped],
+        "skipped": [vars(skipped) for skipped in trained.skipped],
         "notes": trained.notes,
         **tables,
     }
@@ -212,27 +214,25 @@ class Model:
             self._skills[family, key] = stored and Skill.of(stored)
         return self._skills[family, key]
 
-    def metrics(self, site: str | None = None) -> dict[str, Any]:
-        """The backtest's `leaderboard` and `scores`, pooled over sites or for one."""
-        about = {"model": self.name, "version": self.version.number, "synthetic": self.manifest["synthetic"]}
-        about |= {"step": self.step, "site": site}
-        if site is None:
-            return about | {table: self.manifest[table] for table in ("leaderboard", "scores")}
+    def score_tables(self, sites: Sequence[str] = ()) -> Mapping[str, Any]:
+        """The backtest's `leaderboard` and `scores`, pooled over these sites or over all."""
+        if not sites:
+            return self.manifest
         tallies: dict[str, dict[Key, Tally]] = defaultdict(dict)
-        for key in (Key(site, variable) for variable in self.variables(site)):
+        for key in (Key(site, variable) for site in sites for variable in self.variables(site)):
             for family, record in self._entry(key)["families"].items():
                 if record["tally"]:
                     tallies[family][key] = Tally.from_stored(record["tally"])
-        return about | score_tables(tallies, self.step)
+        return score_tables(tallies, self.step)
 
     def require_site(self, site: str, field: str = "site") -> None:
         if site not in self._positions:
-            raise InputError(f"{self.name} has no site {site!r}.", field, f"Use one of: {listing(self._positions)}.")
+            raise InputError("store.no_site", field, name=self.name, site=site, sites=self._positions)
 
     def require_family(self, family: str) -> None:
         if family not in self.manifest["families"]:
-            cure = f"Use one of: {listing(self.manifest['families'])}; or train it with --family."
-            raise InputError(f"{self.version} has no {family[:40]}.", "family", cure)
+            named: dict[str, Any] = {"name": self.name, "number": self.version.number, "family": family[:40]}
+            raise InputError("store.no_family", "family", **named, families=self.manifest["families"])
 
     def has(self, key: Key) -> bool:
         return key.variable in self.variables(key.site)
@@ -252,13 +252,3 @@ class Model:
 
 
 open_model = opener(KIND, Model)
-
-
-def describe(version: Version, family: str | None = None, site: str | None = None) -> dict[str, Any]:
-    """A version of any kind: its manifest and, for a forecast model, what its fits found."""
-    about = {"name": version.name, "version": version.number, **version.manifest}
-    return (
-        about | {"fits": open_model(version).findings(family, site)}
-        if version.kind == KIND or family or site
-        else about
-    )

@@ -47,14 +47,16 @@ def _plain(value: object) -> object:
 def from_bytes(data: bytes) -> Any:
     try:
         return _PlainUnpickler(io.BytesIO(data)).load()
-    except Exception as error:  # A doctored pickle can fail in any way.
-        raise ArtifactError(str(error) or "it is cut short") from None
+    except ArtifactError:
+        raise
+    except Exception:  # A doctored pickle can fail in any way.
+        raise ArtifactError("store.malformed") from None
 
 
 class _DType:
     def __init__(self, code: str, *flags: object) -> None:
         if not _NUMERIC.fullmatch(code):
-            raise pickle.UnpicklingError(f"it holds an array of type {code!r}, which is not numeric")
+            raise ArtifactError("store.not_plain", what=f"dtype {code!r}")
         self.code, self.byte_order = code, "="
 
 
@@ -81,7 +83,7 @@ class _PlainUnpickler(pickle._Unpickler):
 
     def find_class(self, module: str, name: str) -> Any:
         if (module, name) not in _STAND_INS:
-            raise pickle.UnpicklingError(f"it names {module}.{name}, which is not a plain type")
+            raise ArtifactError("store.not_plain", what=f"{module}.{name}")
         return _STAND_INS[module, name]
 
     def _build(self) -> None:
@@ -95,6 +97,6 @@ class _PlainUnpickler(pickle._Unpickler):
             data = self._file.read(math.prod(map(int, state["shape"])) * dtype.itemsize)
             self.stack[-1] = np.frombuffer(data, dtype).reshape(state["shape"], order=state["order"])
         else:
-            raise pickle.UnpicklingError("it builds an object that is not an array")
+            raise ArtifactError("store.malformed")
 
     dispatch[pickle.BUILD[0]] = _build

@@ -28,7 +28,7 @@ def roll_back(store: Store, name: str) -> int:
     whole = (number for number in store.require(name) if _is_whole(store, name, number))
     next(whole, None)
     if (earlier := next(whole, None)) is None:
-        raise InputError(f"{name} has no earlier version that is whole.")
+        raise InputError("store.no_earlier", name=name)
     pin(store, name, earlier)
     return earlier
 
@@ -39,7 +39,7 @@ def prune(store: Store, name: str, keep: int) -> list[int]:
     It spares the pinned version, the one in use, and any that a running process has open.
     """
     if keep < 1:
-        raise InputError("At least one version must stay.", "--prune", "Give 1 or more.")
+        raise InputError("store.keep_one", "prune")
     in_use = next((number for number in store.require(name) if _is_whole(store, name, number)), None)
     spared, removed, kept = {in_use, store.pinned(name)}, [], 0
     for number in store.numbers(name):

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from dasarian.core.errors import InputError, NotFoundError, listing
+from dasarian.core.errors import InputError, NotFoundError
 from dasarian.store.artifact import Version as Version
 from dasarian.store.artifact import write_version
 from dasarian.store.disk import sync_folder
@@ -22,8 +22,7 @@ _NAME, _VERSION = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}"), re.compile(rf"
 
 def check_name(name: str, field: str = "name") -> None:
     if not _NAME.fullmatch(name):
-        cure = "Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit."
-        raise InputError(f"{name[:80]!r} cannot name a model.", field, cure)
+        raise InputError("store.bad_name", field, name=name)
 
 
 class Store:
@@ -44,12 +43,12 @@ class Store:
         """The versions that may answer, best first: the numbered one, or those from the pin or the newest back."""
         numbers, pinned = self._listing(name)
         if not numbers:
-            cure = f"Use one of: {listing(names)}." if (names := self.names()) else "Train one with `dasarian train`."
-            raise NotFoundError(f"There is no model {name[:80]!r}.", "model", cure)
+            names = self.names()
+            raise NotFoundError("store.no_model" if names else "store.empty", "model", name=name, names=names)
         if number is None:
             return numbers[numbers.index(pinned) :] if pinned else numbers
         if number not in numbers:
-            raise NotFoundError(f"{name} has no version {number}.", "version", f"Use one of: {listing(numbers)}.")
+            raise NotFoundError("store.no_version", "version", name=name, number=number, numbers=numbers)
         return [number]
 
     def folder(self, name: str, number: int) -> Path:

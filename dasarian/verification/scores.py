@@ -11,6 +11,7 @@ import numpy as np
 
 from dasarian.core.arrays import Flags, Floats
 from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
 
 DECILES = tuple(level / 10 for level in range(1, 10))
 # Lewis (1982), Industrial and Business Forecasting Methods: the upper ends of the classes of MAPE.
@@ -67,30 +68,30 @@ def table(sums: Mapping[str, Any]) -> dict[str, Any]:
     """Every score that these scalar sums support. One that is undefined is None, with its reason in `undefined`."""
     count = int(sums["count"])
     scores: dict[str, Any] = {"count": count}
-    undefined: dict[str, str] = {}
+    undefined: dict[str, Message] = {}
 
-    def put(name: str, total: str, divisor: float, reason: str = "", *, as_skill: bool = False) -> None:
+    def put(name: str, total: str, divisor: float, reason: str = "no_case", *, as_skill: bool = False) -> None:
         if total not in sums:
             return
         ratio = float(sums[total]) / float(divisor) if divisor > 0 else math.nan
         scores[name] = (1 - ratio if as_skill else ratio) if math.isfinite(ratio) else None
         if scores[name] is None:
-            undefined[name] = reason if count else "No case has both a forecast and an observation."
+            undefined[name] = Message(f"evaluate.{reason if count else 'no_case'}")
 
     put("mse", "squared", count)
     put("rmse", "squared", count)
     scores["rmse"] = scores["mse"] and math.sqrt(scores["mse"])
     put("mae", "absolute", count)
     put("bias", "error", count)
-    put("mape", "relative", 0 if sums["zeros"] else count / 100, "An observed value is 0.")
-    put("r2", "squared", sums["variation"], "The observed values do not vary.", as_skill=True)
+    put("mape", "relative", 0 if sums["zeros"] else count / 100, "zero")
+    put("r2", "squared", sums["variation"], "constant", as_skill=True)
     put("pinball", "pinball", count)
     put("crps", "crps", count)
-    put("rps", "rps", sums.get("rps_count", count), "The normal's terciles collapse, as in a dry season.")
-    put("cover", "inside", sums.get("cover_count", count), "Climatology's 10 % quantile is always 0.")
+    put("rps", "rps", sums.get("rps_count", count), "collapsed")
+    put("cover", "inside", sums.get("cover_count", count), "always_dry")
     for name, loss in (("skill", "pinball"), ("mse_skill", "squared")):
         if (baseline := sums.get(f"baseline_{loss}")) is not None:
-            put(name, loss, baseline, "Climatology makes no error here, so nothing can improve on it.", as_skill=True)
+            put(name, loss, baseline, "perfect", as_skill=True)
     return scores | {"undefined": undefined}
 
 
@@ -118,8 +119,7 @@ def compare(
     def columns(field: str, rows: Iterable[Row]) -> Floats:
         listed = list(rows)
         if wrong := [len(row) for row in listed if len(row) != len(outcome)]:
-            problem = f"A row has {wrong[0]} values, and `actual` has {len(outcome)}."
-            raise InputError(problem, field, "Give one for each actual value, with null for a gap.")
+            raise InputError("evaluate.other_length", field, count=wrong[0], actual=len(outcome))
         values = np.array(listed, dtype=float).reshape(len(listed), len(outcome)).T
         outcome[np.isnan(values).any(axis=1)] = np.nan
         return values

@@ -1,12 +1,12 @@
 """Skill over climatology with its uncertainty."""
 
 from collections.abc import Mapping
-from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from dasarian.core.arrays import Floats
+from dasarian.core.caching import cached_arrays
 from dasarian.core.parts import part
 from dasarian.core.paths import sorted_quantiles
 from dasarian.core.steps import Step
@@ -16,6 +16,8 @@ CONFIDENCE = 0.95
 RESAMPLES = 1000
 FEWEST_BLOCKS = 4
 
+Verdict = Literal["better", "no better", "worse", "undefined"]
+
 
 @part
 class RangeSkill:
@@ -24,7 +26,12 @@ class RangeSkill:
     """1 − pinball loss ÷ climatology's. Above 0 is better than climatology."""
     interval: tuple[float, float] | None
     """95 %, from resampling whole years."""
-    verdict: Literal["better", "no better", "worse", "undefined"]
+    verdict: Verdict
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> Self:
+        fields: dict[str, Any] = {name: tuple(each) if type(each) is list else each for name, each in stored.items()}
+        return cls(**fields)
 
 
 @part
@@ -32,14 +39,9 @@ class Skill(RangeSkill):
     cases: int
     by_lead: tuple[RangeSkill, ...]
 
-    @staticmethod
-    def of(stored: Mapping[str, Any]) -> "Skill":
-        by_lead = tuple(RangeSkill(**_with_tuples(each)) for each in stored["by_lead"])
-        return Skill(**_with_tuples({**stored, "by_lead": by_lead}))
-
-
-def _with_tuples(stored: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> Self:
+        return super().of({**stored, "by_lead": tuple(map(RangeSkill.of, stored["by_lead"]))})
 
 
 def skill_of(tally: Tally, step: Step) -> dict[str, Any]:
@@ -79,7 +81,7 @@ def _intervals(losses: Floats) -> list[list[float] | None]:
     return [pair if usable else None for pair, usable in zip(bounds, enough, strict=True)]
 
 
-@cache
+@cached_arrays
 def _resamples(count: int) -> Floats:
     """(block, resample): how often each block is drawn."""
     generator = np.random.Generator(np.random.PCG64(count))

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import Query, Request, Response
+from fastapi import Query, Response
 from pydantic import Field
 
 from dasarian.core import periods
@@ -11,7 +11,10 @@ from dasarian.core.parts import part
 from dasarian.core.wording import Wording
 from dasarian.jobs.bulletin import BulletinRequest
 from dasarian.jobs.context import Context
+from dasarian.jobs.evaluate.job import stored_backtest
+from dasarian.jobs.evaluate.request import BacktestRequest
 from dasarian.jobs.history import History
+from dasarian.jobs.models.job import listed
 from dasarian.jobs.request import FamilyName, Name, VariableName, VersionNumber
 from dasarian.jobs.significance.job import JOB as SIGNIFICANCE
 from dasarian.jobs.significance.request import SignificanceRequest
@@ -20,7 +23,6 @@ from dasarian.report.site import SiteReport
 from dasarian.store.model import open_model
 from service.downloads import bulletin_file, described
 from service.routing import Lang, Service, State, json_response, new_router, with_examples
-from service.transition import respond, version_named, workspace_of
 
 router = new_router("views")
 
@@ -131,22 +133,22 @@ async def bulletin(
 
 @router.get("/views/model", response_model=View)
 async def model(
-    request: Request,
+    service: Service,
     model: Annotated[Name, Query(examples=["demo"])],
     version: VersionNumber | None = None,
     site: Name | None = None,
-    lang: Language = Language.ENGLISH,
+    lang: Lang = Language.ENGLISH,
 ) -> Response:
     """A model's versions, leaderboard, skill by lead and reliability, pooled over its sites or for one."""
-    stored = open_model(await version_named(request, model, version))
 
     def work() -> Response:
-        listed = workspace_of(request).catalog.describe(model)
-        return json_response(
-            {"html": str(views.model_view(listed, stored.manifest, stored.metrics(site), _on_page(lang)))}
-        )
+        catalog = service.workspace.catalog
+        stored = open_model(catalog.version(model, version))
+        metrics = stored_backtest(BacktestRequest.model_validate({"only": site and [site]}), stored)
+        html = views.model_view(listed(catalog, model), stored.manifest, metrics, _on_page(lang))
+        return json_response(View(html=html))
 
-    return await respond(request, work)
+    return await service.respond(work)
 
 
 @router.post("/views/signals", response_model=View)

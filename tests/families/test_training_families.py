@@ -9,6 +9,7 @@ from datetime import date, datetime
 import numpy as np
 import pytest
 from fastapi.testclient import TestClient
+from pydantic import TypeAdapter
 
 from dasarian.core import periods, synthetic
 from dasarian.core.aggregation import aggregate, series_of
@@ -16,10 +17,10 @@ from dasarian.core.errors import CannotFitError, InputError
 from dasarian.core.series import Panel, Site
 from dasarian.core.steps import Step
 from dasarian.families import REGISTRY, family_named
-from dasarian.families.settings import read_options
+from dasarian.families.settings import assigned, read_options
+from dasarian.jobs.models.result import ModelVersion
 from dasarian.store.versions import Store
 from service.app import create_app
-from service.routes.models import Described
 from service.settings import Settings
 from training.run import fit_and_backtest, train
 
@@ -34,7 +35,9 @@ def fitted(trained):
 def test_options_come_from_a_preset_then_a_file_then_assignments(tmp_path):
     file = tmp_path / "options.toml"
     file.write_text('[svr]\npreset = "paper"\nc = [2, 3]\nepsilon = 0.2\n[bp-rvm]\nkernel = true\n')
-    options = read_options(["svr.epsilon=0.3, 0.4", "gstar-sur.lags=1,2,36", "bp-rvm.early_stopping=false"], file)
+    options = read_options(
+        assigned(["svr.epsilon=0.3, 0.4", "gstar-sur.lags=1,2,36", "bp-rvm.early_stopping=false"]), file
+    )
     assert (options["svr"].look_back, options["svr"].c, options["svr"].epsilon) == ((25,), (2, 3), (0.3, 0.4))
     assert options["gstar-sur"].lags == (1, 2, 36)
     assert (options["bp-rvm"].kernel, options["bp-rvm"].early_stopping) == (True, False)
@@ -59,14 +62,14 @@ def test_options_come_from_a_preset_then_a_file_then_assignments(tmp_path):
 )
 def test_a_bad_option_is_refused_with_what_is_allowed(assignment, message):
     with pytest.raises(InputError, match=message):
-        read_options([assignment])
+        read_options(assigned([assignment]))
 
 
 @pytest.mark.parametrize("content", [b"[svr", b"c = 1", b"\xff\xfe", b"[svr]\nc = {a = 1}", b"[svr]\npreset = [1]"])
 def test_a_bad_options_file_is_refused(tmp_path, content):
     (tmp_path / "options.toml").write_bytes(content)
     with pytest.raises(InputError):
-        read_options(file=tmp_path / "options.toml")
+        read_options({}, tmp_path / "options.toml")
 
 
 def test_each_kind_of_data_gets_the_families_that_suit_it():
@@ -118,7 +121,7 @@ def test_a_network_goes_on_with_the_sites_that_it_can_use():
         replace(fourth, site="new", start=fourth.end - 5, values=np.ones(5)),
     ]
     places = [*GAUGES.sites.values(), replace(GAUGES.sites[first.site], name="twin"), Site("long ago", 1, 1)]
-    options = read_options(["gstar-sur.weights=inverse-distance"])
+    options = read_options(assigned(["gstar-sur.weights=inverse-distance"]))
     trained = fit_and_backtest(Panel.of(members, places), families=["gstar-sur"], options=options, jobs=1)
     assert set(trained.fits[0].keys) == set(trained.tallies["gstar-sur"]) == {first.key, second.key, third.key}
     reasons = {each.site: each.reason for each in trained.skipped if each.family == "gstar-sur"}
@@ -152,7 +155,7 @@ def test_a_stored_family_answers_under_its_own_name(api, name):
     answer = api.post("/forecast", json={"model": model, "family": name, "samples": 2, "horizon": 360}).json()
     assert {each["family"] for each in answer["forecasts"]} == {name}
     assert np.shape(answer["forecasts"][0]["samples"]) == (2, 360)
-    found = Described.model_validate(api.get(f"/models/{model}", params={"family": name}).json()).fits
+    found = TypeAdapter(ModelVersion).validate_json(api.get(f"/models/{model}", params={"family": name}).content).fits
     assert sum(len(fit.series) for fit in found) == len(answer["forecasts"])
     assert all(fit.findings["summary"] for fit in found)
 
@@ -209,6 +212,6 @@ def test_every_listed_default_is_a_valid_assignment(cli, name):
     assert name in cli("families")[1]
     lines = [line for line in cli("families", name)[1].splitlines() if line.startswith(f"{name}.")]
     defaults = family_named(name).options()
-    assert read_options([line for line in lines if ".preset=" not in line]).get(name, defaults) == defaults
+    assert read_options(assigned([line for line in lines if ".preset=" not in line])).get(name, defaults) == defaults
     for line in lines:
-        assert (read_options([line])[name] == defaults) != (".preset=" in line)
+        assert (read_options(assigned([line]))[name] == defaults) != (".preset=" in line)

@@ -3,6 +3,7 @@
 import io
 import math
 import re
+from dataclasses import replace
 from datetime import date
 from html.parser import HTMLParser
 
@@ -11,6 +12,9 @@ import pytest
 
 from dasarian.core.language import Language
 from dasarian.core.wording import Wording
+from dasarian.jobs.evaluate.job import stored_backtest
+from dasarian.jobs.evaluate.request import BacktestRequest
+from dasarian.jobs.models.job import listed
 from dasarian.report import bulletin
 from dasarian.report.views import model_view
 from dasarian.store.catalog import Catalog
@@ -192,8 +196,8 @@ def test_the_model_view_says_what_training_left_out(cli, tmp_path):
     assert cli("train", tmp_path / "in.csv", "--name", "two", "--family", "outlook", "--artifacts", tmp_path)[0] == 0
     catalog = Catalog(tmp_path)
     model = open_model(catalog.version("two"))
-    manifest = model.manifest | {"notes": ["The slow families were left out."]}
-    read = Parsed(model_view(catalog.describe("two"), manifest, model.metrics(), Wording(Language.ENGLISH)))
+    metrics = replace(stored_backtest(BacktestRequest(), model), notes=["The slow families were left out."])
+    read = Parsed(model_view(listed(catalog, "two"), model.manifest, metrics, Wording(Language.ENGLISH)))
     assert "The slow families were left out." in read.text
     assert "this series has 9" in read.row("new")[-1]
 

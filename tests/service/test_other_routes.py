@@ -2,15 +2,16 @@ import re
 
 import pytest
 from fastapi.testclient import TestClient
+from pydantic import TypeAdapter
 
+from dasarian.jobs.evaluate.result import Backtest, Comparison
+from dasarian.jobs.models.result import Models
 from service.app import create_app
-from service.routes.metrics import Backtest, Comparison
-from service.routes.models import Models
 from service.settings import Settings
 
 
 def test_a_backtest_has_a_row_for_each_family_variable_and_lead(client):
-    rows = Backtest.model_validate_json(client.get("/metrics?model=demo").content).scores
+    rows = TypeAdapter(Backtest).validate_json(client.get("/metrics?model=demo").content).scores
     assert len({(row.family, row.variable, row.lead) for row in rows}) == len(rows) == 2 * 5 * 36
 
 
@@ -24,7 +25,7 @@ def test_pooled_scores_add_up_from_the_sites(client):
 
 def test_scores_of_posted_numbers(client):
     reply = client.post("/metrics", json={"actual": [10, 20, 30], "forecast": [12, 18, 33]})
-    scores = Comparison.model_validate_json(reply.content)
+    scores = TypeAdapter(Comparison).validate_json(reply.content)
     assert (scores.mse, scores.mae, scores.mape, scores.r2) == pytest.approx((17 / 3, 7 / 3, 40 / 3, 1 - 17 / 200))
 
 
@@ -34,7 +35,7 @@ def test_rows_of_unequal_length_are_refused(client):
 
 
 def test_models_are_listed_and_labelled_synthetic(client):
-    models = Models.model_validate_json(client.get("/models").content).models
+    models = TypeAdapter(Models).validate_json(client.get("/models").content).models
     assert [(each.name, each.synthetic) for each in models] == [
         ("demo", True),
         ("demo-hourly", True),

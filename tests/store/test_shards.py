@@ -38,7 +38,7 @@ def test_a_doctored_shard_runs_no_code(tmp_path):
             return open, (str(tmp_path / "ran"), "w")
 
     for data in (pickle.dumps(MakesAFile()), dumped({"weights": np.array([MakesAFile()])})):
-        with pytest.raises(ArtifactError, match=r"not a plain type|not numeric"):
+        with pytest.raises(ArtifactError, match=r"not a plain value"):
             shards.from_bytes(data)
     assert not (tmp_path / "ran").exists()
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from dasarian.core.errors import ArtifactError, InputError
+from dasarian.jobs.models.job import listed
 from dasarian.store import artifact as version
 from dasarian.store import catalog, upkeep
 from dasarian.store.catalog import Catalog
@@ -33,10 +34,10 @@ def test_a_pin_holds_through_later_training_until_it_is_lifted(four):
     assert served.version("farm").number == 4
     upkeep.pin(four, "farm", 2)
     four.publish("farm", "test", {}, [])
-    assert (served.describe("farm")["version"], served.describe("farm")["pinned"]) == (2, 2)
+    assert (listed(served, "farm").version, listed(served, "farm").pinned) == (2, 2)
     assert served.version("farm", 5).number == 5
     upkeep.pin(four, "farm", None)
-    assert served.describe("farm")["version"] == 5
+    assert listed(served, "farm").version == 5
 
 
 def test_rolling_back_steps_over_damage_and_stops_at_the_first(four):
@@ -95,7 +96,7 @@ def test_a_run_killed_at_any_write_damages_nothing(four, write, newest):
     assert subprocess.run([sys.executable, "-c", KILLED, four.root, str(write)]).returncode == -signal.SIGKILL
     served = Catalog(four.root)
     assert served.version("farm").load("part")[0] == newest
-    assert served.describe("farm")["faults"] == []
+    assert served.faults("farm") == {}
 
     for leftover in (four.root / "farm").glob(".*"):
         os.utime(leftover, (0, 0))

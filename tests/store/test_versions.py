@@ -37,16 +37,16 @@ def test_a_half_copied_version_waits_until_it_is_whole(tmp_path, monkeypatch, fi
     shutil.copytree(source, target)
     (target / file).write_bytes((source / file).read_bytes()[:200])
     assert served.version("farm").number == 1
-    assert [fault["version"] for fault in served.describe("farm")["faults"]] == [2]
+    assert list(served.faults("farm")) == [2]
     with pytest.raises(ArtifactError, match="damaged"):
         served.version("farm", 2)
 
     shutil.copy(source / file, target)
     assert served.version("farm").load("part")[0] == 7
-    assert served.describe("farm")["faults"] == []
+    assert served.faults("farm") == {}
 
 
-@pytest.mark.parametrize(("change", "message"), [({"format": 2}, "Upgrade dasarian"), ({"mark": 1}, "checksum")])
+@pytest.mark.parametrize(("change", "message"), [({"format": 3}, "Upgrade dasarian"), ({"mark": 1}, "checksum")])
 def test_a_changed_manifest_is_refused(tmp_path, change, message):
     path = publish(tmp_path).folder / "manifest.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | change))

@@ -6,7 +6,9 @@ from dasarian.cli import options as shared
 def demo(
     artifacts: shared.Artifacts = shared.DEFAULT_STORE, port: shared.Port = 8000, host: shared.Host = "127.0.0.1"
 ) -> None:
-    from dasarian.cli.printing import print_scores, progress_bar
+    from dasarian.cli.model_table import print_backtest
+    from dasarian.cli.printing import progress_bar, say
+    from dasarian.jobs.evaluate.result import Scored
     from dasarian.store.versions import Store
     from service import server
     from service.settings import Settings
@@ -15,16 +17,16 @@ def demo(
     key = ' -H "X-API-Key: $DASARIAN_API_KEY"' if Settings().api_key else ""
     for name, panel in demo_panels().items():
         if model := refresh(panel, Store(artifacts), name, progress_bar):
-            print(f"Published {model.version}, trained on synthetic data:")
-            print_scores(model.manifest["leaderboard"])
+            say("training.demo_published", name=name, number=model.version.number)
+            print_backtest(Scored.of(model.manifest))
         else:
-            print(f"Keeping {name} as it is.")
+            say("training.demo_kept", name=name)
         print()
     if signals := store_signals(Store(artifacts)):
         print(f"Published {signals}, an analysis of what goes with rain in synthetic data.\n")
     del model, signals  # An open version cannot be pruned.
     address = f"http://localhost:{port}"
-    print(f"The page is at {address}, and the API docs are at {address}/docs. Try:\n")
+    say("training.demo_address", address=address)
     request = """-H 'Content-Type: application/json' -d '{"model": "demo"}'"""
-    print(f"  curl {address}/forecast{key} {request}\n", flush=True)
+    print(f"\n  curl {address}/forecast{key} {request}\n", flush=True)
     server.serve(artifacts, host=host, port=port)

@@ -7,6 +7,7 @@ from typer import Context, Option, Typer
 
 from dasarian.cli import options as shared
 from dasarian.core.errors import DasarianError
+from dasarian.core.messages import Message
 
 indices = Typer(rich_markup_mode=None)
 
@@ -32,18 +33,18 @@ def update(
     failures = SavedIndices(artifacts or context.obj).update(source or NOAA_PSL)
     _print_saved(artifacts or context.obj)
     if failures:
-        reasons = " ".join(f"{name} was not updated ({reason})." for name, reason in failures.items())
-        raise DasarianError(reasons, cure="Any earlier copy is kept.")
+        said = [Message("saved_indices.failed", name=name, reason=reason) for name, reason in failures.items()]
+        raise DasarianError("saved_indices.failures", failures=said)
 
 
 def _print_saved(artifacts: Path) -> None:
-    from dasarian.cli.printing import figure, print_table
+    from dasarian.cli.printing import figure, print_table, say
     from dasarian.core.periods import label
     from dasarian.store.indices import SavedIndices
 
     saved = SavedIndices(artifacts).current()
     if not saved:
-        print(f"{artifacts} has no ocean indices. `dasarian indices update` downloads them.")
+        say("saved_indices.none", store=artifacts)
         return
     rows = (
         [name, *(label(each.step, month)[:7] for month in (each.start, each.end - 1)), figure(each.values[-1])]

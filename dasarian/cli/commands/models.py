@@ -1,13 +1,16 @@
 """List the store, show one model with what its fits found, or pin and prune its versions."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from dasarian.cli import options as shared
-from dasarian.core.errors import InputError, listing
+from dasarian.cli.speech import wording
+from dasarian.core.errors import InputError
 
 
 def models(
@@ -23,25 +26,28 @@ def models(
     output_format: shared.OutputFormat = shared.Format.TABLE,
 ) -> None:
     from dasarian.cli.model_table import print_findings, print_listing, print_version
-    from dasarian.cli.printing import print_json
+    from dasarian.jobs.models.job import all_models, described, listed
+    from dasarian.jobs.models.result import Models
+    from dasarian.jobs.result import Result
     from dasarian.store.catalog import Catalog
-    from dasarian.store.model import describe
 
-    catalog, as_json = Catalog(artifacts), output_format is shared.Format.JSON
+    catalog = Catalog(artifacts)
+    result: Result
+    show: Callable[[Any], None] = print_listing
     if changes := [bool(pin), unpin, rollback, bool(prune)].count(True):
         if name is None or changes > 1:
-            raise InputError("Name a model, and one of --pin, --unpin, --rollback and --prune.")
+            raise InputError("store.one_change")
         _look_after(artifacts, name, pin=pin, rollback=rollback, prune=prune)
-        (print_json if as_json else print_listing)({"models": [catalog.describe(name)]})
-        return
-    if name is None:
-        (print_json if as_json else print_listing)({"models": catalog.models()})
-        return
-    answer = describe(catalog.version(name, version), family, only)
-    if family and not as_json:
-        print_findings(answer, family)
+        result = Models(models=[listed(catalog, name)])
+    elif name is None:
+        result = all_models(catalog)
     else:
-        (print_json if as_json else print_version)(answer)
+        result = described(catalog.version(name, version), family, only)
+        show = partial(print_findings, family=family) if family else print_version
+    if output_format is shared.Format.JSON:
+        print(result.to_json(wording().language))
+    else:
+        show(result)
 
 
 def _look_after(artifacts: Path, name: str, *, pin: int | None, rollback: bool, prune: int | None) -> None:
@@ -50,7 +56,8 @@ def _look_after(artifacts: Path, name: str, *, pin: int | None, rollback: bool, 
 
     store = Store(artifacts)
     if prune:
-        print(f"Deleted versions: {listing(upkeep.prune(store, name, prune)) or 'none'}.", file=sys.stderr)
+        numbers = upkeep.prune(store, name, prune)
+        print(wording()("store.pruned" if numbers else "store.none_pruned", numbers=numbers), file=sys.stderr)
     elif rollback:
         upkeep.roll_back(store, name)
     else:

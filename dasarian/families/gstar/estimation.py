@@ -8,6 +8,7 @@ import numpy as np
 
 from dasarian.core.arrays import Floats
 from dasarian.core.errors import CannotFitError
+from dasarian.core.messages import Message
 from dasarian.core.series import Key, Panel
 from dasarian.core.variables import VARIABLES
 from dasarian.families.family import Fitted
@@ -36,7 +37,7 @@ class GstarOptions(Options):
     difference: Literal["auto", "yes", "no"] = option("auto", "Default: if most sites fail the Dickey-Fuller test.")
 
 
-def unusable(unit: Panel, options: GstarOptions) -> dict[Key, str]:
+def unusable(unit: Panel, options: GstarOptions) -> dict[Key, Message]:
     """The sites that the network must go on without."""
     reasons = _misplaced(unit) if options.weights == "inverse-distance" else {}
     rest = [series for series in unit.series if series.key not in reasons]
@@ -44,19 +45,19 @@ def unusable(unit: Panel, options: GstarOptions) -> dict[Key, str]:
         known = ~np.isnan(unit.with_series(rest).matrix())
         for series, shared in zip(rest, (known & (known.sum(axis=0) > 1)).sum(axis=1), strict=True):
             if shared < unit.step.cycle:
-                reasons[series.key] = "A network needs sites whose records overlap by a year, and this one's does not."
+                reasons[series.key] = Message("family.no_overlap")
     if len(rest := [series for series in rest if series.key not in reasons]) == 1:
-        reasons[rest[0].key] = "A network needs at least 2 usable sites with the same variable."
+        reasons[rest[0].key] = Message("family.alone")
     return reasons
 
 
-def _misplaced(unit: Panel) -> dict[Key, str]:
+def _misplaced(unit: Panel) -> dict[Key, Message]:
     sites = {key: unit.sites[key.site] for key in unit.keys}
     placed = [key for key, site in sites.items() if None not in (site.latitude, site.longitude)]
-    reasons = {key: "Inverse-distance weights need the site's coordinates." for key in sites if key not in placed}
+    reasons = {key: Message("family.unplaced") for key in sites if key not in placed}
     if placed:
         for later, earlier in np.argwhere(np.tril(distances([sites[key] for key in placed]) < SAME_PLACE, -1)):
-            reasons[placed[later]] = f"Inverse-distance weights cannot take a second site at {placed[earlier].site}."
+            reasons[placed[later]] = Message("family.same_place", site=placed[earlier].site)
     return reasons
 
 
@@ -71,12 +72,11 @@ class Estimated(NamedTuple):
 def estimate(unit: Panel, options: GstarOptions) -> Estimated:
     names = [series.site for series in unit.series]
     if len(names) > MOST_SITES or len(names) * max(options.lags, default=1) > MOST_STATES:
-        problem = f"A network may have {MOST_SITES} sites, and sites × the longest lag may be {MOST_STATES:,}."
-        raise CannotFitError(problem, "series", "Train it in regions, or with shorter lags.")
+        raise CannotFitError("family.large_network", "series", sites=MOST_SITES, states=MOST_STATES)
     space, checks = _stationary_space(unit, options)
     z = to_z(space, unit.matrix())
     if (fewest := int(np.count_nonzero(~np.isnan(z), axis=1).min())) < unit.step.cycle:
-        raise CannotFitError("A site has too few consecutive values to be differenced.", "series")
+        raise CannotFitError("family.cannot_difference", "series")
     space["weights"] = location_weights(options.weights, z, [unit.sites[name] for name in names])
 
     # A VAR needs several observations for each coefficient of an equation.
@@ -90,7 +90,7 @@ def estimate(unit: Panel, options: GstarOptions) -> Estimated:
     windows, targets = _sample(unit, space, space["lags"][-1])
     design = terms(space, windows)
     if np.count_nonzero(~np.isnan(targets), axis=0).min() < design.shape[-1] + 2:
-        raise CannotFitError(f"A site has too few values for {len(space['lags'])} lags.", "series", "Use fewer lags.")
+        raise CannotFitError("family.many_lags", "series", count=len(space["lags"]))
     findings = {"sites": names, **checks, **_correlations(z, names, partial), "order": order, "lags": space["lags"]}
     findings["weights"] = {"kind": options.weights, "matrix": space["weights"].tolist()}
     return Estimated(space, design, targets, sur(design, targets), findings)
@@ -105,7 +105,7 @@ def _stationary_space(unit: Panel, options: GstarOptions) -> tuple[Fitted, dict[
         if options.transform == "auto" and rejected:
             checks["transform"] = stationarity.nearest_transform(power)
     elif checks["transform"] != "none":
-        raise CannotFitError(f"{variable.name} can be negative, so it takes no transform.", "options")
+        raise CannotFitError("family.no_transform", "options", variable=variable.name)
     levels = stationarity.TRANSFORMS[checks["transform"]].forward(values)
     tests = [stationarity.dickey_fuller(row) for row in levels]
     checks["dickey_fuller"] = [{"site": key.site} | test._asdict() for key, test in zip(unit.keys, tests, strict=True)]

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from dasarian.core.arrays import Flags, Floats, Ints, window
+from dasarian.core.caching import cached_arrays
 from dasarian.core.series import Indices, Series
 from dasarian.families.outlook.smoothing import fading_sums
 
@@ -47,7 +48,7 @@ def _drivers_of(*given: Series | None) -> Drivers | None:
     return _drivers(tuple((each.start, each.values.tobytes()) if each else (0, b"") for each in given))
 
 
-@lru_cache(maxsize=256)
+@cached_arrays
 def _drivers(records: tuple[tuple[int, bytes], ...]) -> Drivers | None:
     """Every series of a request or a backtest shares this, so it is remembered by the indices' own values."""
     given = [(start, np.frombuffer(data)) for start, data in records]

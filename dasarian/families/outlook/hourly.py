@@ -56,7 +56,7 @@ def fit(series: Series) -> Fitted:
     targets = sliding_window_view(record.departures, 24)[origins]
     usable = (np.isnan(targets).sum(axis=1) <= 4) & ~np.isnan(record.departures[origins - 1])
     if usable.sum() < FEWEST_ORIGINS:
-        raise CannotFitError("outlook needs five nearly complete days in the last two years.", "series")
+        raise CannotFitError("family.few_days", "series")
     inputs, targets = record.inputs(origins[usable]), np.nan_to_num(targets[usable])
     hours = (record.start + origins[usable]) % 24
     by_hour = [np.flatnonzero(hours == hour) for hour in range(24)]

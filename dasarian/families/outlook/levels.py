@@ -49,7 +49,8 @@ def fit(series: Series) -> Fitted:
         "trend": trend,
         "scale": scale,
         "skew": skew.clip(-_MOST_SKEW, _MOST_SKEW),
-        # The cycle's error counts once, again because fitting it shrank the residuals, and more as it wanders.
+        # Extra variance for not knowing the true cycle. The cycle's own error counts 3.5 times: once for itself, once
+        # because fitting made the residuals too small, and the rest because the cycle changes over the years.
         "error": 3.5 * error / overall,
     }
 

@@ -4,11 +4,10 @@ Each memory is an AR(1) process. Their variances are learnt from how much neighb
 scale (the Allan variance), which gaps do not bias.
 """
 
-from functools import cache, lru_cache
-
 import numpy as np
 
 from dasarian.core.arrays import Floats, Ints
+from dasarian.core.caching import cached_arrays
 from dasarian.families.outlook.smoothing import chances
 
 HALF_LIFE_DAYS = np.array([8, 30, 120, 500, 3000])
@@ -24,7 +23,7 @@ _DRAWS = 1024
 _DISCOUNT = 0.7
 
 
-@cache
+@cached_arrays
 def decay(cycle: int) -> Floats:
     """Each memory's correlation from one period to the next."""
     return 0.5 ** (365.25 / (HALF_LIFE_DAYS * cycle))
@@ -48,7 +47,7 @@ def binned(anomalies: Floats, edges: Ints) -> Floats:
     return at_edges[:, 1:] - at_edges[:, :-1]
 
 
-@cache
+@cached_arrays
 def _prior(kind: str, cycle: int) -> tuple[Floats, Floats, Floats]:
     """Draws of the variances, with the inverse and the logarithm of each draw's Allan variance by scale."""
     medians, width = PRIORS[kind]
@@ -61,7 +60,7 @@ def _prior(kind: str, cycle: int) -> tuple[Floats, Floats, Floats]:
     return variances, 1 / expected, np.log(expected)
 
 
-@lru_cache(maxsize=128)
+@cached_arrays
 def _pairs(years: int, cycle: int) -> tuple[Ints, Ints, Floats, Floats]:
     """Overlapping pairs of neighbouring windows: their three edges, scale's number, fewest values and weight."""
     edges, numbers, weights = [], [], []

@@ -1,10 +1,9 @@
 """A site's response to the ocean drivers through the year: a ridge regression whose penalty the evidence chooses."""
 
-from functools import cache
-
 import numpy as np
 
 from dasarian.core.arrays import Floats, Ints
+from dasarian.core.caching import cached_arrays
 from dasarian.families.outlook.smoothing import chances, moving_mean
 
 # Prior standard deviations: of each driver's effect, and in proportion of its annual and half-yearly change.
@@ -13,13 +12,13 @@ PRIORS = {
     "amounts": ((0.16, 0.1, 0.04), (1.0, 0.8), 1.5),
     "levels": ((0.2, 0.1, 0.25), (0.7, 0.4), 2.5),
 }
-DRIFT_YEARS = 3  # changes slower than this are the memories' business
+DRIFT_YEARS = 3  # slower changes are taken out first, and left to the memories
 # How strongly a site is tied to the oceans at all: a factor on the prior variances, itself log-normal.
 _STRENGTHS = np.geomspace(0.06, 16, 9)[:, None]
 _STRENGTH_LOG_PRIOR = -0.5 * (np.log(_STRENGTHS[:, 0]) / 0.6) ** 2
 
 
-@cache
+@cached_arrays
 def _seasons(kind: str, cycle: int) -> Floats:
     angle, (annual, half_yearly) = 2 * np.pi * (np.arange(cycle) + 0.5) / cycle, PRIORS[kind][1]
     waves = [size * wave(n * angle) for n, size in ((1, annual), (2, half_yearly)) for wave in (np.cos, np.sin)]

@@ -1,11 +1,15 @@
-"""The year-ahead model: anomaly = the oceans' part + fading memories + noise, mapped back through the climate."""
+"""The year-ahead model.
 
-from functools import lru_cache
+A value is first made an anomaly: its departure from the site's climate, in standard deviations. An anomaly is the sum
+of the oceans' effect, of memories that fade at several rates, and of noise. All three are Gaussian, so the coming
+anomalies have a known mean and covariance, and the climate turns them back into values.
+"""
 
 import numpy as np
 
 from dasarian.core import dependence
 from dasarian.core.arrays import Floats, Ints
+from dasarian.core.caching import cached_arrays
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Indices, Series
 from dasarian.core.variables import VARIABLES
@@ -15,11 +19,12 @@ from dasarian.families.outlook.drivers import Drivers, drivers_of
 from dasarian.families.outlook.smoothing import recency
 
 YEARS = 100
-INDEX_MONTHS = 60  # an index that overlaps less of the record than this, or than half of it, would fit noise
-FADE_HALF_LIFE_YEARS = 0.5  # past a year, towards climatology
-LINK_HALF_LIFE_YEARS = 8  # recent years link the paths most, so that a young gauge is tied to its old neighbours
+INDEX_MONTHS = 60  # an index is used if it covers this much of the record, or half of a shorter record
+FADE_HALF_LIFE_YEARS = 0.5  # beyond a year ahead, the memories fade out at this rate
+# Two series' paths move together as their records did. Recent years count most, since a young gauge has no others.
+LINK_HALF_LIFE_YEARS = 8
 _CLIMATES = {"amounts": amounts, "levels": levels}
-_EACH_DRIVER = np.ones(3)
+_EACH_DRIVER = np.ones(3)  # multiplying by this sums over the drivers, faster than `sum` does
 
 
 def fit(series: Series, indices: Indices) -> Fitted:
@@ -46,24 +51,27 @@ def _overlap(index: Series, months: Ints) -> int:
     return int(np.count_nonzero(~np.isnan(index.between(int(months[0]), int(months[-1]) + 1))))
 
 
-@lru_cache(maxsize=256)
+@cached_arrays
 def _calendar(first: int, stop: int, cycle: int) -> tuple[Ints, Ints, Ints]:
     """These periods, their places in the year and their months."""
     span = np.arange(first, stop)
     return span, span % cycle, span // (cycle // 12)
 
 
-@lru_cache(maxsize=256)
-def _reach(first_lead: int, horizon: int, cycle: int) -> tuple[Floats, Floats]:
-    """(lead, memory): how much of each memory is left, and how much of that the forecast uses."""
+@cached_arrays
+def _memory_shares(first_lead: int, horizon: int, cycle: int) -> tuple[Floats, Floats]:
+    """(lead, memory): the share of each memory that lasts to each lead, and the share that the forecast counts on."""
     leads = np.arange(first_lead, first_lead + horizon)[:, None]
     carried = memories.decay(cycle) ** leads
     return carried, carried * 0.5 ** (np.maximum(leads - cycle, 0) / (FADE_HALF_LIFE_YEARS * cycle))
 
 
-@lru_cache(maxsize=256)
-def _oceans(drivers: Drivers, response_bytes: bytes, end: int, start: int, horizon: int) -> tuple[Floats, ...]:
-    """Their part in the anomalies up to `end` and from `start`, and its errors. No observation changes these."""
+@cached_arrays
+def _ocean_effects(drivers: Drivers, response_bytes: bytes, end: int, start: int, horizon: int) -> tuple[Floats, ...]:
+    """The oceans' effect on the years before `end`, their effect from `start` on, and the errors of that forecast.
+
+    These do not depend on the site's observations, so requests share them.
+    """
     by_place = np.frombuffer(response_bytes).reshape(-1, len(_EACH_DRIVER))
     cycle = len(by_place)
     _, past_places, past_months = _calendar(end - state.YEARS * cycle, end, cycle)
@@ -90,14 +98,17 @@ def forecast(fitted: Fitted, series: Series, indices: Indices, horizon: int) -> 
     ocean_errors: Floats = np.zeros((horizon, 0))
     if "response" in fitted:
         if drivers := drivers_of(indices, fitted["indices"]):
-            past, from_oceans, ocean_errors = _oceans(drivers, fitted["response"].tobytes(), end, series.end, horizon)
+            past, from_oceans, ocean_errors = _ocean_effects(
+                drivers, fitted["response"].tobytes(), end, series.end, horizon
+            )
             own -= past
-        else:  # Each driver is unknown, and has its usual size.
+        else:  # With no index, the oceans may be in any state, and their whole effect is an error.
             ocean_errors = fitted["response"].take(places, axis=0)
 
     now = state.state_of(own, variances, cycle, may_jump=marginal is levels)
-    carried, used = _reach(series.end - end + 1, horizon, cycle)
-    # The error's covariance is the memories' prior one, plus the noise, plus `left` @ `right`ᵀ.
+    carried, used = _memory_shares(series.end - end + 1, horizon, cycle)
+    # Knowing nothing, the error would have the covariance of the memories and the noise. `left` @ `right`ᵀ corrects
+    # that: it takes away what the past has shown, and adds the doubt about a jump in level and about the oceans.
     learnt = used @ now.explained
     left = np.concatenate([-learnt, learnt - carried @ now.explained + used @ now.from_jumps, ocean_errors], axis=1)
     right = np.concatenate([carried, used, ocean_errors], axis=1)

@@ -1,10 +1,9 @@
 """Weights and moving sums that the parts of outlook share."""
 
-from functools import cache
-
 import numpy as np
 
 from dasarian.core.arrays import Flags, Floats
+from dasarian.core.caching import cached_arrays
 
 
 def recency(count: int, half_life: float) -> Floats:
@@ -28,7 +27,7 @@ def moving_mean(values: Floats, weights: Floats | Flags, reach: int) -> Floats:
     return (sums[:-1] / np.maximum(sums[-1], 1e-6)).reshape(values.shape)
 
 
-@cache
+@cached_arrays
 def ring_kernel(count: int, width: float) -> Floats:
     """(place, place) Gaussian weights around a cycle of `count` places. `width` is a standard deviation in places."""
     apart = np.abs(np.subtract.outer(np.arange(count), np.arange(count)))

@@ -4,18 +4,19 @@ The past is averaged into bins that widen with age, so the cost is fixed and a g
 """
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from dasarian.core.arrays import Floats, Ints
+from dasarian.core.caching import cached_arrays
 from dasarian.families.outlook import memories
 from dasarian.families.outlook.smoothing import chances
 
 YEARS = 12  # older anomalies are in the climatology
 JUMPS_A_YEAR = 0.02  # a new instrument, site or definition
-JUMP_VARIANCE = 4.0  # over that of the fast anomalies
-# With these two, one wild value is never taken for a jump.
+JUMP_VARIANCE = 4.0  # of a jump's size, as a multiple of the variance of the noise and the two shortest memories
+# A jump must have lasted this long, and an anomaly is capped at this many standard deviations, so that one wild value
+# is never taken for a jump.
 YOUNGEST_JUMP_YEARS, WILDEST = 0.12, 5.0
 
 
@@ -35,7 +36,7 @@ class _Bins:
     log_odds: Floats  # of each jump, beforehand
 
 
-@cache
+@cached_arrays
 def _bins(cycle: int) -> _Bins:
     edges = np.unique(np.append(0, np.geomspace(1, YEARS * cycle, 17).round().astype(np.intp)))
     between = memories.mean_covariances(memories.decay(cycle), edges)
@@ -66,7 +67,7 @@ def state_of(anomalies: Floats, variances: Floats, cycle: int, *, may_jump: bool
     variance = prior / (1 + prior * weight)
     size = variance * pull
     chance = chances(np.append(bins.log_odds + 0.5 * (size * pull - np.log1p(prior * weight)), 0))[:-1]
-    # A jump joins the slowest memory, less what the memories had already made of it.
+    # A jump is added to the slowest memory, after taking out the part that the memories have already absorbed.
     moves = -bins.steps @ gain
     moves[:, -1] += 1
     shift = (chance * size) @ moves

@@ -1,11 +1,10 @@
 """The yearly cycle of a record laid out as (year, place in the year), smoothed as much as its noise calls for."""
 
-from functools import cache
-
 import numpy as np
 
 from dasarian.core import periods
 from dasarian.core.arrays import Floats
+from dasarian.core.caching import cached_arrays
 from dasarian.core.errors import CannotFitError
 from dasarian.core.series import Series
 from dasarian.families.outlook.smoothing import chances
@@ -22,8 +21,9 @@ def by_year(series: Series) -> Floats:
     empty = np.isnan(grid).all(axis=0)
     if empty.sum() > cycle // 6:
         when = periods.label(series.step, int(empty.argmax()))[5:]
-        problem = f"{empty.sum()} of the year's {cycle} {series.step}s were never observed, the first from {when}."
-        raise CannotFitError(problem, "series", "Give a history that covers the whole year.")
+        raise CannotFitError(
+            "family.season_unseen", "series", count=empty.sum(), cycle=cycle, step=series.step, date=when
+        )
     return grid
 
 
@@ -36,7 +36,7 @@ def place_means(values: Floats, weights: Floats) -> Floats:
     return np.interp(np.arange(len(totals)), seen, sums[seen] / totals[seen], period=len(totals))
 
 
-@cache
+@cached_arrays
 def _fourier(cycle: int) -> tuple[Floats, Floats, Floats]:
     """Orthonormal waves as columns, their prior power, and a kernel that averages over like waves."""
     order = np.arange(cycle - 1)

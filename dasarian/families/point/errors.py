@@ -6,11 +6,11 @@ one earlier forecast's whole block of errors, which is the same block for every 
 """
 
 import zlib
-from functools import cache
 
 import numpy as np
 
 from dasarian.core.arrays import Flags, Floats, Ints
+from dasarian.core.caching import cached_arrays
 from dasarian.core.paths import LEVELS, PATHS, sorted_quantiles
 from dasarian.core.series import Key
 from dasarian.core.steps import Step
@@ -22,7 +22,7 @@ ERROR_CYCLES = {Step.DASARIAN: 12, Step.MONTH: 24, Step.HOUR: 30}
 SHAPE_OUTCOMES = 96
 
 
-@cache
+@cached_arrays
 def _apart(cycle: int) -> Ints:
     """(place, place) distances around the cycle."""
     difference = np.abs(np.subtract.outer(np.arange(cycle), np.arange(cycle)))

@@ -22,7 +22,7 @@ def usual(series: Series) -> Floats:
     past, cycle = past_cycles(series), series.step.cycle
     counts = np.count_nonzero(~np.isnan(past), axis=0)
     if not len(seen := np.flatnonzero(counts)):
-        raise CannotFitError(f"{series.key} has no observation before the start.", "start", "Use a later start.")
+        raise CannotFitError("family.nothing_before", "start", series=series.key)
     means = np.nansum(past, axis=0)[seen] / counts[seen]
     return np.interp(np.arange(cycle), (series.end + seen) % cycle, means, period=cycle)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dasarian.core.arrays import Floats, Ints
-from dasarian.core.errors import listing
+from dasarian.core.messages import Message
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Key, Panel, Series
 from dasarian.core.variables import VARIABLES
@@ -17,7 +17,7 @@ from dasarian.families.point import errors
 from dasarian.families.point.lags import departures, filled
 
 
-def nothing_unusable(unit: Panel, options: Any) -> dict[Key, str]:
+def nothing_unusable(unit: Panel, options: Any) -> dict[Key, Message]:
     return {}
 
 
@@ -30,7 +30,7 @@ class Method:
     # The most years (days, for hours) between the fits behind its errors and its backtest.
     refit_every: int
     # The series that `learn` must go on without, and why.
-    unusable: Callable[[Panel, Any], Mapping[Key, str]] = nothing_unusable
+    unusable: Callable[[Panel, Any], Mapping[Key, Message]] = nothing_unusable
 
 
 def members_of(fitted: Fitted, panel: Panel) -> list[Series]:
@@ -88,10 +88,10 @@ def _bounds(members: Sequence[Series]) -> Floats:
     return np.transpose([VARIABLES[series.variable].bounds(series.step) for series in members])[..., None]
 
 
-def _gap_warnings(members: list[Series], memory: int) -> list[str]:
+def _gap_warnings(members: list[Series], memory: int) -> list[Message]:
     """One for the whole unit, since each series' forecast reads the others' lags too."""
     gaps = {each.key: np.count_nonzero(np.isnan(each.between(each.end - memory, each.end))) for each in members}
     if not any(gaps.values()):
         return []
-    counts = listing((f"{count} of {key}" for key, count in gaps.items() if count), 5)
-    return [f"Gaps in the {memory} {members[0].step}s before the start were filled from climatology: {counts}."]
+    counts = (Message("family.gaps_of", count=count, series=key) for key, count in gaps.items() if count)
+    return [Message("family.gaps_filled", memory=memory, step=members[0].step, gaps=counts)]

@@ -14,6 +14,7 @@ import numpy as np
 
 from dasarian.core.arrays import Flags, Floats, Ints
 from dasarian.core.errors import CannotFitError
+from dasarian.core.messages import Message
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Key, Panel, Series
 from dasarian.core.steps import Step
@@ -43,7 +44,7 @@ class Rehearsal(Fitter):
         fitted = self._learn(usable, self.left_out)
         found = {series.key: self.past_errors(series) for series in usable.series}
         if untested := [key for key, each in found.items() if each is None]:
-            reason = f"{self.family.name} could not be fitted to the earlier years, so its errors are unknown."
+            reason = Message("family.untested", family=self.family.name)
             self.left_out |= dict.fromkeys(untested, reason)
             usable, stranded = self._usable(usable.with_series([each for each in usable.series if found[each.key]]))
             self.left_out |= stranded
@@ -62,7 +63,7 @@ class Rehearsal(Fitter):
 
     def issue(self, past: Panel) -> list[Forecast]:
         if (fitted := self.fit_in_force(past.end)) is None:
-            raise CannotFitError(f"{self.family.name} has no fit yet.")
+            raise CannotFitError("family.not_yet", family=self.family.name)
         summaries = [_summary(series, self.past_errors(series)) for series in members_of(fitted, past)]
         return forecast(self.method, fitted | {"end": past.end, "errors": summaries}, past, past.step.cycle)
 
@@ -113,18 +114,18 @@ class Rehearsal(Fitter):
             wait = min(seen // 2, self.method.refit_every)
             period, seen = period + wait * cycle, seen + wait
 
-    def _usable(self, past: Panel) -> tuple[Panel, dict[Key, str]]:
+    def _usable(self, past: Panel) -> tuple[Panel, dict[Key, Message]]:
         reasons = {}
         for series in past.series:
             if self._ready.get(series.key, np.inf) > past.end:
-                reasons[series.key] = f"{self.family.name} needs a longer history."
+                reasons[series.key] = Message("family.not_yet", family=self.family.name)
             elif np.nanmin(series.values) == np.nanmax(series.values):
-                reasons[series.key] = f"{self.family.name} cannot learn from values that never vary."
+                reasons[series.key] = Message("family.constant", family=self.family.name)
         varied = past.with_series([series for series in past.series if series.key not in reasons])
         reasons |= self.method.unusable(varied, self.options) if varied.series else {}
         return past.with_series([series for series in past.series if series.key not in reasons]), reasons
 
-    def _learn(self, usable: Panel, reasons: dict[Key, str]) -> Fitted:
+    def _learn(self, usable: Panel, reasons: dict[Key, Message]) -> Fitted:
         if not usable.series:
             raise CannotFitError(next(iter(reasons.values())), "series")
         return {"keys": usable.keys, "end": usable.end, "model": self.method.learn(usable, self.options)}

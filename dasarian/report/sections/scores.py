@@ -1,24 +1,24 @@
 """A model's backtest: the leaderboard, skill by lead and reliability."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from dasarian.core.wording import Wording
 from dasarian.families import BASELINE_FAMILY, REGISTRY
+from dasarian.jobs.evaluate.result import Backtest, LeadScores, Standing
 from dasarian.report.markup import Html, section, table, tag
 from dasarian.report.plot import Plot, figure
+from dasarian.store.model import Skipped
 
-Row = Mapping[str, Any]
 _MOST_SKIPPED = 200
 
 
-def skipped_series(skipped: Sequence[Row], t: Wording) -> Html | None:
+def skipped_series(skipped: Sequence[Skipped], t: Wording) -> Html | None:
     """What a family could not be fitted to, and why."""
     if not skipped:
         return None
     header = [t(key) for key in ("column.site", "column.variable", "scores.family", "scores.reason")]
     rows = (
-        [each["site"], t.variable(each["variable"]), each["family"], tag("span.prose", each["reason"], lang="en")]
+        [each.site, t.variable(each.variable), each.family, tag("span.prose", t.say(each.reason))]
         for each in skipped[:_MOST_SKIPPED]
     )
     title = t("scores.skipped", count=t.number(len(skipped), 0))
@@ -26,18 +26,15 @@ def skipped_series(skipped: Sequence[Row], t: Wording) -> Html | None:
     return tag("details", tag("summary", title), table(header, rows, title, numbers_from=len(header)), more)
 
 
-def backtest_sections(metrics: Row, t: Wording) -> list[Html]:
-    """One for each variable, from the answer of `Model.metrics`."""
-    if not metrics["leaderboard"]:
+def backtest_sections(metrics: Backtest, t: Wording) -> list[Html]:
+    """One for each variable."""
+    if not metrics.leaderboard:
         return [tag("p.notice", t("scores.none"))]
     sections = []
-    for variable in sorted(
-        {row["variable"] for row in metrics["leaderboard"]}, key=lambda name: (name != "rain", name)
-    ):
-        board, leads = (
-            [row for row in metrics[name] if row["variable"] == variable] for name in ("leaderboard", "scores")
-        )
-        charts = tag("div.pair", _by_lead(leads, metrics["step"], t), _reliability(board, t))
+    for variable in sorted({row.variable for row in metrics.leaderboard}, key=lambda name: (name != "rain", name)):
+        board = [row for row in metrics.leaderboard if row.variable == variable]
+        leads = [row for row in metrics.scores if row.variable == variable]
+        charts = tag("div.pair", _by_lead(leads, metrics.step, t), _reliability(board, t))
         sections.append(section(t.variable(variable), _leaderboard(board, t), charts))
     return sections
 
@@ -48,24 +45,24 @@ def _stroke(family: str) -> str:
     return f"family-{others.index(family) % 6}" if family in others else "normal"
 
 
-def _leaderboard(board: Sequence[Row], t: Wording) -> Html:
-    def row(each: Row) -> list[str]:
-        verdict = "baseline" if each["family"] == BASELINE_FAMILY else each["verdict"].replace(" ", "_")
-        interval = " … ".join(t.number(100 * end) for end in each["skill_interval"] or ()) or t.number(None)
-        skill = t.number(None if each["skill"] is None else 100 * each["skill"])
-        errors = (t.number(each[name], 2) for name in ("crps", "rmse", "mae"))
-        return [each["family"], t(f"verdict.{verdict}"), skill, interval, *errors, t.percent(each["cover"])]
+def _leaderboard(board: Sequence[Standing], t: Wording) -> Html:
+    def row(each: Standing) -> list[str]:
+        verdict = "baseline" if each.family == BASELINE_FAMILY else each.verdict.replace(" ", "_")
+        interval = " … ".join(t.number(100 * end) for end in each.skill_interval or ()) or t.number(None)
+        skill = t.number(None if each.skill is None else 100 * each.skill)
+        errors = (t.number(error, 2) for error in (each.crps, each.rmse, each.mae))
+        return [each.family, t(f"verdict.{verdict}"), skill, interval, *errors, t.percent(each.cover)]
 
     header = [t(f"scores.{name}") for name in ("family", "verdict", "skill", "interval")]
     header += ["CRPS", "RMSE", "MAE", t("scores.cover")]
     return table(header, map(row, board), t("scores.leaderboard"), numbers_from=2)
 
 
-def _by_lead(rows: Sequence[Row], step: str, t: Wording) -> Html:
+def _by_lead(rows: Sequence[LeadScores], step: str, t: Wording) -> Html:
     skills: dict[str, list[float | None]] = {}
     for row in rows:
-        skills.setdefault(row["family"], []).append(None if row["skill"] is None else 100 * row["skill"])
-    leads = range(1, max(row["lead"] for row in rows) + 1)
+        skills.setdefault(row.family, []).append(None if row.skill is None else 100 * row.skill)
+    leads = range(1, max(row.lead for row in rows) + 1)
     plot = Plot.scaled((0.5, leads.stop - 0.5), [0, *(each or 0 for line in skills.values() for each in line)], t)
     for family, line in skills.items():
         plot.line(_stroke(family), leads, line)
@@ -78,8 +75,8 @@ def _by_lead(rows: Sequence[Row], step: str, t: Wording) -> Html:
     return figure(title, plot.drawing("fan", title), legend, [ahead, *skills], lines, t)
 
 
-def _reliability(board: Sequence[Row], t: Wording) -> Html | None:
-    if not (shares := {row["family"]: row["reliability"] for row in board if row["reliability"]}):
+def _reliability(board: Sequence[Standing], t: Wording) -> Html | None:
+    if not (shares := {row.family: row.reliability for row in board if row.reliability}):
         return None
     plot, ticks = Plot((0, 1)), {share: t.percent(share) for share in (0, 0.25, 0.5, 0.75, 1)}
     plot.y_axis(ticks)

@@ -1,0 +1,1 @@
+"""The evaluate job: a backtest, or the scores of a forecast from anywhere."""

@@ -1,0 +1,1 @@
+"""The models job: what the store holds."""

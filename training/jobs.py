@@ -1,0 +1,112 @@
+"""The jobs that may fit a model: `train` and `evaluate`. The fitting is imported only when it is needed."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dasarian.core.errors import InputError
+from dasarian.core.indices import index_series, merged
+from dasarian.core.periods import parse_period
+from dasarian.core.series import Indices, Panel
+from dasarian.core.steps import Step, default_step
+from dasarian.families.settings import read_options
+from dasarian.jobs.context import Context
+from dasarian.jobs.evaluate.job import backtest_of, compare, stored_backtest
+from dasarian.jobs.evaluate.request import ComparisonRequest, EvaluateRequest
+from dasarian.jobs.evaluate.result import Backtest
+from dasarian.jobs.faults import checked
+from dasarian.jobs.job import Job
+from dasarian.jobs.library import as_function
+from dasarian.jobs.models.job import described
+from dasarian.jobs.models.result import ModelVersion
+from dasarian.jobs.request import IndexIn
+from dasarian.jobs.result import Result
+from dasarian.jobs.train import FitRequest, TrainRequest
+from dasarian.reading.indices import read_indices
+from dasarian.store.model import open_model
+from dasarian.verification.leaderboard import score_tables
+
+if TYPE_CHECKING:
+    from training.run import Progress
+
+_OF_NEW_BACKTEST = ("options", "options_file", "step", "indices", "scheduler")
+
+
+def run_train(request: TrainRequest, context: Context, progress: "Progress | None" = None) -> ModelVersion:
+    from training import run
+
+    settings, store = _settings(request), context.workspace.catalog.store
+    return described(run.train(_panel(request, context), store, request.name, progress=progress, **settings).version)
+
+
+def run_evaluate(request: EvaluateRequest, context: Context, progress: "Progress | None" = None) -> Result:
+    numbers = {name: value for name, value in request if name in ComparisonRequest.model_fields and value is not None}
+    if [context.data is not None, request.model is not None, bool(numbers)].count(True) != 1:
+        raise InputError("evaluate.one_subject")
+    version = context.version(request.model, request.version)
+    if context.data is not None:
+        return _new_backtest(request, context, progress)
+    if idle := [name for name in _OF_NEW_BACKTEST if getattr(request, name)] + ["indices"] * bool(context.indices):
+        raise InputError("evaluate.needs_data", idle[0])
+    if version:
+        return stored_backtest(request, open_model(version))
+    return compare(checked(ComparisonRequest, numbers), context)
+
+
+def _new_backtest(request: EvaluateRequest, context: Context, progress: "Progress | None") -> Backtest:
+    from training.run import fit_and_backtest
+
+    settings, panel = _settings(request), _panel(request, context)
+    if request.only:
+        sites = dict.fromkeys(series.site for series in panel.series)
+        if unknown := [site for site in request.only if site not in sites]:
+            raise InputError("history.not_given", "only", site=unknown[0], sites=sites)
+        panel = panel.with_series([series for series in panel.series if series.site in request.only])
+    trained = fit_and_backtest(panel, progress=progress, **settings)
+    run = {"skipped": map(vars, trained.skipped), "notes": trained.notes, **score_tables(trained.tallies, panel.step)}
+    return backtest_of(request, run, step=panel.step)
+
+
+def _settings(request: FitRequest) -> dict[str, Any]:
+    """What `training.run` takes beside the panel."""
+    options = read_options(request.options or {}, request.options_file)
+    return {
+        "families": request.families or (),
+        "options": options,
+        "jobs": request.jobs or -1,
+        "scheduler": request.scheduler,
+    }
+
+
+def _panel(request: FitRequest, context: Context) -> Panel:
+    """With the store's saved ocean indices under any that are given."""
+    if (data := context.data) is None:
+        raise InputError("training.no_data", "data")
+    given = map(_indices, request.indices or ())
+    indices = merged(context.workspace.indices.current(), data.indices, context.indices, *given)
+    return Panel.of(data.series(request.step or default_step([data.step])), data.sites.values(), indices)
+
+
+def _indices(given: Path | IndexIn) -> Indices:
+    if isinstance(given, Path):
+        return read_indices([given])
+    start = parse_period(Step.MONTH, given.start)
+    return {given.name: index_series(given.name, start, np.array(given.values, float), "indices")}
+
+
+TRAIN = Job(
+    name="train",
+    summary="Fit and backtest every family that suits the data, and publish a new version.",
+    request=TrainRequest,
+    result=ModelVersion,
+    run=run_train,
+)
+EVALUATE = Job(
+    name="evaluate",
+    summary="Give a model's backtest, backtest data without publishing, or score given numbers.",
+    request=EvaluateRequest,
+    result=Result,
+    run=run_evaluate,
+)
+train, evaluate = as_function(TRAIN), as_function(EVALUATE)
