@@ -51,7 +51,10 @@ def samples(tmp_path_factory):
     station.tail(3).to_excel(folder / "this-month.xlsx", index=False)
     station[["date", "rain"]].to_csv(folder / "gauge.csv", index=False)
     log = synthetic.logger(pd.Timestamp.now().floor("D").to_pydatetime(), days=60)
-    pd.DataFrame({"time": log.times, **log.columns}).to_csv(folder / "logger.csv", index=False)
+    rows = pd.DataFrame({"time": log.times, **log.columns})
+    for name, some in {"logger": rows, "other": rows.iloc[::2], "this-week": rows.tail(300)}.items():
+        some.to_csv(folder / f"{name}.csv", index=False)
+    (folder / "options.toml").write_text('[svr]\nkernel = "linear"\nc = [1]\n')
     dasarian.train(folder / "exports", name="kediri", families=["outlook"], artifacts=folder / "artifacts", jobs=1)
     return folder
 

@@ -5,6 +5,7 @@ days absent and fewer than 5 in a row. The result stops before the first period 
 """
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -78,7 +79,7 @@ def series_of(records: Records, step: Step | None = None, *, own: Step | None = 
     places = _places(own, records.times)
     first = int(places[0])
     if places[-1] - first > MAX_RECORD_PERIODS:
-        span = {"first": str(records.times[0]), "last": str(records.times[-1])}
+        span: dict[str, Any] = {"first": str(records.times[0]), "last": str(records.times[-1])}
         raise TooLargeError("series.long_rows", "records", site=records.site, most=MAX_RECORD_PERIODS, step=own, **span)
     shared = bool((places[1:] == places[:-1]).any())
     if shared and own not in _SECONDS:

@@ -1,7 +1,6 @@
 """The errors that users see. Each says what is wrong, where, and what to do."""
 
-from collections.abc import Iterable, Mapping
-from itertools import islice
+from collections.abc import Mapping
 from typing import Any, Self
 
 from dasarian.core.language import Interface, Language
@@ -10,18 +9,15 @@ from dasarian.core.wording import Wording
 
 
 class DasarianError(Exception):
-    """`code` and `values` make its `message`, and `field` is its place in the request, such as `series[0].start`.
+    """`code` and `values` make its `message`, or `code` is one.
 
-    `extra` joins the HTTP problem document.
+    `field` is its place in the request, such as `series[0].start`. `extra` joins the HTTP problem document.
     """
 
     def __init__(
-        self, code: str, field: str | None = None, /, *old: Any, extra: Mapping[str, Any] | None = None, **values: Any
+        self, code: str, field: str | None = None, /, *, extra: Mapping[str, Any] | None = None, **values: Any
     ) -> None:
         super().__init__()
-        if " " in code and not isinstance(code, Message):  # TRANSITION: a sentence in place of a code
-            cure, extra = (*old, values.get("cure"))[0], old[1] if len(old) > 1 else extra
-            code = Message("word.transition", text=code, advice=cure or "")
         self.message = code if isinstance(code, Message) else Message(code, **values)
         self.field, self.extra = field, extra or {}
         self.subject: str | None = None
@@ -35,14 +31,6 @@ class DasarianError(Exception):
     @property
     def code(self) -> str:
         return self.message.code
-
-    @property
-    def problem(self) -> str:  # TRANSITION: use `message`
-        return Wording()(self.code, **self.message.values)
-
-    @property
-    def cure(self) -> str | None:  # TRANSITION
-        return Wording(Language.ENGLISH, Interface.API).cure(self.code, **self.message.values)
 
     def about(self, subject: object) -> Self:
         """Names the series or the file that the error is about."""
@@ -75,8 +63,3 @@ class TooLargeError(DasarianError):
 
 class ArtifactError(DasarianError):
     """A stored version is damaged, doctored or of an unknown format."""
-
-
-def listing(names: Iterable[object], most: int = 20) -> str:  # TRANSITION: use {names:list} in a text
-    shown = [str(name) for name in islice(names, most + 1)]
-    return ", ".join(shown[:most]) + (", ..." if len(shown) > most else "")

@@ -21,7 +21,6 @@ def _translated(t: Wording, value: Any) -> object:
     """orjson hands over the arrays that are not contiguous, and on request the subclasses of its own types."""
     if isinstance(value, np.ndarray):
         return value.tolist()
-    for kind, plain in ((str, t.say), (dict, dict), (list, list)):
-        if isinstance(value, kind):
-            return plain(value)
-    raise TypeError(type(value))
+    if isinstance(value, str):
+        return t.say(value)
+    return dict(value) if isinstance(value, dict) else list(value)

@@ -81,7 +81,7 @@ def test_what_is_missing_is_named(site, variables, method, missing):
     with pytest.raises(CannotFitError) as refusal:
         method_for(site, variables, Conditions(et0_method=method))
     assert refusal.value.extra["missing"] == missing
-    assert all(name in refusal.value.problem for name in missing)
+    assert all(name in refusal.value.message for name in missing)
 
 
 @given(st.floats(-90, 90), st.integers(1, 12), st.floats(-60, 40), st.floats(-2, 20), st.floats(0, 24))

@@ -10,8 +10,8 @@ from fastapi.testclient import TestClient
 from threadpoolctl import threadpool_info
 
 from dasarian.store import catalog
+from dasarian.verification import scores
 from service.app import create_app
-from service.routes import metrics
 from service.settings import Settings
 
 DEMO = {"model": "demo"}
@@ -47,7 +47,7 @@ def test_logs_have_the_request_id_and_none_of_the_users_data(store, capsys, monk
     def fail(**given):
         raise ValueError(f"bad {given}")
 
-    monkeypatch.setattr(metrics.scores, "compare", fail)
+    monkeypatch.setattr(scores, "compare", fail)
     client = client_with(store)
     replies = [
         client.get("/metrics?model=secret", headers={"X-Request-ID": "mine-1"}),
@@ -72,10 +72,13 @@ def test_logs_have_the_request_id_and_none_of_the_users_data(store, capsys, monk
 def test_heavy_work_blocks_nothing_light_and_overload_gets_503(store, monkeypatch):
     finish = threading.Event()
 
-    def slow(**given):
-        return finish.wait(30)
+    real = scores.compare
 
-    monkeypatch.setattr(metrics.scores, "compare", slow)
+    def slow(**given):
+        finish.wait(30)
+        return real(**given)
+
+    monkeypatch.setattr(scores, "compare", slow)
     with client_with(store, max_waiting=1) as client, ThreadPoolExecutor(4) as pool:
         heavy = [pool.submit(client.post, "/metrics", json=HEAVY_SCORES) for _ in range(4)]
         refused = next(as_completed(heavy, 30)).result()
