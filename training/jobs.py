@@ -1,10 +1,12 @@
 """The jobs that may fit a model: `train` and `evaluate`. The fitting is imported only when it is needed."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from dasarian.core.aggregation import days_behind
 from dasarian.core.errors import InputError
 from dasarian.core.indices import index_series, merged
 from dasarian.core.periods import parse_period
@@ -85,7 +87,8 @@ def _panel(request: FitRequest, context: Context) -> Panel:
         raise InputError("training.no_data", "data")
     given = map(_indices, request.indices or ())
     indices = merged(context.workspace.indices.current(), data.indices, context.indices, *given)
-    return Panel.of(data.series(request.step or default_step([data.step])), data.sites.values(), indices)
+    panel = Panel.of(data.series(request.step or default_step([data.step])), data.sites.values(), indices)
+    return replace(panel, days=days_behind(data.plausible_series, panel.step))
 
 
 def _indices(given: Path | IndexIn) -> Indices:

@@ -4,6 +4,7 @@ A total needs every part. A mean needs 80 % of its parts, except a month, which 
 days absent and fewer than 5 in a row. The result stops before the first period that the input does not finish.
 """
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from dasarian.core import periods
 from dasarian.core.arrays import Flags, Floats, Ints, Times, read_only
 from dasarian.core.errors import InputError, TooLargeError
-from dasarian.core.series import Records, Series
+from dasarian.core.series import Key, Records, Series
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES, Variable
 
@@ -46,6 +47,13 @@ def aggregate(series: Series, step: Step) -> Series:
     else:
         enough = covered / whole >= MEAN_COVERAGE
     return Series(series.site, series.variable, step, first, np.where(enough, values, np.nan))
+
+
+def days_behind(series: Iterable[Series], step: Step) -> dict[Key, Series]:
+    """The days that aggregating these series to `step` would lose."""
+    if not Step.DAY.finer_than(step):
+        return {}
+    return {each.key: aggregate(each, Step.DAY) for each in series if each.step.finer_than(Step.DASARIAN)}
 
 
 def own_step(times: Times) -> Step:

@@ -107,6 +107,7 @@ class Panel:
     """Series of one step that all stop at `end`, with their sites and the ocean indices.
 
     Each series keeps its own start, so a long record costs its short neighbours nothing. `matrix` aligns them.
+    `days` are the daily records behind them, for a version to keep. No family sees those.
     """
 
     step: Step
@@ -114,6 +115,7 @@ class Panel:
     series: Sequence[Series]
     sites: Mapping[str, Site] = field(default_factory=dict)
     indices: Indices = field(default_factory=dict)
+    days: Mapping[Key, Series] = field(default_factory=dict)
 
     @classmethod
     def of(cls, series: Iterable[Series], sites: Iterable[Site] = (), indices: Indices | None = None) -> "Panel":

@@ -10,6 +10,7 @@ from dasarian.core.errors import InputError
 from dasarian.core.indices import merged
 from dasarian.core.messages import Message
 from dasarian.core.series import Indices, Key, Panel, Series, Site, check_span
+from dasarian.core.steps import Step
 from dasarian.jobs.context import Context
 from dasarian.jobs.intake import observations_of
 from dasarian.jobs.request import HistoryRequest
@@ -104,6 +105,16 @@ class History:
             return self.observations.series[key].until(self.start)
         stored = self.model.history(key)
         return (stored if posted is None else stored.updated(posted)).until(self.start)
+
+    def all_days(self, key: Key) -> Series | None:
+        """The daily record, if there is one: the stored days under the given ones. It may run past the start."""
+        given, stored = self.observations.days.get(key), self.model and self.model.days(key)
+        return stored.updated(given) if stored and given else stored or given
+
+    def days(self, key: Key) -> Series | None:
+        """The daily record up to the start, padded with gaps if it stops sooner."""
+        record = self.all_days(key)
+        return record and record.until(periods.containing(self.step, self.start, Step.DAY))
 
     def panel(self, keys: Iterable[Key]) -> Panel:
         members = [self.series(key) for key in keys]

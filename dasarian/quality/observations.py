@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dasarian.core import periods
-from dasarian.core.aggregation import aggregate, own_step, series_of
+from dasarian.core.aggregation import aggregate, days_behind, own_step, series_of
 from dasarian.core.arrays import Flags, Floats, Ints
 from dasarian.core.errors import InputError, TooLargeError
 from dasarian.core.indices import index_series
@@ -34,6 +34,8 @@ class Observations:
     sites: dict[str, Site] = field(default_factory=dict)
     indices: dict[str, Series] = field(default_factory=dict)
     warnings: list[Message] = field(default_factory=list)
+    # The daily record of each series that was given by day or finer, where the job's step is coarser.
+    days: dict[Key, Series] = field(default_factory=dict)
     _size: int = 0
 
     @classmethod
@@ -73,6 +75,7 @@ class Observations:
             self.warnings.append(Message("posted.crossed", site=site, count=len(crossed), step=self.step, date=first))
 
     def _aggregated(self, finer: Series) -> Series:
+        self.days |= days_behind([finer], self.step)
         series = aggregate(finer, self.step)
         if series.last_observed is None and finer.last_observed is not None:
             self.warnings.append(Message("posted.fills_nothing", series=series.key, own=finer.step, step=self.step))

@@ -1,7 +1,8 @@
 """A trained forecast model, and how it lies in a version's manifest and shards.
 
 A site's history, fits and backtest share one shard with a few other sites, and are loaded when first asked for. The
-slow families' fits, and what they found, lie in shards of their own, and so cost the default forecast nothing.
+slow families' fits, and what they found, lie in shards of their own, and so cost the default forecast nothing. So
+do the daily records.
 """
 
 import hashlib
@@ -33,6 +34,7 @@ from dasarian.verification.tally import Tally
 KIND = "forecast"
 SERIES_IN_SHARD = 16
 SHARDS_IN_MEMORY = 256
+DAILY_SHARDS_IN_MEMORY = 16
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ def publish(
         "notes": trained.notes,
         **tables,
     }
-    return open_model(store.publish(name, KIND, details, _contents(kept, panel.indices, trained, shard_of)))
+    return open_model(store.publish(name, KIND, details, _contents(kept, panel, trained, shard_of)))
 
 
 def _fingerprint(members: Sequence[Series]) -> str:
@@ -112,14 +114,18 @@ def _fingerprint(members: Sequence[Series]) -> str:
 
 
 def _contents(
-    kept: Sequence[Series], indices: Indices, trained: Trained, shard_of: Mapping[str, str]
+    kept: Sequence[Series], panel: Panel, trained: Trained, shard_of: Mapping[str, str]
 ) -> Iterator[tuple[str, object]]:
-    yield "indices", {name: {"start": index.start, "values": index.values} for name, index in indices.items()}
+    yield "indices", {name: {"start": index.start, "values": index.values} for name, index in panel.indices.items()}
     contents: dict[str, dict[str, Any]] = defaultdict(lambda: {"series": defaultdict(dict), "fits": []})
     entries: dict[Key, dict[str, Any]] = {}
     for series in kept:
         entries[series.key] = {"start": series.start, "values": series.values, "families": {}}
         contents[shard_of[series.site]]["series"][series.site][series.variable] = entries[series.key]
+        if series.key in panel.days:
+            days, shard = panel.days[series.key].trimmed(), f"days-{shard_of[series.site]}"
+            contents[shard]["series"][series.site][series.variable] = {"start": days.start, "values": days.values}
+            entries[series.key]["days"] = shard
     for fit in trained.fits:
         site, variable = fit.keys[0]
         family = family_named(fit.family)
@@ -154,6 +160,7 @@ class Model:
         self.name, self.step = version.name, Step(self.manifest["step"])
         self.end = periods.parse_period(self.step, self.manifest["span"]["last"]) + 1
         self._shard = lru_cache(maxsize=SHARDS_IN_MEMORY)(version.load)
+        self._daily_shard = lru_cache(maxsize=DAILY_SHARDS_IN_MEMORY)(version.load)
         self._positions = {site["name"]: position for position, site in enumerate(self.manifest["sites"])}
         self._sites: dict[str, Site] = {}
         self._skills: dict[tuple[str, Key], Skill | None] = {}
@@ -184,6 +191,13 @@ class Model:
     def history(self, key: Key) -> Series:
         entry = self._entry(key)
         return Series(*key, self.step, entry["start"], entry["values"])
+
+    def days(self, key: Key) -> Series | None:
+        """The daily record, if the series was trained from one."""
+        if not self.has(key) or (shard := self._entry(key).get("days")) is None:
+            return None
+        entry = self._daily_shard(shard)["series"][key.site][key.variable]
+        return Series(*key, Step.DAY, entry["start"], entry["values"])
 
     def fit(self, family: str, key: Key) -> Fit | None:
         """The fit that forecasts this series, if that family has one."""
