@@ -26,6 +26,7 @@ from dasarian.jobs.request import IndexIn
 from dasarian.jobs.result import Result
 from dasarian.jobs.train import FitRequest, TrainRequest
 from dasarian.reading.indices import read_indices
+from dasarian.store.extras import Extra
 from dasarian.store.model import open_model
 from dasarian.verification.leaderboard import score_tables
 
@@ -39,7 +40,9 @@ def run_train(request: TrainRequest, context: Context, progress: "Progress | Non
     from training import run
 
     settings, store = _settings(request), context.workspace.catalog.store
-    return described(run.train(_panel(request, context), store, request.name, progress=progress, **settings).version)
+    panel = _panel(request, context)
+    extras: dict[str, Extra] = {}
+    return described(run.train(panel, store, request.name, progress=progress, extras=extras, **settings).version)
 
 
 def run_evaluate(request: EvaluateRequest, context: Context, progress: "Progress | None" = None) -> Result:

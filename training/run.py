@@ -14,6 +14,7 @@ from dasarian.core.messages import Message
 from dasarian.core.series import Panel
 from dasarian.families import BASELINE_FAMILY, REGISTRY, family_named
 from dasarian.families.family import Family
+from dasarian.store.extras import Extra
 from dasarian.store.model import Model, Skipped, Trained, publish
 from dasarian.store.versions import Store, check_name
 from training.cluster import run_on_cluster
@@ -40,12 +41,14 @@ def train(
     jobs: int = -1,
     scheduler: str | None = None,
     progress: Progress | None = None,
+    extras: Mapping[str, Extra] | None = None,
 ) -> Model:
     """Fits and backtests the named families, or all that suit the data, and publishes the next version of `name`."""
     check_name(name)
     trained = fit_and_backtest(
         panel, families=families, options=options, jobs=jobs, scheduler=scheduler, progress=progress
     )
+    trained.extras |= extras or {}
     used = dict.fromkeys(fit.family for fit in trained.fits)
     settings = {family: asdict((options or {}).get(family) or family_named(family).options()) for family in used}
     return publish(store, name, panel, trained, settings, synthetic=synthetic)

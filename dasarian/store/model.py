@@ -19,13 +19,14 @@ from dasarian.core import periods
 from dasarian.core.errors import InputError
 from dasarian.core.indices import OCEAN
 from dasarian.core.jsontext import to_json
-from dasarian.core.messages import Message
+from dasarian.core.messages import Message, restored
 from dasarian.core.parts import Text
 from dasarian.core.series import Indices, Key, Panel, Series, Site
 from dasarian.core.steps import Step
 from dasarian.families import family_named
 from dasarian.families.family import Fitted
 from dasarian.store.catalog import opener
+from dasarian.store.extras import Extra, extra_shards, shard_name
 from dasarian.store.versions import Store, Version
 from dasarian.verification.leaderboard import score_tables
 from dasarian.verification.skill import Skill
@@ -34,6 +35,7 @@ from dasarian.verification.tally import Tally
 KIND = "forecast"
 SERIES_IN_SHARD = 16
 SHARDS_IN_MEMORY = 256
+EXTRA_SHARDS_IN_MEMORY = 64
 DAILY_SHARDS_IN_MEMORY = 16
 
 
@@ -63,6 +65,7 @@ class Trained:
     skills: dict[str, dict[Key, dict[str, Any]]] = field(default_factory=lambda: defaultdict(dict))
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
+    extras: dict[str, Extra] = field(default_factory=dict)
 
     def add(self, other: "Trained") -> None:
         self.fits += other.fits
@@ -101,6 +104,7 @@ def publish(
         "skipped": [vars(skipped) for skipped in trained.skipped],
         "notes": trained.notes,
         **tables,
+        **{name: extra.summary for name, extra in trained.extras.items() if extra.summary is not None},
     }
     return open_model(store.publish(name, KIND, details, _contents(kept, panel, trained, shard_of)))
 
@@ -143,6 +147,7 @@ def _contents(
         findings = to_json(fitted.pop("findings")).decode() if "findings" in fitted else None
         contents[shard]["fits"].append({"keys": fit.keys, "fitted": fitted, "findings": findings})
     yield from ((shard, _with_shared_dtypes(content)) for shard, content in contents.items())
+    yield from extra_shards(trained.extras, shard_of)
 
 
 def _with_shared_dtypes(value: object) -> object:
@@ -161,6 +166,7 @@ class Model:
         self.end = periods.parse_period(self.step, self.manifest["span"]["last"]) + 1
         self._shard = lru_cache(maxsize=SHARDS_IN_MEMORY)(version.load)
         self._daily_shard = lru_cache(maxsize=DAILY_SHARDS_IN_MEMORY)(version.load)
+        self._extra = lru_cache(maxsize=EXTRA_SHARDS_IN_MEMORY)(lambda shard: restored(version.load(shard)))
         self._positions = {site["name"]: position for position, site in enumerate(self.manifest["sites"])}
         self._sites: dict[str, Site] = {}
         self._skills: dict[tuple[str, Key], Skill | None] = {}
@@ -238,6 +244,15 @@ class Model:
                 if record["tally"]:
                     tallies[family][key] = Tally.from_stored(record["tally"])
         return score_tables(tallies, self.step)
+
+    def extra(self, name: str, site: str | None = None) -> Any:
+        """What a feature kept for this site, or for the whole model. None if it kept nothing. Do not change it."""
+        if site is not None and site not in self._positions:
+            return None
+        shard = shard_name(name, None if site is None else self.manifest["site_shards"][self._positions[site]])
+        if shard not in self.manifest["sizes"]:
+            return None
+        return self._extra(shard) if site is None else self._extra(shard).get(site)
 
     def require_site(self, site: str, field: str = "site") -> None:
         if site not in self._positions:
