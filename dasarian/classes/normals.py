@@ -5,11 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
+from dasarian.classes import gaps
+from dasarian.classes.smoothed import smoothed_paths
 from dasarian.core.arrays import Floats, Ints, window
 from dasarian.core.parts import part
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Series
 from dasarian.core.totals import NORMAL_YEARS
+from dasarian.families import DEFAULT_FAMILY
 
 YearSpan = tuple[int, int]
 
@@ -26,20 +29,23 @@ class Years:
 
 @dataclass(frozen=True)
 class Normal:
-    """Whole cycles of a series, from period `first` up to `stop`."""
+    """Whole cycles of a series, from period `first` up to `stop`. `family` made the forecast to set against it."""
 
     series: Series
     first: int
     stop: int
+    family: str = DEFAULT_FAMILY
 
     @classmethod
-    def of(cls, series: Series, span: YearSpan | None = None, *, before: int | None = None) -> "Normal":
+    def of(
+        cls, series: Series, span: YearSpan | None = None, *, before: int | None = None, family: str = DEFAULT_FAMILY
+    ) -> "Normal":
         """The calendar years of `span`, or else the 30 years up to the last observation before period `before`."""
         cycle = series.step.cycle
         if span:
-            return cls(series, (span[0] - 1970) * cycle, (span[1] + 1 - 1970) * cycle)
+            return cls(series, (span[0] - 1970) * cycle, (span[1] + 1 - 1970) * cycle, family)
         stop = (series if before is None else series.until(before)).trimmed().end
-        return cls(series, stop - NORMAL_YEARS * cycle, stop)
+        return cls(series, stop - NORMAL_YEARS * cycle, stop, family)
 
     @cached_property
     def grid(self) -> Floats:
@@ -56,31 +62,46 @@ class Normal:
         return np.nansum(self.grid, axis=0) / np.where(self.counts, self.counts, np.nan)
 
     @cached_property
+    def used(self) -> Series:
+        return self.series.with_values(self.first, self.series.between(self.first, self.stop)).trimmed()
+
+    def smoothed(self, first: int, stop: int) -> Floats | None:
+        """(500, period) ordinary years at the time of year of these periods, for a forecast to be compared with.
+
+        None if the normal's years are under two, or do not cover the calendar.
+        """
+        return smoothed_paths(self.used, first, stop, self.family)
+
+    @cached_property
     def years(self) -> Years | None:
-        used = self.series.with_values(self.first, self.series.between(self.first, self.stop)).trimmed()
-        if not len(used.values):
+        if not len((used := self.used).values):
             return None
         first, last = (1970 + period // used.step.cycle for period in (used.start, used.end - 1))
         return Years(first=first, last=last, count=int(self.counts.min()))
 
 
 def joined(history: Series, forecast: Forecast | None, first: int, stop: int) -> Floats:
-    """(path, period): observed before the forecast, and NaN in gaps and after it. Observations alone are one path."""
+    """(path, period): observed before the forecast, and NaN in gaps and after it. Observations alone are one path.
+
+    On a forecast's paths, a period that lacks only a few days has a likely amount for them.
+    """
     if forecast is None:
         return history.between(first, stop)[None]
     values = window(forecast.paths, forecast.start, first, stop)
     if first < forecast.start:
         values[:, : forecast.start - first] = history.between(first, min(stop, forecast.start))
+        for period, totals in gaps.draws(history, first, min(stop, forecast.start)).items():
+            values[:, period - first] = totals
     return values
 
 
 def joined_without_gaps(history: Series, forecast: Forecast, first: int, stop: int) -> Floats:
     """As `joined`, but each path fills the gaps before the forecast from one of the last 30 years, in turn."""
     values = joined(history, forecast, first, stop)
-    gaps = np.flatnonzero(np.isnan(values[0, : max(forecast.start - first, 0)]))
-    if len(gaps):
-        normal, places = Normal.of(history), (first + gaps) % history.step.cycle
+    empty = np.flatnonzero(np.isnan(values[0, : max(forecast.start - first, 0)]))
+    if len(empty):
+        normal, places = Normal.of(history), (first + empty) % history.step.cycle
         past = normal.grid[:, places]
         if len(past := past[~np.isnan(past).all(axis=1)]):
-            values[:, gaps] = np.where(np.isnan(past), normal.means[places], past)[np.arange(len(values)) % len(past)]
+            values[:, empty] = np.where(np.isnan(past), normal.means[places], past)[np.arange(len(values)) % len(past)]
     return values

@@ -1,25 +1,49 @@
-"""When rainy seasons begin and end, by BMKG's two rules, on rows of dasarian totals in mm."""
+"""When rainy seasons begin and end, by BMKG's two rules and an agronomic one, on rows of dasarian totals in mm."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.ndimage import convolve1d
 
 from dasarian.classes.scales import SLACK
+from dasarian.core import periods
 from dasarian.core.arrays import Flags, Floats, Ints
+from dasarian.core.steps import Step
 
-Rule = Literal["strict", "alternative"]
+Rule = Literal["strict", "alternative", "agronomic"]
 Regime = Literal["one_season", "two_seasons", "several_seasons", "always_wet", "always_dry", "unknown"]
-RULES: tuple[Rule, ...] = ("strict", "alternative")
+RULES: tuple[Rule, ...] = ("strict", "alternative")  # BMKG's
+ALL_RULES: tuple[Rule, ...] = (*RULES, "agronomic")
 WET = 50.0
 RUN = 3
-# A dasarian with this much is wet by either rule, whatever falls beside it.
-SOAKED = RUN * WET
+# A dasarian with this much is wet by any rule, whatever falls beside it.
+_SOAKED = 1e6
 # In place of an index: it did not happen, or gaps or the end of the data hide whether or when it did.
 NONE, UNCONFIRMED = -1, -2
-# A lull whose normal stays above this does not split one rainy season into two.
-_LULL = 40.0
+# A lull whose normal stays above this share of a wet dasarian does not split one rainy season into two.
+_LULL = 0.8
+_DAYS = periods.days_in(Step.DASARIAN, np.arange(36))
+
+
+@dataclass(frozen=True)
+class Agronomic:
+    """The onset of AGRHYMET and FEWS NET, and R-Instat's end, when a bucket of soil water is empty. All in mm."""
+
+    first: float = 25  # in the onset's dasarian
+    following: float = 20  # in the next two together
+    capacity: float = 60
+    loss: float = 5  # a day
+
+    def begins(self, rain: Floats) -> Flags:
+        return (rain[..., :-2] >= self.first - SLACK) & (rain[..., 1:-1] + rain[..., 2:] >= self.following - SLACK)
+
+    def empty(self, rain: Floats, place: int, held: float = 0) -> Flags:
+        """Whether the soil is empty as each dasarian ends. The first is at `place` in the year, and finds `held` mm."""
+        gains = np.moveaxis(rain - self.loss * _DAYS.take(place + np.arange(rain.shape[-1]), mode="wrap"), -1, 0)
+        levels, level = np.empty(gains.shape), np.asarray(held)
+        for index, gain in enumerate(gains):
+            level = levels[index] = np.minimum(np.maximum(level + gain, 0), self.capacity)
+        return np.moveaxis(levels, 0, -1) <= SLACK
 
 
 def begins(rain: Floats, rule: Rule, *, rainy: bool) -> Flags:
@@ -34,68 +58,99 @@ def begins(rain: Floats, rule: Rule, *, rainy: bool) -> Flags:
     return passes[..., :-2] & ((total >= RUN * WET - SLACK) == rainy)
 
 
-def first_onset(rain: Floats, rule: Rule, *, rainy: bool, since: Ints | int = 0) -> Ints:
-    """The index of each row's first onset from index `since`. With gaps, it must not matter what fell in them."""
-    allowed = np.arange(rain.shape[-1] - 2) >= np.asarray(since)[..., None]
-
-    def first(values: Floats) -> Ints:
-        found = begins(values, rule, rainy=rainy) & allowed
-        return np.where(found.any(axis=-1), found.argmax(axis=-1), NONE)
-
-    return _agreed([first(each) for each in _extremes(rain)])
+def first_onset(rain: Floats, rule: Rule, *, rainy: bool) -> Ints:
+    """The index of each row's first onset by a BMKG rule. With gaps, it must not matter what fell in them."""
+    return _agreed([_first(begins(each, rule, rainy=rainy)) for each in extremes(rain)])
 
 
-def _extremes(rain: Floats) -> list[Floats]:
-    """With its gaps dry, and with them wet; or as it is, if it has none."""
+def _first(found: Flags, since: Ints | int = 0) -> Ints:
+    found = found & (np.arange(found.shape[-1]) >= np.asarray(since)[..., None])
+    return np.where(found.any(axis=-1), found.argmax(axis=-1), NONE)
+
+
+def extremes(rain: Floats, high: Floats | None = None) -> list[Floats]:
+    """With its gaps dry, and with them wet; or as it is, if it has none. `high` is the most that each brought."""
+    if high is not None:
+        return [rain, np.minimum(high, _SOAKED)]
     gaps = np.isnan(rain)
-    return [np.where(gaps, amount, rain) for amount in (0, SOAKED)] if gaps.any() else [rain]
+    return [np.where(gaps, amount, rain) for amount in (0, _SOAKED)] if gaps.any() else [rain]
 
 
 def _agreed(indexes: list[Ints]) -> Ints:
-    return np.where(indexes[0] == indexes[-1], indexes[0], UNCONFIRMED)
+    return np.where((np.array(indexes) == indexes[0]).all(axis=0), indexes[0], UNCONFIRMED)
 
 
 @dataclass(frozen=True)
 class Season:
-    """A usual rainy season. `driest` is the place in the year where its search starts; the rest count from there."""
+    """A usual rainy season. `driest` is the place in the year where its search starts; the rest count from there.
+
+    From `rise` to `fall`, the normal is at least the agronomic rule's first rain.
+    """
 
     driest: int
     usual_onset: int
     wettest: int
     next_driest: int
     next_wettest: int
+    rise: int = 0
+    fall: int = 0
+    agronomic: Agronomic = Agronomic()
 
     @property
     def reach(self) -> int:
         """The dasarians that `timing` reads."""
         return self.next_wettest + RUN - 1
 
-    def timing(self, rain: Floats, rule: Rule) -> tuple[Ints, Ints]:
-        """The onset, and the first dasarian of the dry season after it, in rows that start at `driest`."""
-        searched = rain[..., : self.next_driest + RUN - 1]
-        onsets = [first_onset(each, rule, rainy=True) for each in _extremes(searched)]
+    def earliest(self, rule: Rule) -> int:
+        """The agronomic rule waits until a month before the rains are due, or an early storm would pass for them."""
+        return max(self.rise - RUN, 0) if rule == "agronomic" else 0
+
+    def timing(self, rain: Floats, rule: Rule, high: Floats | None = None) -> tuple[Ints, Ints]:
+        """The onset, and the first dasarian of the dry season after it, in rows that start at `driest`.
+
+        With `high`, `rain` is the least that each dasarian brought.
+        """
+        either = extremes(rain, high)
+        onsets = [self.onset(each, rule) for each in either]
         # An onset that gaps hide leaves the end known only if it is the same after the latest and the earliest.
-        return _agreed(onsets), _agreed([self._end(rain, rule, onset) for onset in onsets])
+        return _agreed(onsets), _agreed([self.end(each, rule, onset) for each in either for onset in onsets])
 
-    def _end(self, rain: Floats, rule: Rule, onset: Ints) -> Ints:
-        end = first_onset(rain[..., self.wettest :], rule, rainy=False, since=onset + RUN - self.wettest)
-        return np.where(onset == NONE, NONE, np.where(end < 0, end, end + self.wettest))
+    def onset(self, rain: Floats, rule: Rule) -> Ints:
+        """In rows without gaps."""
+        if rule == "agronomic":
+            return _first(self.agronomic.begins(rain[..., : self.fall + RUN]), self.earliest(rule))
+        return _first(begins(rain[..., : self.next_driest + RUN - 1], rule, rainy=True))
+
+    def end(self, rain: Floats, rule: Rule, onset: Ints) -> Ints:
+        if rule == "agronomic":
+            # The soil may also run dry in a break, so the search waits for the usual season's last month.
+            found, since = self.agronomic.empty(rain, self.driest), max(self.wettest, self.fall - RUN + 1)
+        else:
+            found, since = begins(rain, rule, rainy=False), self.wettest
+        return np.where(onset == NONE, NONE, _first(found, np.maximum(onset + RUN, since)))
 
 
-def usual_seasons(means: Floats) -> tuple[Regime, list[Season]]:
+def _around(values: Floats, weights: Floats) -> Floats:
+    """A weighted sum of each place and its neighbours, round the year."""
+    return np.convolve(np.pad(values, len(weights) // 2, mode="wrap"), weights, mode="valid")
+
+
+def usual_seasons(
+    means: Floats, agronomic: Agronomic | None = None, wet_from: float = WET
+) -> tuple[Regime, list[Season]]:
     """The regime and its rainy seasons, from the 36 normals. Where some are NaN, the regime is unknown."""
+    agronomic = agronomic or Agronomic()
     if np.isnan(means).any():
-        return "unknown", _between([int(np.nanargmin(means))], means)
+        return "unknown", _between([int(np.nanargmin(means))], means, agronomic)
     # The wide window settles ties, as between months that never have rain.
-    curve = convolve1d(means, np.array([1, 2, 3, 2, 1]) / 9, mode="wrap")
-    curve += convolve1d(means, np.bartlett(19) * 1e-6, mode="wrap")
+    curve = _around(means, np.array([1, 2, 3, 2, 1]) / 9) + _around(means, np.bartlett(19) * 1e-6)
     driest = int(curve.argmin())
-    ring = np.concatenate([curve, curve[:2]])
+    ring = np.concatenate([curve, curve[:2]]) * WET / wet_from
     wet, dry = (begins(ring, "strict", rainy=rainy) for rainy in (True, False))
     if not dry.any():
         return "always_wet", []
     if not wet.any():
-        return "always_dry", _between([driest], curve)
+        return "always_dry", _between([driest], curve, agronomic)
     spells: list[list[int]] = []
     raining = True
     for place in (np.arange(36) + wet.argmax()) % 36:
@@ -105,16 +160,18 @@ def usual_seasons(means: Floats) -> tuple[Regime, list[Season]]:
         if not raining:
             spells[-1].append(int(place))
     lows = sorted((min(spell, key=curve.__getitem__) for spell in spells), key=curve.__getitem__)
-    lows = sorted([lows[0], *(place for place in lows[1:] if curve[place] < _LULL)])
-    return "one_season" if len(lows) == 1 else "two_seasons" if len(lows) == 2 else "several_seasons", _between(
-        lows, curve
-    )
+    lows = sorted([lows[0], *(place for place in lows[1:] if curve[place] < _LULL * wet_from)])
+    regime: Regime = "one_season" if len(lows) == 1 else "two_seasons" if len(lows) == 2 else "several_seasons"
+    return regime, _between(lows, curve, agronomic)
 
 
-def _between(lows: list[int], curve: Floats) -> list[Season]:
+def _between(lows: list[int], curve: Floats, agronomic: Agronomic) -> list[Season]:
     stretches = [curve[np.arange(low, stop) % 36] for low, stop in zip(lows, [*lows[1:], lows[0] + 36], strict=True)]
     peaks = [int(np.nanargmax(stretch)) for stretch in stretches]
-    return [
-        Season(low, int((stretch >= min(WET, stretch[peak])).argmax()), peak, len(stretch), len(stretch) + next_peak)
-        for low, stretch, peak, next_peak in zip(lows, stretches, peaks, [*peaks[1:], peaks[0]], strict=True)
-    ]
+    seasons = []
+    for low, stretch, peak, next_peak in zip(lows, stretches, peaks, [*peaks[1:], peaks[0]], strict=True):
+        onset, length = int((stretch >= min(WET, stretch[peak])).argmax()), len(stretch)
+        dry = np.flatnonzero(stretch < min(agronomic.first, stretch[peak] / 2))
+        rise, fall = int(dry[dry < peak].max(initial=-1)) + 1, int(dry[dry > peak].min(initial=length)) - 1
+        seasons.append(Season(low, onset, peak, length, length + next_peak, rise, fall, agronomic))
+    return seasons

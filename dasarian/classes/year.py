@@ -5,14 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
+from dasarian.classes import gaps
 from dasarian.classes.normals import Normal, YearSpan, joined
 from dasarian.core import periods
 from dasarian.core.aggregation import aggregate
-from dasarian.core.arrays import Floats
+from dasarian.core.arrays import Floats, Ints
 from dasarian.core.errors import CannotFitError
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Series
 from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
+from dasarian.families import DEFAULT_FAMILY
 
 
 @dataclass(frozen=True)
@@ -22,11 +25,16 @@ class Year:
     history: Series
     forecast: Forecast | None = None
     span: YearSpan | None = None
+    family: str = DEFAULT_FAMILY
+
+    @cached_property
+    def monthly(self) -> Series:
+        return aggregate(self.history, Step.MONTH)
 
     @cached_property
     def record(self) -> Series:
-        """By month."""
-        return aggregate(self.history, Step.MONTH).trimmed()
+        """By month, with those that lack only a few days."""
+        return gaps.mended(self.monthly).trimmed()
 
     @cached_property
     def months(self) -> range:
@@ -43,14 +51,42 @@ class Year:
         return self.values_from(self.months.start)
 
     def values_from(self, first: int) -> Floats:
-        """(path, month) up to the last of `months`."""
+        """(path, month) up to the last of `months`.
+
+        Observations are one row or, where days are missing, two: what was measured, and the most that is likely.
+        """
         stop, forecast = self.months.stop, self.forecast
-        if forecast is None or forecast.step is Step.MONTH:
-            return joined(self.record, forecast, first, stop)
-        parts = joined(self.history, forecast, 3 * first, 3 * stop).T.reshape(stop - first, 3, -1)
-        if forecast.variable.sums:
+        if forecast:
+            parts = forecast.step.cycle // 12
+            return self._by_month(joined(self.history, forecast, parts * first, parts * stop), first)
+        values = self.monthly.between(first, stop)[None]
+        if (lacking := self.missing_days(first) > 0).any():
+            return np.where(lacking, gaps.bounds(self.monthly, first, stop), values)
+        return values
+
+    def missing_days(self, first: int) -> Ints:
+        """Of each month up to the last of `months` that lacks only a few."""
+        return gaps.missing_days(self.monthly, first, self.months.stop)
+
+    def ordinary_from(self, first: int) -> Floats | None:
+        """The same months in the smoothed climatology, which a forecast is compared with. None for observations."""
+        if self.forecast is None:
+            return None
+        parts = self.forecast.step.cycle // 12
+        paths = self._normal.smoothed(parts * first, parts * self.months.stop)
+        return None if paths is None else self._by_month(paths, first)
+
+    @cached_property
+    def _normal(self) -> Normal:
+        return Normal.of(gaps.mended(self.history), self.span, family=self.family)
+
+    def _by_month(self, values: Floats, first: int) -> Floats:
+        if self.history.step is Step.MONTH:
+            return values
+        parts = values.T.reshape(-1, 3, len(values))
+        if VARIABLES[self.history.variable].sums:
             return parts.sum(axis=1).T
-        days = periods.days_in(Step.DASARIAN, np.arange(3 * first, 3 * stop)).reshape(-1, 3, 1)
+        days = periods.days_in(Step.DASARIAN, 3 * first + np.arange(values.shape[1])).reshape(-1, 3, 1)
         return (parts * (days / days.sum(axis=1, keepdims=True))).sum(axis=1).T
 
     @cached_property

@@ -18,6 +18,8 @@ from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES, Variable
 
 MEAN_COVERAGE = 0.8
+# A total that lacks no more days than this is still a gap, but keeps what was measured in `Series.partial`.
+FEW_DAYS = 5
 MAX_RECORD_PERIODS = 2_000_000
 _SECONDS = {Step.HOUR: 3600, Step.DAY: 86400}
 
@@ -46,7 +48,22 @@ def aggregate(series: Series, step: Step) -> Series:
         enough = (whole - covered < 11 * 24) & ~_has_run(np.isnan(parts), firsts, 5)
     else:
         enough = covered / whole >= MEAN_COVERAGE
-    return Series(series.site, series.variable, step, first, np.where(enough, values, np.nan))
+    partial = None
+    if rule == "sum" and step is not Step.DAY and not enough.all():
+        partial = _partial(series, edges, first, values, (whole - covered) / 24)
+    return Series(series.site, series.variable, step, first, np.where(enough, values, np.nan), partial)
+
+
+def _partial(finer: Series, edges: Ints, first: int, sums: Floats, missing: Floats) -> dict[int, tuple[float, int]]:
+    """`sums` and `missing` days are of the coarser periods from `first`, which lie between the finer `edges`."""
+    sums = sums.copy()
+    for period, (measured, days) in (finer.partial or {}).items():
+        if max(edges[0], finer.start) <= period < edges[-1] and np.isnan(finer.values[period - finer.start]):
+            place = edges.searchsorted(period, side="right") - 1
+            sums[place] += measured
+            missing[place] -= periods.days_in(finer.step, period) - days
+    places = np.flatnonzero((missing > 0) & (missing <= FEW_DAYS)).tolist()
+    return {first + place: (float(sums[place]), round(missing[place])) for place in places}
 
 
 def days_behind(series: Iterable[Series], step: Step) -> dict[Key, Series]:

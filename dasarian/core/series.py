@@ -46,6 +46,8 @@ class Series:
     step: Step
     start: int
     values: Floats
+    # Totals that are gaps for want of a few days, by period: the sum of the other days, and how many are missing.
+    partial: Mapping[int, tuple[float, int]] | None = None
 
     @property
     def key(self) -> Key:
@@ -68,7 +70,7 @@ class Series:
         return window(self.values, self.start, first, stop)
 
     def with_values(self, start: int, values: Floats) -> "Series":
-        return Series(self.site, self.variable, self.step, start, values)
+        return Series(self.site, self.variable, self.step, start, values, self.partial)
 
     def until(self, end: int) -> "Series":
         """Cut, or padded with gaps, so that `end` is the next period."""
@@ -86,7 +88,8 @@ class Series:
         start = min(self.start, newer.start)
         values = np.array(self.between(start, max(self.end, newer.end)))
         np.copyto(values[newer.start - start : newer.end - start], newer.values, where=~np.isnan(newer.values))
-        return self.with_values(start, values)
+        partial = {**(self.partial or {}), **newer.partial} if newer.partial else self.partial
+        return Series(self.site, self.variable, self.step, start, values, partial)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """The classes of a whole year: Oldeman, Schmidt-Ferguson, and temperature, humidity and wind."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -24,6 +25,10 @@ Basis = Literal["climate", "short_record", "year"]
 
 @part
 class Advice:
+    """The rain-fed cropping that suits a zone."""
+
+    zone: str
+    """The site's, also in a forecast: one year's pattern is no guide to what a place can grow."""
     code: str
     """A stable identifier."""
     text: Text
@@ -38,15 +43,25 @@ class NormalZone:
 @part
 class Oldeman(Months):
     zone: str
-    """Such as D3. For a forecast, the likeliest."""
+    """Such as D3. For a forecast, the likeliest pattern of that one year; `normal` has the site's zone."""
     basis: Basis
     """Ten years or more, fewer, or one. One year has a pattern, which is not the site's class."""
     probabilities: Chances
+    usual: Chances
+    """For a forecast, the chances of one ordinary year, which is all that `probabilities` can be compared with."""
     wet_run: int
     dry_run: int
     advice: Advice
     normal: NormalZone | None
     """For a forecast, the zone of the record's monthly means."""
+
+    @property
+    def site_zone(self) -> str:
+        return self.advice.zone
+
+    @property
+    def year_zone(self) -> str | None:
+        return self.zone if self.probabilities else None
 
     @property
     def chance(self) -> float | None:
@@ -65,6 +80,12 @@ class SchmidtFerguson:
     dry_months: float
     wet_months: float
     years: Years | None
+    normal: str | None
+    """For a forecast, which is of one year, the site's own type."""
+
+    @property
+    def site_type(self) -> str:
+        return self.normal or self.type
 
 
 @part
@@ -88,13 +109,15 @@ def describe_oldeman(rain: Year) -> Oldeman:
     normal = None
     if rain.forecast and rain.climate.counts.all():
         normal = NormalZone(zone=oldeman.zone(rain.climate.means), years=rain.climate.years)
+    own, ordinary = normal.zone if normal else zone, rain.ordinary_from(rain.months.start)
     return Oldeman(
         zone=zone,
         basis=_basis(rain),
         probabilities=probabilities,
+        usual=None if ordinary is None else shares(oldeman.ZONES, oldeman.zone_ranks(*oldeman.runs(ordinary))),
         wet_run=wet,
         dry_run=dry,
-        advice=Advice(code=oldeman.ADVICE[zone], text=Message(f"advice.{oldeman.ADVICE[zone]}")),
+        advice=Advice(zone=own, code=oldeman.ADVICE[own], text=Message(f"advice.{oldeman.ADVICE[own]}")),
         normal=normal,
         **vars(months),
     )
@@ -124,7 +147,15 @@ def describe_schmidt_ferguson(rain: Year) -> SchmidtFerguson:
         dry_months=round(float(dry.mean()), 2),
         wet_months=round(float(wet.mean()), 2),
         years=years,
+        normal=_site_type(rain) if rain.forecast else None,
     )
+
+
+def _site_type(rain: Year) -> str | None:
+    try:
+        return describe_schmidt_ferguson(replace(rain, forecast=None)).type
+    except CannotFitError:
+        return None
 
 
 def describe_level(scale: Scale, year: Year) -> Level:

@@ -48,7 +48,7 @@ def classify_history(request: ClassifyRequest, history: History) -> ClassifyResu
     # A season that begins within the year may end in the next.
     forecaster = Forecaster(request, history, 72 if history.step is Step.DASARIAN else 12)
     for site, found in forecaster.sites():
-        years = {name: Year(each.history, each.forecast, span) for name, each in found.items()}
+        years = {name: Year(each.history, each.forecast, span, request.family) for name, each in found.items()}
         sites.append(_site(site, years, describers, forecaster.stated_skill(found.get("rain"))))
     return ClassifyResult(**vars(forecaster.about()), of=request.of, sites=tuple(sites))
 
@@ -74,13 +74,17 @@ def _describers(request: ClassifyRequest) -> dict[str, tuple[str, Describer]]:
         "sifat_hujan": ("rain", partial(rainfall.describe_against_normal, departure=False)),
         "imd": ("rain", partial(rainfall.describe_against_normal, departure=True)),
         "spi": ("rain", partial(rainfall.describe_spi, scale=request.spi_scale)),
-        "season": ("rain", partial(describe_seasons, levels=request.levels)),
+        "season": (
+            "rain",
+            partial(describe_seasons, levels=request.levels, settings=request.agronomic, rule=request.season_rule),
+        ),
     }
 
 
 def _site(
     site: Site, years: dict[str, Year], describers: Mapping[str, tuple[str, Describer]], skill: StatedSkill | None
 ) -> SiteClasses:
+    lasts = {name: last_observation([each.history]) for name, each in years.items()}
     if "temperature" not in years and {"temperature_min", "temperature_max"} <= years.keys():
         years["temperature"] = _midway(years["temperature_min"], years["temperature_max"])
     if "wind_speed" in years and site.wind_height:
@@ -94,8 +98,10 @@ def _site(
             parts[part] = describe(years[variable])
         except CannotFitError as error:
             parts[part], undefined[part] = None, error.message
-    last = last_observation([each.history for each in years.values()])
-    return SiteClasses(site=site.name, last_observation=last, **parts, undefined=undefined, skill=skill)
+    last = max(filter(None, lasts.values()), default=None)
+    return SiteClasses(
+        site=site.name, last_observation=last, last_observations=lasts, **parts, undefined=undefined, skill=skill
+    )
 
 
 def _midway(low: Year, high: Year) -> Year:

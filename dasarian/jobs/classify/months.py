@@ -27,13 +27,15 @@ class Classed:
     """null for a calendar month's long-term mean."""
     month: int
     value: float | None
-    """For a forecast, the median."""
+    """For a forecast, the median; for a per cent of normal, the mean, since the normal is a mean too."""
     label: str | None
     """The class of `value`."""
     probabilities: Chances
     """By class, where above 0. null for observations."""
     undefined: Text | None
     """Why the label is null."""
+    missing_days: int
+    """Days without a reading behind `value`, which counts the others. It has a label if they could hardly change it."""
 
     @property
     def chance(self) -> float | None:
@@ -65,7 +67,7 @@ def typical(year: Year, scale: Scale) -> tuple[Floats, Months]:
 
 def _chances(labels: Sequence[str], counts: Sequence[int]) -> Chances:
     total = sum(counts)
-    return {label: count / total for label, count in zip(labels, counts, strict=True) if count} if total > 1 else None
+    return {label: count / total for label, count in zip(labels, counts, strict=True) if count} if total > 2 else None
 
 
 def shares(labels: Sequence[str], ranks: Ints) -> Chances:
@@ -73,24 +75,43 @@ def shares(labels: Sequence[str], ranks: Ints) -> Chances:
 
 
 def classed(
-    scale: Scale, values: Floats, first: int, reasons: Sequence[Message | None] = (), step: Step = Step.MONTH
+    scale: Scale,
+    values: Floats,
+    first: int,
+    reasons: Sequence[Message | None] = (),
+    *,
+    step: Step = Step.MONTH,
+    missing: Ints | None = None,
+    centres: Floats | None = None,
 ) -> tuple[Classed, ...]:
-    """A row for each column of (path, period) `values`: its median, that value's class and the chance of each."""
+    """A row for each column of (path, period) `values`: its centre, that value's class and the chance of each.
+
+    The centre is the median unless given. Observations have one row, or their least and their most.
+    """
     ordered, classes = np.sort(values.T), len(scale.labels)
     count, paths = ordered.shape
     cells = scale.ranks(ordered) + classes * np.arange(count)[:, None]
     counts = np.bincount(cells.ravel(), minlength=count * classes).reshape(count, classes).tolist()
-    middle = (ordered[:, paths // 2] + ordered[:, (paths - 1) // 2]) / 2
-    medians, ranks = middle.round(2).tolist(), scale.ranks(middle).tolist()
-    starts, unknown = periods.labels(step, first, count), np.isnan(ordered[:, -1]).tolist()
-    return tuple(
-        Classed(
+    if centres is None:
+        centres = (ordered[:, paths // 2] + ordered[:, (paths - 1) // 2]) / 2 if paths > 2 else ordered[:, 0]
+    figures, ranks, unknown = (
+        centres.round(2).tolist(),
+        scale.ranks(centres).tolist(),
+        np.isnan(ordered[:, -1]).tolist(),
+    )
+    lacking, rows = [0] * count if missing is None else missing.tolist(), []
+    for place, start in enumerate(periods.labels(step, first, count)):
+        reason = ((reasons and reasons[place]) or _GAP) if unknown[place] else None
+        if not reason and paths == 2 and counts[place][ranks[place]] == 1:
+            reason = Message("classify.days_decide", count=lacking[place])
+        row = Classed(
             start=start,
             month=int(start[5:7]),
-            value=None if gap else medians[place],
-            label=None if gap else scale.labels[ranks[place]],
-            probabilities=None if gap else _chances(scale.labels, counts[place]),
-            undefined=((reasons and reasons[place]) or _GAP) if gap else None,
+            value=None if unknown[place] else figures[place],
+            label=None if reason else scale.labels[ranks[place]],
+            probabilities=None if reason else _chances(scale.labels, counts[place]),
+            undefined=reason,
+            missing_days=lacking[place],
         )
-        for place, (start, gap) in enumerate(zip(starts, unknown, strict=True))
-    )
+        rows.append(row)
+    return tuple(rows)

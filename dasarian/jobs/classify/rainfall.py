@@ -1,21 +1,30 @@
 """The classes of each month's rain: BMKG's amounts and sifat hujan, IMD's departures, and SPI."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
-from dasarian.classes import scales, spi
-from dasarian.classes.normals import Normal, Years, joined
+from dasarian.classes import gaps, scales, spi
+from dasarian.classes.normals import Normal, Years
 from dasarian.classes.year import Year
 from dasarian.core.aggregation import aggregate
 from dasarian.core.arrays import Floats
 from dasarian.core.errors import CannotFitError
 from dasarian.core.messages import Message
 from dasarian.core.parts import part
+from dasarian.core.paths import Forecast
+from dasarian.core.series import Series
 from dasarian.core.steps import Step
 from dasarian.core.totals import FEWEST_NORMAL_YEARS
-from dasarian.jobs.classify.months import Classed, classed
+from dasarian.jobs.classify.months import Chances, Classed, classed, shares
+
+# Missing days leave a total standing if they could add no more than this share of it.
+_HARDLY = 0.1
+# A per cent of less than this, in mm, says nothing about a coming month.
+_LEAST_NORMAL = 5
 
 
 @part
@@ -24,11 +33,16 @@ class Amounts:
     """Of the twelve months. For a forecast, the median."""
     months: Sequence[Classed]
     dasarians: Sequence[Classed] | None
+    missing_days: int
+    """Days without a reading in `total`, which counts the others."""
 
 
 @part
 class Compared(Classed):
     normal: float | None
+    """The mean in mm. For a forecast, that of the smoothed climatology."""
+    usual: Chances
+    """The chance of each class in an ordinary year. Rain is skewed, so half of all months can be below normal."""
 
 
 @part
@@ -54,49 +68,83 @@ def describe_amounts(rain: Year) -> Amounts:
     months: Sequence[Classed] = ()
     dasarians, total = None, None
     if rain.forecast or len(rain.record.values) or rain.history.step is Step.MONTH:
-        months, totals = classed(scales.BMKG_MONTH, rain.values, rain.months.start), rain.values.sum(axis=1)
-        total = round(float(np.median(totals)), 2) if len(months) == 12 and not np.isnan(totals[0]) else None
+        first, totals = rain.months.start, rain.values.sum(axis=1)
+        months = classed(scales.BMKG_MONTH, rain.values, first, missing=rain.missing_days(first))
+        if len(months) == 12 and not np.isnan(totals[0]) and (rain.forecast or np.ptp(totals) <= _HARDLY * totals[0]):
+            total = round(float(np.median(totals) if rain.forecast else totals[0]), 2)
     if rain.history.step is not Step.MONTH:
-        record = aggregate(rain.history, Step.DASARIAN).trimmed()
-        first = rain.forecast.start if rain.forecast else max(record.end - 36, record.start)
-        values = joined(record, rain.forecast, first, first + 36 if rain.forecast else record.end)
-        dasarians = classed(scales.BMKG_DASARIAN, values, first, step=Step.DASARIAN)
-    return Amounts(total=total, months=months, dasarians=dasarians)
+        dasarians = _dasarians(aggregate(rain.history, Step.DASARIAN), rain.forecast)
+    missing = sum(month.missing_days for month in months)
+    return Amounts(total=total, months=months, dasarians=dasarians, missing_days=missing)
+
+
+def _dasarians(record: Series, forecast: Forecast | None) -> Sequence[Classed]:
+    if forecast:
+        return classed(scales.BMKG_DASARIAN, forecast.paths[:, :36], forecast.start, step=Step.DASARIAN)
+    known = gaps.mended(record).trimmed()
+    first = max(known.end - 36, known.start)
+    missing, values = gaps.missing_days(record, first, known.end), record.between(first, known.end)[None]
+    if missing.any():
+        values = np.where(missing > 0, gaps.bounds(record, first, known.end), values)
+    return classed(scales.BMKG_DASARIAN, values, first, step=Step.DASARIAN, missing=missing)
 
 
 def describe_against_normal(rain: Year, *, departure: bool) -> AgainstNormal:
     """IMD's departure from normal, or else BMKG's per cent of it."""
-    normal, places = Normal.of(rain.record, rain.span, before=rain.months.start), np.array(rain.months) % 12
-    means, counts = normal.means[places], normal.counts[places]
-    reasons = [_no_normal(*each) for each in zip(counts.tolist(), means.tolist(), strict=True)]
+    first, places = rain.months.start, np.array(rain.months) % 12
+    normal, ordinary = Normal.of(rain.record, rain.span, before=first), rain.ordinary_from(first)
+    means, counts = normal.means[places] if ordinary is None else ordinary.mean(axis=0), normal.counts[places].tolist()
+    least = _LEAST_NORMAL if rain.forecast else 0
+    reasons = [_no_normal(count, mean, least) for count, mean in zip(counts, means.tolist(), strict=True)]
     _require_some(reasons)
-    percent = 100 * rain.values / np.where([reason is None for reason in reasons], means, np.nan)
-    scale, values = (scales.IMD, np.rint(percent - 100) + 0) if departure else (scales.SIFAT_HUJAN, percent)
-    rows = zip(classed(scale, values, rain.months.start, reasons), means.round(2).tolist(), counts, strict=True)
-    months = (Compared(**vars(row), normal=mean if count >= FEWEST_NORMAL_YEARS else None) for row, mean, count in rows)
+    scale, usable = scales.IMD if departure else scales.SIFAT_HUJAN, [reason is None for reason in reasons]
+
+    def against(amounts: Floats) -> Floats:
+        percent = 100 * amounts / np.where(usable, means, np.nan)
+        return np.rint(percent - 100) + 0 if departure else percent
+
+    centres = against(rain.values.mean(axis=0)) if rain.forecast else None
+    rows = classed(scale, against(rain.values), first, reasons, missing=rain.missing_days(first), centres=centres)
+    usual = None if ordinary is None else scale.ranks(against(ordinary))
+    months = (
+        Compared(
+            **vars(row),
+            normal=round(float(means[place]), 2) if counts[place] >= FEWEST_NORMAL_YEARS else None,
+            usual=shares(scale.labels, usual[:, place]) if usual is not None and usable[place] else None,
+        )
+        for place, row in enumerate(rows)
+    )
     return AgainstNormal(years=normal.years, months=tuple(months))
 
 
-def _no_normal(count: int, mean: float) -> Message | None:
+def _no_normal(count: int, mean: float, least: float) -> Message | None:
     if count < FEWEST_NORMAL_YEARS:
         return Message("classify.few_years", fewest=FEWEST_NORMAL_YEARS, count=count)
-    return None if mean > 0 else Message("classify.zero_normal")
+    if mean <= 0:
+        return Message("classify.zero_normal")
+    return Message("classify.small_normal", least=least) if mean < least else None
 
 
 def describe_spi(rain: Year, scale: int) -> Spi:
     """Of the rain in the `scale` months that end with each month."""
-    record = rain.record
+    record, first = rain.record, rain.months.start - scale + 1
     sums = record.with_values(record.start, _running(record.between(record.start - scale + 1, record.end + 1), scale))
     normal = Normal.of(sums, rain.span, before=rain.months.start)
     calibration = spi.calibrate(normal.grid[:, np.array(rain.months) % 12])
-    _require_some(calibration.reasons)
-    values = calibration.index(_running(rain.values_from(rain.months.start - scale + 1), scale))
-    rows = classed(scales.SPI, values, rain.months.start, calibration.reasons)
+    _require_some(reasons := calibration.reasons)
+    if (ordinary := rain.ordinary_from(first)) is not None:
+        calibration = spi.calibrate(_running(ordinary, scale))
+        reasons = [own or smoothed for own, smoothed in zip(reasons, calibration.reasons, strict=True)]
+    values = np.where(
+        [not each for each in reasons], calibration.index(_running(rain.values_from(first), scale)), np.nan
+    )
+    missing = _running(rain.missing_days(first), scale)
+    rows = classed(scales.SPI, values, rain.months.start, reasons, missing=missing)
     months = tuple(Indexed(**vars(row), clipped=abs(row.value or 0) >= spi.LIMIT) for row in rows)
     return Spi(scale=scale, years=normal.years, months=months)
 
 
-def _running(values: Floats, count: int) -> Floats:
+def _running(values: NDArray[Any], count: int) -> NDArray[Any]:
     return sliding_window_view(values, count, axis=-1).sum(axis=-1)
 
 

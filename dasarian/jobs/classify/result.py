@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Literal
 
-from dasarian.classes.seasons import RULES
+from dasarian.classes.seasons import ALL_RULES
 from dasarian.core.parts import Reasons, part
 from dasarian.jobs.classify.climate import Level, Oldeman, SchmidtFerguson
 from dasarian.jobs.classify.months import Classed
@@ -21,6 +21,8 @@ BY_MONTH = ("oldeman", "temperature", "humidity", "wind", "rain_amount", "sifat_
 class SiteClasses:
     site: str
     last_observation: str | None
+    last_observations: dict[str, str | None]
+    """By variable, since one may have stopped long before the others."""
     oldeman: Oldeman | None
     """A month's `value` is in mm. Labels: dry, humid, wet."""
     schmidt_ferguson: SchmidtFerguson | None
@@ -54,13 +56,14 @@ class SiteClasses:
 # Each column, with the attributes that lead from a site, or from a season's timing, to its cell.
 _OF_SITE = {
     Column("last_observation", "date"): "last_observation",
-    Column("oldeman", "text"): "oldeman.zone",
-    Column("p_oldeman", "share"): "oldeman.chance",
-    Column("oldeman_normal", "text"): "oldeman.normal.zone",
-    Column("schmidt_ferguson", "text"): "schmidt_ferguson.type",
+    Column("oldeman", "text"): "oldeman.site_zone",
+    Column("oldeman_year", "text"): "oldeman.year_zone",
+    Column("p_oldeman_year", "share"): "oldeman.chance",
+    Column("schmidt_ferguson", "text"): "schmidt_ferguson.site_type",
     Column("rain_total"): "rain_amount.total",
     **{Column(name, "text", names="class"): f"{name}.label" for name in ("temperature", "humidity", "wind")},
     Column("regime", "text", names="class"): "season.regime",
+    Column("rule", "text", names="class"): "season.rule",
 }
 _OF_TIMING = {
     Column("status", "text", names="class"): "status",
@@ -77,8 +80,13 @@ _OF_TIMING = {
 }
 _PLACE = (Column("latitude"), Column("longitude"))
 _MONTH = (Column("scale", "text", names="class"), Column("date", "date"), Column("month", "count"), Column("value"))
-_LABEL = (Column("label", "text", names="class"), Column("probability", "share"), Column("normal"))
-_SEASON = (Column("search_from", "date"), Column("rule", "text", names="class"))
+_LABEL = (
+    Column("label", "text", names="class"),
+    Column("probability", "share"),
+    Column("normal"),
+    Column("missing_days", "count"),
+)
+_SEASON = (Column("season", "text"), Column("search_from", "date"), Column("rule", "text", names="class"))
 
 
 def _cells(found: object, columns: Mapping[Column, str]) -> Row:
@@ -109,10 +117,20 @@ class ClassifyResult(About):
             for name in BY_MONTH:
                 for row in each.months_of(name):
                     normal = getattr(row, "normal", None)
-                    yield each.site, name, row.start, row.month, row.value, row.label, row.chance, normal
+                    yield (
+                        each.site,
+                        name,
+                        row.start,
+                        row.month,
+                        row.value,
+                        row.label,
+                        row.chance,
+                        normal,
+                        row.missing_days,
+                    )
 
     def _seasons(self) -> Iterator[Row]:
         for each in self.sites:
             for season in each.season.seasons if each.season else ():
-                for rule in RULES:
-                    yield each.site, season.search_from, rule, *_cells(season.by(rule), _OF_TIMING)
+                for rule in ALL_RULES:
+                    yield each.site, season.name, season.search_from, rule, *_cells(season.by(rule), _OF_TIMING)

@@ -1,13 +1,28 @@
 """The rainy seasons that touch twelve months, with their dates on every path set against the normal."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from dasarian.classes.normals import Normal, Years, joined, joined_without_gaps
-from dasarian.classes.seasons import NONE, RULES, RUN, SOAKED, UNCONFIRMED, Regime, Rule, Season, begins, usual_seasons
+from dasarian.classes import gaps
+from dasarian.classes.normals import Years, joined
+from dasarian.classes.seasons import (
+    ALL_RULES,
+    NONE,
+    RULES,
+    RUN,
+    UNCONFIRMED,
+    Agronomic,
+    Regime,
+    Rule,
+    Season,
+    begins,
+    extremes,
+)
+from dasarian.classes.site_seasons import SiteSeasons, site_seasons
 from dasarian.classes.year import Year
 from dasarian.core import periods
 from dasarian.core.aggregation import aggregate
@@ -15,7 +30,6 @@ from dasarian.core.arrays import Floats, Ints
 from dasarian.core.errors import CannotFitError
 from dasarian.core.parts import part
 from dasarian.core.paths import Forecast
-from dasarian.core.series import Series
 from dasarian.core.steps import Step
 from dasarian.core.totals import FEWEST_NORMAL_YEARS
 
@@ -35,15 +49,19 @@ class Length:
     median: int | None
     quantiles: dict[str, int | None]
     normal: int | None
+    """The median of the normal's years, or for a forecast that of the smoothed climatology."""
     normal_count: int
-    """The years whose median is `normal`. It takes five."""
+    """The normal's years that have one. It takes five."""
     shift: int | None
     """Median − normal. Above 0 is longer."""
 
 
 @part
 class Event:
-    """Observations count as one path. The median and quantiles are among the paths where it happens."""
+    """Observations count as one path. The median and quantiles are among the paths where it happens.
+
+    The chances of an end are among the paths, and the years, that have a rainy season.
+    """
 
     median: str | None
     quantiles: dict[str, str | None]
@@ -73,6 +91,8 @@ class Event:
 class Timing:
     status: Status
     """What the observations alone say."""
+    earliest: str
+    """The first dasarian that this rule can take for the onset."""
     onset: Event
     end: Event
     """The first dasarian of the dry season."""
@@ -81,12 +101,18 @@ class Timing:
 
 @part
 class RainySeason:
+    name: str
+    """Its year or years, such as 2026/27."""
     search_from: str
     """The dasarian before it that is normally driest."""
     gaps: int
-    """Its past dasarians without data. A forecast fills them from earlier years."""
+    """Its past dasarians without a total. A forecast fills them with likely amounts."""
+    missing_days: int
+    """The days lacking in those of them that lack only a few."""
     strict: Timing
     alternative: Timing
+    agronomic: Timing
+    """Onset by the 25/20 rule, and the end by soil water."""
 
     def by(self, rule: Rule) -> Timing:
         return getattr(self, rule)
@@ -95,6 +121,8 @@ class RainySeason:
 @part
 class Seasons:
     regime: Regime
+    rule: Rule
+    """The rule that suits the site, which is a key of each season."""
     years: Years | None
     dry_spell: dict[Rule, float]
     """The chance that a dry season begins in the twelve months."""
@@ -104,95 +132,93 @@ class Seasons:
     @property
     def foremost(self) -> Timing | None:
         """The first season that has yet to begin, or else the last."""
-        timings = [each.strict for each in self.seasons]
+        timings = [each.by(self.rule) for each in self.seasons]
         return next((each for each in timings if each.status == "awaited"), timings[-1] if timings else None)
 
 
-def describe_seasons(rain: Year, levels: Sequence[float]) -> Seasons:
+def describe_seasons(
+    rain: Year, levels: Sequence[float], settings: Agronomic | None = None, rule: Rule | None = None
+) -> Seasons:
     """For the twelve months from the forecast's start, or the last twelve observed."""
     if rain.history.step is Step.MONTH:
         raise CannotFitError("classify.monthly")
-    history, forecast = aggregate(rain.history, Step.DASARIAN).trimmed(), rain.forecast
-    normal = Normal.of(history, rain.span)
-    if normal.counts.sum() < RUN:
-        raise CannotFitError("classify.few_dasarians", fewest=RUN)
+    history, forecast, settings = aggregate(rain.history, Step.DASARIAN), rain.forecast, settings or Agronomic()
+    if not forecast:
+        history = history.until(gaps.mended(history).trimmed().end)
+    site = site_seasons(history, rain.span, settings, rule, rain.family)
     since = forecast.start if forecast else history.end - 36
-    regime, usual = usual_seasons(normal.means)
-    year = joined(history, forecast, since, since + 36)
-    found = (_Occurrence(each, first, history, forecast, normal, levels) for first, each in occurrences(usual, since))
+    wettest = extremes(joined(history if forecast else site.normal.series, forecast, since, since + 36))[-1]
+    spells = {each: begins(wettest, each, rainy=False) for each in RULES}
+    spells["agronomic"] = settings.empty(wettest, since, settings.capacity)
+    found = (_Occurrence(site, first, each, forecast, levels) for first, each in site.occurrences(since))
     return Seasons(
-        regime=regime,
-        years=normal.years,
-        dry_spell={rule: _dry_spell(year, rule) for rule in RULES},
+        regime=site.regime,
+        rule=site.rule,
+        years=site.normal.years,
+        dry_spell={name: float(each.any(axis=-1).mean()) for name, each in spells.items()},
         seasons=tuple(filter(None, (each.describe(since) for each in found))),
     )
 
 
-def _dry_spell(rain: Floats, rule: Rule) -> float:
-    """The share of rows that surely hold the onset of a dry season."""
-    return float(np.mean(begins(np.where(np.isnan(rain), np.inf, rain), rule, rainy=False).any(axis=-1)))
-
-
-def occurrences(usual: Sequence[Season], since: int) -> list[tuple[int, Season]]:
-    """Each season whose search touches the year from `since`, in order, with the period where that search starts."""
-    found = [
-        (first, season)
-        for season in usual
-        for first in range(since - 36 + (season.driest - since) % 36, since + 36, 36)
-        if first + season.next_driest > since
-    ]
-    return sorted(found, key=lambda pair: pair[0])
-
-
-def earlier_years(normal: Normal, season: Season, first: int) -> Floats:
-    """The same season in the normal's years, one a row, without the one that starts at `first`."""
-    firsts = np.arange(normal.first + (first - normal.first) % 36, normal.stop, 36)
-    values = normal.series.between(normal.first, normal.stop + season.reach)
-    return values[(firsts[firsts != first] - normal.first)[:, None] + np.arange(season.reach)]
-
-
 @dataclass(frozen=True)
 class _Occurrence:
-    season: Season
+    site: SiteSeasons
     first: int
-    history: Series
+    season: Season
     forecast: Forecast | None
-    normal: Normal
     levels: Sequence[float]
 
     def describe(self, since: int) -> RainySeason | None:
         """None for a season that is over by `since`, or that lies beyond the year or the data."""
-        season, first, stop = self.season, self.first, self.first + self.season.reach
-        if self.forecast and first + season.usual_onset >= since + 36:
+        site, season, first, stop = self.site, self.season, self.first, self.first + self.season.reach
+        if self.forecast and first + (season.rise if site.rule == "agronomic" else season.usual_onset) >= since + 36:
             return None
-        observed = self.history.between(first, stop)
-        rain = joined_without_gaps(self.history, self.forecast, first, stop) if self.forecast else observed[None]
-        timings = {rule: season.timing(rain, rule) for rule in RULES}
-        end = timings["strict"][1]
-        if ((end >= 0) & (first + end + RUN <= since)).mean() > 0.5 or np.isnan(rain[0, : season.next_driest]).all():
+        low, high = gaps.bounds(site.history, first, stop)
+        rain, most = (site.paths(first, season, self.forecast), None) if self.forecast else (low[None], high[None])
+        onset, end = season.timing(rain, site.rule, most)
+        # One that never came is over when its usual time is.
+        ended = np.where(onset == NONE, season.fall, end)
+        unseen = np.isnan(rain[0] if self.forecast else site.normal.series.between(first, stop))[: season.next_driest]
+        if ((ended >= 0) & (first + ended + RUN <= since)).mean() > 0.5 or unseen.all():
             return None
-        past = earlier_years(self.normal, season, first)
-        start = since if self.forecast else self.history.end
-        gaps = int(np.isnan(observed[: min(max(start - first, 0), season.reach)]).sum())
+        elapsed = min(max(site.history.end - first, 0), season.reach)
+        past, usual = site.earlier_years(first, season), site.normal.smoothed(first, stop) if self.forecast else None
         by_rule: dict[str, Timing] = {}
-        for rule, (onset, end) in timings.items():
-            past_onset, past_end = season.timing(past, rule)
+        for rule in ALL_RULES:
+            now, before = _outcomes(season, rain, rule, most), _outcomes(season, past, rule)
+            ordinary = (None,) * 3 if usual is None else _outcomes(season, usual, rule)
+            onsets, ends, lengths = zip(now, before, ordinary, strict=True)
             by_rule[rule] = Timing(
-                status=_status(season, observed, start - first, rule),
-                onset=self._event(onset, past_onset),
-                end=self._event(end, past_end),
-                length=self._spread(_length(onset, end), _length(past_onset, past_end)),
+                status=_status(season, low, high, elapsed, rule),
+                earliest=periods.label(Step.DASARIAN, first + season.earliest(rule)),
+                onset=self._event(*onsets),
+                end=self._event(*ends),
+                length=self._spread(*lengths),
             )
-        return RainySeason(search_from=periods.label(Step.DASARIAN, first), gaps=gaps, **by_rule)
+        begin, finish = (1970 + (first + each) // 36 for each in (season.rise, season.fall))
+        return RainySeason(
+            name=str(begin) if begin == finish else f"{begin}/{finish % 100:02}",
+            search_from=periods.label(Step.DASARIAN, first),
+            gaps=int(np.isnan(site.history.between(first, first + elapsed)).sum()),
+            missing_days=int(gaps.missing_days(site.history, first, stop).sum()),
+            **by_rule,
+        )
 
     def _date(self, index: int | None) -> str | None:
         return None if index is None else periods.label(Step.DASARIAN, self.first + index)
 
-    def _spread(self, values: Ints, past: Ints) -> Length:
+    def _spread(self, values: Ints, past: Ints, ordinary: Ints | None) -> Length:
         """Quantiles among the paths, and the median among the years, that have a value."""
         known, known_past = np.sort(values[values >= 0]), np.sort(past[past >= 0])
-        median = _quantile(known, 0.5)
-        normal = _quantile(known_past, 0.5) if len(known_past) >= FEWEST_NORMAL_YEARS else None
+        median, normal = _quantile(known, 0.5), None
+        if len(known_past) >= FEWEST_NORMAL_YEARS:
+            usual = (
+                known_past if ordinary is None or ordinary.max(initial=NONE) < 0 else np.sort(ordinary[ordinary >= 0])
+            )
+            normal = _quantile(usual, 0.5)
+            # Two medians that lie a day apart, on either side of a dasarian's end, are no shift.
+            if ordinary is not None and len(known) and abs(_fine_median(known) - _fine_median(usual)) < 0.5:
+                normal = median
         return Length(
             median=median,
             quantiles={str(level): _quantile(known, level) for level in self.levels},
@@ -201,8 +227,8 @@ class _Occurrence:
             shift=None if median is None or normal is None else median - normal,
         )
 
-    def _event(self, indexes: Ints, past: Ints) -> Event:
-        spread, settled = self._spread(indexes, past), past[past != UNCONFIRMED]
+    def _event(self, indexes: Ints, past: Ints, ordinary: Ints | None) -> Event:
+        spread, settled, paths = self._spread(indexes, past, ordinary), past[past != UNCONFIRMED], max(len(indexes), 1)
         counts = np.bincount(indexes[indexes >= 0]).tolist()
         dated = zip(periods.labels(Step.DASARIAN, self.first, len(counts)), counts, strict=True)
         return Event(
@@ -211,32 +237,40 @@ class _Occurrence:
             normal=self._date(spread.normal),
             normal_count=spread.normal_count,
             shift=spread.shift,
-            distribution=tuple(DateChance(date=day, probability=count / len(indexes)) for day, count in dated if count),
-            none=float((indexes == NONE).mean()),
-            unconfirmed=float((indexes == UNCONFIRMED).mean()),
+            distribution=tuple(DateChance(date=day, probability=count / paths) for day, count in dated if count),
+            none=int((indexes == NONE).sum()) / paths,
+            unconfirmed=int((indexes == UNCONFIRMED).sum()) / paths,
             normal_none=round(float((settled == NONE).mean()), 3) if len(settled) >= FEWEST_NORMAL_YEARS else None,
         )
 
 
+def _outcomes(season: Season, rain: Floats, rule: Rule, high: Floats | None = None) -> tuple[Ints, Ints, Ints]:
+    """Each row's onset, and the end and length of those that may have one."""
+    onset, end = season.timing(rain, rule, high)
+    return onset, end[onset != NONE], (end - onset)[(onset >= 0) & (end >= 0)]
+
+
 def _quantile(ordered: Ints, level: float) -> int | None:
-    return int(ordered[max(int(np.ceil(level * len(ordered))) - 1, 0)]) if len(ordered) else None
+    return int(ordered[max(math.ceil(level * len(ordered)) - 1, 0)]) if len(ordered) else None
 
 
-def _length(onset: Ints, end: Ints) -> Ints:
-    return np.where((onset >= 0) & (end >= 0), end - onset, NONE)
+def _fine_median(ordered: Ints) -> float:
+    """With each dasarian's share spread evenly over it."""
+    median = ordered[(len(ordered) - 1) // 2]
+    before, through = ordered.searchsorted([median, median + 1])
+    return float(median + (len(ordered) / 2 - before) / (through - before))
 
 
-def _status(season: Season, observed: Floats, elapsed: int, rule: Rule) -> Status:
-    """What the observations alone say. The first `elapsed` of them are past, so a NaN there is a gap."""
-    onset, end = season.timing(observed, rule)
-    gaps = np.isnan(observed) & (np.arange(len(observed)) < elapsed)
-    if end >= 0:
-        return "finished"
-    if onset == NONE:
+def _status(season: Season, low: Floats, high: Floats, elapsed: int, rule: Rule) -> Status:
+    """What the observations alone say. The first `elapsed` dasarians are past, and the gaps among them are bounded."""
+    is_past, (driest, wettest) = np.arange(len(low)) < elapsed, extremes(low, high)
+    if season.onset(wettest, rule) == NONE:
         return "no_onset"
-    if onset == UNCONFIRMED:
-        return "unknown" if gaps.any() else "awaited"
-    if end == NONE:
+    if (latest := season.onset(driest, rule)) == NONE:
+        return "awaited" if season.onset(np.where(is_past, wettest, 0), rule) == NONE else "unknown"
+    if season.end(wettest, rule, latest) >= 0:
+        return "finished"
+    earliest = season.onset(wettest, rule)
+    if season.end(driest, rule, earliest) == NONE:
         return "no_end"
-    if_dry, if_wet = (season.timing(np.where(gaps, amount, observed), rule)[1] >= 0 for amount in (0, SOAKED))
-    return "finished" if if_wet else "unknown" if if_dry else "under_way"
+    return "under_way" if season.end(np.where(is_past, driest, wettest), rule, earliest) == NONE else "unknown"
