@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from dasarian.classes.normals import Years
-from dasarian.classes.seasons import RULES
-from dasarian.cli.forecast_table import age_of, print_heading
-from dasarian.cli.printing import figure, percent, print_table, printable
+from dasarian.classes.seasons import ALL_RULES
+from dasarian.cli.forecast_table import print_heading
+from dasarian.cli.printing import chance, figure, print_table, printable
 from dasarian.cli.speech import wording
-from dasarian.jobs.classify.climate import Oldeman, SchmidtFerguson
+from dasarian.core import periods
+from dasarian.jobs.age import ages_in_words
+from dasarian.jobs.classify.climate import SchmidtFerguson
 from dasarian.jobs.classify.months import Classed
 from dasarian.jobs.classify.result import ClassifyResult, SiteClasses
 from dasarian.jobs.classify.season import Event, Length, Seasons
@@ -21,21 +23,31 @@ _BASES = {"climate": "Oldeman zone", "short_record": "Oldeman zone (from a short
 def print_classes(result: ClassifyResult) -> None:
     if result.of == "forecast":
         print_heading(result)
-        print("Each month has its median, that value's class and the chance of that class.")
+        print(
+            "Each month has its median (as a % of normal, its mean), that value's class and the chance of that class."
+        )
     for site in result.sites:
-        print(f"\n{printable(site.site)}\n{age_of(result, site.last_observation)}")
+        print(f"\n{printable(site.site)}\n{_ages(result, site)}")
         if site.skill:
             print(f"Rain: {printable(site.skill.summary)}")
         for line in _summary(site):
             print(line)
         _print_months(site, _TYPICAL)
         _print_months(site, _RAIN)
+        if site.sifat_hujan:
+            print("Sifat hujan is below normal under 85% of the mean, and above normal over 115%. It is not a tercile.")
         if site.season:
             _print_seasons(site.season, forecast=result.of == "forecast")
         if site.undefined:
             print("\nLeft out:")
         for part, reason in site.undefined.items():
             print(f"  {words(part)}: {printable(reason)}")
+
+
+def _ages(result: ClassifyResult, site: SiteClasses) -> str:
+    step = result.step
+    lasts = {name: periods.parse_period(step, last) if last else None for name, last in site.last_observations.items()}
+    return " ".join(map(printable, ages_in_words(step, lasts, result.origin.history.local_now())))
 
 
 def words(identifier: str) -> str:
@@ -48,30 +60,33 @@ def _years(years: Years | None) -> str:
     return str(years.first) if years.first == years.last else f"{years.first}-{years.last}"
 
 
-def _likeliest(part: Oldeman | SchmidtFerguson) -> str:
+def _likeliest(part: SchmidtFerguson) -> str:
     """The three likeliest classes, or the years that an observed class is from."""
     if not part.probabilities:
         return _years(part.years)
     ranked = sorted(part.probabilities.items(), key=lambda pair: -pair[1])
-    return ", ".join(f"{label} {percent(chance)}" for label, chance in ranked[:3])
+    return ", ".join(f"{label} {chance(share)}" for label, share in ranked[:3])
 
 
 def _summary(site: SiteClasses) -> Iterator[str]:
-    if zone := site.oldeman:
+    if (zone := site.oldeman) and zone.probabilities:
+        yield "Oldeman: " + " ".join(map(printable, zone.in_words()))
+    elif zone:
         runs = f"{zone.wet_run} wet and {zone.dry_run} dry months in a row"
-        yield f"{_BASES[zone.basis]} {zone.zone} ({_likeliest(zone)}): {runs}. {printable(zone.advice.text)}"
-        if normal := zone.normal:
-            yield f"The zone of the monthly means of {_years(normal.years)} is {normal.zone}."
+        yield f"{_BASES[zone.basis]} {zone.zone} ({_years(zone.years)}): {runs}. {printable(zone.advice.text)}"
     if kind := site.schmidt_ferguson:
-        name = f"{kind.type}, {words(kind.label)}"
-        yield f"Schmidt-Ferguson type {name} ({_likeliest(kind)}): Q = {figure(kind.q)}."
+        lead = (
+            f"Schmidt-Ferguson type {kind.normal}. The coming year alone:" if kind.normal else "Schmidt-Ferguson type"
+        )
+        yield f"{lead} {kind.type}, {words(kind.label)} ({_likeliest(kind)}): Q = {figure(kind.q)}."
 
 
 def _cell(row: Classed, decimals: int) -> str:
     if row.label is None:
         return "-"
-    chance = "" if row.chance is None else f" {percent(row.chance)}"
-    return f"{figure(row.value, decimals):>5}{'*' * getattr(row, 'clipped', False)} {words(row.label)}{chance}"
+    marks = "*" * getattr(row, "clipped", False) + "+" * bool(row.missing_days)
+    cell = f"{figure(row.value, decimals):>5}{marks} {words(row.label)}"
+    return cell if row.chance is None else f"{cell} {chance(row.chance)}"
 
 
 def _print_months(site: SiteClasses, columns: tuple[tuple[str, str, int], ...]) -> None:
@@ -89,6 +104,8 @@ def _print_months(site: SiteClasses, columns: tuple[tuple[str, str, int], ...]) 
     print_table(header, rows, text_columns=len(header))
     if any("*" in cell for row in rows for cell in row):
         print("* At the limit of the index.")
+    if any("+" in cell for row in rows for cell in row):
+        print("+ A day or a few are missing, which could hardly change the class.")
     months = (month for part, _, _ in present for month in part.months)
     for reason in dict.fromkeys(month.undefined for month in months if month.undefined):
         print(f"- {printable(reason)}")
@@ -97,29 +114,31 @@ def _print_months(site: SiteClasses, columns: tuple[tuple[str, str, int], ...]) 
 def _print_seasons(season: Seasons, *, forecast: bool) -> None:
     print(f"\nRainy season: {words(season.regime)}, by the normals of {_years(season.years)}.")
     if season.regime == "always_wet":
-        chance = season.dry_spell["strict"]
-        held = f"The chance of one is {percent(chance)}" if forecast else f"There was {'one' if chance else 'none'}"
+        share = season.dry_spell[season.rule]
+        held = f"The chance of one is {chance(share)}" if forecast else f"There was {'one' if share else 'none'}"
         print(f"A dry season is not usual here. {held} in these twelve months.")
     for each in season.seasons:
-        filled = " and filled from earlier years" * forecast
-        gaps = f"; {each.gaps} dasarian(s) are missing{filled}" * bool(each.gaps)
-        print(f"\nSearched from {each.search_from}: {words(each.strict.status)}{gaps}.")
+        print(f"\n{each.name}, searched from {each.search_from}: {words(each.by(season.rule).status)}.")
+        if each.gaps:
+            print(
+                printable(each.gaps_in_words) if forecast or not each.empty else f"{each.gaps} dasarian(s) are missing."
+            )
         header = ["rule", "", *(["median", "range", "none"] if forecast else ["observed"]), "normal", "shift"]
         rows = [
             [rule, name, *_timing(getattr(each.by(rule), name), forecast=forecast)]
-            for rule in RULES
+            for rule in dict.fromkeys((season.rule, *ALL_RULES))
             for name in ("onset", "end", "length")
         ]
         print_table(header, rows, text_columns=2)
     if season.seasons:
-        print("Lengths and shifts are in dasarians.")
+        print(f"The {season.rule} rule leads here. Lengths and shifts are in dasarians.")
 
 
 def _timing(event: Event | Length, *, forecast: bool) -> list[object]:
     none = event.none if isinstance(event, Event) else None
-    absent = "-" if none is None else "none" if none > 0.5 else "not confirmed"
+    absent = "-" if none is None else "not confirmed" if getattr(event, "unconfirmed", 0) > 0.5 else "none"
     against = [event.normal or "-", "-" if event.shift is None else f"{event.shift:+d}".replace("+0", "0")]
     if not forecast:
         return [event.median or absent, *against]
     ends = [str(each) for each in event.quantiles.values() if each]
-    return [event.median or absent, f"{ends[0]} to {ends[-1]}" if ends else "-", percent(none), *against]
+    return [event.median or absent, f"{ends[0]} to {ends[-1]}" if ends else "-", chance(none), *against]

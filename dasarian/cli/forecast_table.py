@@ -1,6 +1,6 @@
 """A forecast as tables for people."""
 
-from dasarian.cli.printing import figure, percent, print_table, printable
+from dasarian.cli.printing import chance, figure, print_table, printable
 from dasarian.cli.speech import wording
 from dasarian.core import periods
 from dasarian.jobs.age import age_in_words
@@ -33,7 +33,7 @@ def print_forecast(result: ForecastResult) -> None:
         print_table(["period", "mean", *levels], ([date, *(figure(n, 1) for n in row)] for date, *row in columns))
         if totals := series.totals:
             amounts = next((total.exceedance for total in totals if total.exceedance), ())
-            header = [f"{totals[0].statistic} over", "mean", *levels, "below", "normal", "above"]
+            header = [f"{totals[0].statistic} over", "mean", *levels, "lowest third", "middle third", "highest third"]
             header += [f"> {each.amount:g}" for each in amounts]
             print()
             print_table(header, (_total_row(total, len(header)) for total in totals))
@@ -44,4 +44,4 @@ def _total_row(total: Total, width: int) -> list[str]:
     if total.quantiles is None:
         return [name, *["-"] * (width - 1)]
     chances = [*total.tercile_chances, *(each.probability for each in total.exceedance or ())]
-    return [name, *(figure(n, 1) for n in (total.mean, *total.quantiles.values())), *map(percent, chances)]
+    return [name, *(figure(n, 1) for n in (total.mean, *total.quantiles.values())), *map(chance, chances)]

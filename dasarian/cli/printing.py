@@ -27,6 +27,10 @@ def percent(share: float | None) -> str:
     return "-" if share is None else f"{share:.0%}"
 
 
+def chance(share: float | None) -> str:
+    return "-" if share is None else wording().chance(share)
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, text_columns: int = 1) -> None:
     """The first `text_columns` are set left and the rest right."""
     lines = [[printable(cell) for cell in row] for row in (header, *rows)]

@@ -82,7 +82,8 @@ def is_summed(forecast: Forecast) -> bool:
     return combining_rule(forecast.variable, forecast.step) == "sum"
 
 
-def _weights(forecast: Forecast, window: Window) -> Floats:
+def weights(forecast: Forecast, window: Window) -> Floats:
+    """Of each period in the window's value."""
     if is_summed(forecast):
         return np.ones(window.stop - window.first)
     days = periods.days_in(forecast.step, np.arange(window.first, window.stop))
@@ -91,15 +92,15 @@ def _weights(forecast: Forecast, window: Window) -> Floats:
 
 def path_totals(history: Series, forecast: Forecast, window: Window) -> Floats:
     """The window's value on each path. Its periods before the start are observed, and a gap there gives NaN."""
-    weights, observed = _weights(forecast, window), max(forecast.start - window.first, 0)
+    shares, observed = weights(forecast, window), max(forecast.start - window.first, 0)
     ahead = forecast.paths[:, window.first + observed - forecast.start : window.stop - forecast.start]
-    return history.between(window.first, window.first + observed) @ weights[:observed] + ahead @ weights[observed:]
+    return history.between(window.first, window.first + observed) @ shares[:observed] + ahead @ shares[observed:]
 
 
 def past_totals(history: Series, forecast: Forecast, window: Window) -> tuple[Floats, list[int]]:
     """The window's value in the last 30 years (days, for hours) that have it whole, and where each began."""
     cycle, length = history.step.cycle, window.stop - window.first
     firsts = np.arange(history.start + (window.first - history.start) % cycle, history.end - length + 1, cycle)
-    totals = history.values[(firsts - history.start)[:, None] + np.arange(length)] @ _weights(forecast, window)
+    totals = history.values[(firsts - history.start)[:, None] + np.arange(length)] @ weights(forecast, window)
     whole = np.flatnonzero(~np.isnan(totals))[-NORMAL_YEARS:]
     return totals[whole], firsts[whole].tolist()

@@ -134,8 +134,10 @@ class Wording(Formatter):
         ends = (self.number(100 * share, 0 if share >= 0.01 else 1) for share in (min(shares), max(shares)))
         return "–".join(dict.fromkeys(ends)) + "%"
 
-    def chance(self, share: float) -> str:
+    def chance(self, share: float | None) -> str:
         """500 paths cannot show that anything is certain."""
+        if share is None:
+            return self.percent(None)
         return "<1%" if share < 0.01 else ">99%" if share > 0.99 else self.percent(share)
 
     def month(self, number: int) -> str:

@@ -1,5 +1,7 @@
 """How old the data behind a forecast are."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from datetime import datetime
 
 from dasarian.core import periods
@@ -23,3 +25,16 @@ def age_in_words(step: Step, last: int | None, now: datetime) -> Message:
     age, unit = next((round(hours / length), noun) for noun, length, fewest in _AGES if hours >= fewest * length)
     code, shown = "trust.age" if round(hours) else "trust.fresh", Step.HOUR if step is Step.HOUR else Step.DAY
     return Message(code, step=shown, end=periods.last_day(step, last), age=age, unit=unit)
+
+
+def ages_in_words(step: Step, lasts: Mapping[str, int | None], now: datetime, *, named: bool = False) -> list[Message]:
+    """From each variable's last observed period. They are named only where their ages differ, unless `named`."""
+    by_last = defaultdict(list)
+    for variable, last in lasts.items():
+        by_last[last].append(Message("trust.variable", variable=variable))
+    if len(by_last) < 2 and not named:
+        return [age_in_words(step, next(iter(by_last), None), now)]
+    return [
+        Message(f"{(age := age_in_words(step, last, now)).code}_of", variables=names, **age.values)
+        for last, names in by_last.items()
+    ]

@@ -6,12 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
+from dasarian.classes import gaps
+from dasarian.classes.normals import Normal
 from dasarian.core.arrays import Floats
 from dasarian.core.errors import CannotFitError
 from dasarian.core.messages import Message
 from dasarian.core.series import Key, Series
 from dasarian.core.steps import Step
-from dasarian.core.totals import FEWEST_NORMAL_YEARS, Window, calendar_windows, past_totals
+from dasarian.core.totals import FEWEST_NORMAL_YEARS, calendar_windows
 from dasarian.core.variables import VARIABLES
 from dasarian.jobs.bulletin import BulletinRequest
 from dasarian.jobs.classify.job import classify_history
@@ -40,10 +42,12 @@ class SeriesReport:
         return self.ensemble.history
 
     def normal(self, first: int, stop: int) -> Floats:
-        """Each period's mean over the years that the totals' normals use, or NaN where they are too few."""
-        spans = (Window("period", "", period, period + 1) for period in range(first, stop))
-        pasts = (past_totals(self.history, self.ensemble.forecast, span)[0] for span in spans)
-        return np.array([past.mean() if len(past) >= FEWEST_NORMAL_YEARS else np.nan for past in pasts])
+        """Each period's smoothed mean, as in the totals' normals, or NaN where the years are too few."""
+        normal = Normal.of(gaps.mended(self.history), family=self.figures.family)
+        places = np.arange(first, stop) % self.history.step.cycle
+        paths = None if self.history.step is Step.HOUR else normal.smoothed(first, stop)
+        means = normal.means[places] if paths is None else paths.mean(axis=0)
+        return np.where(normal.counts[places] >= FEWEST_NORMAL_YEARS, means, np.nan)
 
 
 def _selecting(history: History, site: str, keys: Sequence[Key]) -> History:

@@ -36,7 +36,7 @@ def forecast_view(report: SiteReport, t: Wording, other: SiteReport | None = Non
     sections = []
     for variable, outlook in report.series.items():
         compared = other and other.series.get(variable)
-        words: list[Content] = [tag("p.skill", notices.skill_of(outlook, t))]
+        words: list[Content] = [notices.older_data(report, [variable], t), tag("p.skill", notices.skill_of(outlook, t))]
         if compared:
             words.append(tag("p.skill", f"{name}: {notices.skill_of(compared, t)}"))
         fan = fan_chart(outlook, t, (name, compared) if name and compared else None)

@@ -125,6 +125,8 @@ def _contents(
     entries: dict[Key, dict[str, Any]] = {}
     for series in kept:
         entries[series.key] = {"start": series.start, "values": series.values, "families": {}}
+        if series.partial:
+            entries[series.key]["partial"] = dict(series.partial)
         contents[shard_of[series.site]]["series"][series.site][series.variable] = entries[series.key]
         if series.key in panel.days:
             days, shard = panel.days[series.key].trimmed(), f"days-{shard_of[series.site]}"
@@ -196,7 +198,7 @@ class Model:
 
     def history(self, key: Key) -> Series:
         entry = self._entry(key)
-        return Series(*key, self.step, entry["start"], entry["values"])
+        return Series(*key, self.step, entry["start"], entry["values"], entry.get("partial"))
 
     def days(self, key: Key) -> Series | None:
         """The daily record, if the series was trained from one."""

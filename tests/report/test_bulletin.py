@@ -71,7 +71,7 @@ def test_a_made_up_season_is_found_and_said_in_both_languages(client):
     assert f"The dry season should follow around May I {year}." in english.text
     assert f"Awal musim hujan diprakirakan sekitar Nov I {year}." in indonesian.text
     # Six wet months in a row and six dry ones.
-    assert "most likely zone C3" in english.text
+    assert "This site is in zone C3" in english.text
     assert "Synthetic" not in english.text
 
 
@@ -80,23 +80,23 @@ def test_the_bulletin_gives_the_figures_of_the_other_routes(client):
     read = bulletin_of(client, asked)
     forecasts = client.post("/forecast", json=asked | {"totals": ["month"]}).json()["forecasts"]
     march = next(each for each in forecasts if each["variable"] == "rain")["totals"][2]
-    amounts = [march["quantiles"]["0.1"], march["mean"], march["quantiles"]["0.9"], march["normal"]["mean"]]
+    amounts = [march["quantiles"]["0.1"], march["mean"], march["quantiles"]["0.9"], march["normal"]["smoothed_mean"]]
     assert read.row("Mar 2026") == [f"{each:.0f}" for each in amounts] + [
         f"{p:.0%}" for p in march["terciles"].values()
     ]
     maize = client.post("/plan", json=asked).json()["sites"][0]["crops"][1]
     assert read.row("Maize")[-1] == f"{(maize['best'] or maize['least_risky'])['irrigation']:.0f}"
     oldeman = client.post("/classify", json=asked | {"of": "forecast"}).json()["sites"][0]["oldeman"]
-    assert f"zone {oldeman['zone']} ({oldeman['probabilities'][oldeman['zone']]:.0%})" in read.text
+    assert f"is {oldeman['zone']} ({oldeman['probabilities'][oldeman['zone']]:.0%};" in read.text
     assert "Synthetic data" in read.text
     assert "Model demo, version 1" in read.text
 
 
-def test_the_normal_beside_the_fan_is_the_mean_of_the_years(client):
+def test_the_normal_beside_the_fan_is_the_smoothed_mean_of_the_years(client):
     year, rain = date.today().year, weather(dasarians())["rain"]
     read = view_of(client, "forecast", body(variables=["rain"]) | {"from_today": False})
     assert read.row("Period") == ["Low (10%)", "Mean", "High (90%)", "Normal", "Observed"]
-    assert float(read.row(f"Feb II {year}")[3]) == pytest.approx(sum(rain[4::36]) / 12, abs=0.051)
+    assert float(read.row(f"Feb II {year}")[3]) == pytest.approx(sum(rain[4::36]) / 12, rel=0.02)
     assert float(read.row(f"Dec III {year - 1}")[4]) == rain[-1]
 
 

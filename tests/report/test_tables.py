@@ -55,7 +55,7 @@ def test_the_workbook_has_numbers_and_dates_in_the_asked_language(client):
     assert [row[5] for row in rows[:36]] == first["mean"]
     assert len(rows) == 5 * 36
     _, header, january, *_ = book["Jumlah"].values
-    assert january[header.index("Atas normal")] == first["totals"][0]["terciles"]["above"]
+    assert january[header.index("Tersil atas")] == first["totals"][0]["terciles"]["above"]
 
 
 @pytest.mark.parametrize("name", HOSTILE_NAMES)

@@ -182,14 +182,9 @@ def test_totals_are_read_from_the_paths(post):
 def test_the_normal_is_the_same_window_in_past_years(post):
     yearly = np.repeat([10, 20, 30, 40, 50, 60], 12).tolist()
     (total, *_) = post(step="month", series=[history(values=yearly)], totals=["season"])["forecasts"][0]["totals"]
-    assert total["normal"] == {
-        "mean": 105,
-        "lower_tercile": 75,
-        "upper_tercile": 135,
-        "count": 6,
-        "first": "2021-03-01",
-        "last": "2026-03-01",
-    }
+    normal = total["normal"]
+    assert [normal[name] for name in ("mean", "count", "first", "last")] == [105, 6, "2021-03-01", "2026-03-01"]
+    assert 75 <= normal["lower_tercile"] < normal["smoothed_mean"] < normal["upper_tercile"] <= 135
 
 
 def test_terciles_of_a_mostly_dry_month_are_withheld(post):

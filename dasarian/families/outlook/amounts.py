@@ -4,9 +4,12 @@ Square roots are divided by their smoothed cycle and pooled over nearby places o
 spells and the skew. An anomaly is the normal score of a value in that table.
 """
 
+import math
+from functools import cache
+
 import numpy as np
 
-from dasarian.core.arrays import Flags, Floats, Ints
+from dasarian.core.arrays import Flags, Floats, Ints, read_only
 from dasarian.core.paths import NORMAL_QUANTILES
 from dasarian.core.series import Series
 from dasarian.families.family import Fitted
@@ -28,8 +31,6 @@ _LINE = _KNOTS_PER_UNIT * np.array([np.ones_like(NORMAL_QUANTILES), NORMAL_QUANT
 
 
 def fit(series: Series) -> Fitted:
-    from scipy.special import ndtr, ndtri
-
     grid = yearly.by_year(series)
     known, cycle = ~np.isnan(grid), grid.shape[1]
     roots, years = np.sqrt(np.where(known, grid, 0)), known.sum() / cycle
@@ -48,16 +49,27 @@ def fit(series: Series) -> Fitted:
 
     # Each row is lifted above the last, so that one interpolation inverts them all.
     lift = 2.0 * np.arange(cycle)[:, None]
-    edges = np.interp(ndtr(_KNOT_SCORES) + lift, (below + lift).ravel(), np.tile(_BIN_EDGES, cycle))
+    edges = np.interp(_share_below(_KNOT_SCORES) + lift, (below + lift).ravel(), np.tile(_BIN_EDGES, cycle))
     table = (np.expm1(edges) / 2 * scale[:, None]) ** 2
     table[_always_dry(roots, known)] = 0
     middles = (below[:, 1:] + below[:, :-1]) / 2
     return {
         "scale": scale,
         "table": table.astype(np.float32),
-        "scores": ndtri(middles.clip(0.003, 0.997)).astype(np.float32),
+        "scores": np.interp(middles.clip(0.003, 0.997), *_scores_by_share()).astype(np.float32),
         "error": 0.7 / years,
     }
+
+
+def _share_below(scores: Floats) -> Floats:
+    """The normal distribution. A forecast's normal is fitted on the spot, and scipy takes too long to import."""
+    return np.array([0.5 * math.erfc(each) for each in (scores / -math.sqrt(2)).tolist()])
+
+
+@cache
+def _scores_by_share() -> tuple[Floats, Floats]:
+    scores = np.linspace(-2.75, 2.75, 2**15 + 1)
+    return read_only(_share_below(scores)), read_only(scores)
 
 
 def _bins(ratios: Floats) -> Ints:

@@ -67,6 +67,16 @@ class Oldeman(Months):
     def chance(self) -> float | None:
         return self.probabilities[self.zone] if self.probabilities else None
 
+    def in_words(self) -> list[Message]:
+        """Of a forecast: the site's zone and its advice, and then the coming year beside other single years."""
+        code = "zone.year" if self.usual else "zone.year_alone"
+        year = Message(code, zone=self.zone, chance=self.chance, usual=(self.usual or {}).get(self.zone, 0))
+        if self.normal is None or self.normal.years is None:
+            return [year]
+        count, own = self.normal.years.count, self.normal.zone
+        site = Message("zone.site" if count >= CLIMATE_YEARS else "zone.site_short", zone=own, count=count)
+        return [site, self.advice.text, year, *([Message("zone.differs")] if own != self.zone else [])]
+
 
 @part
 class SchmidtFerguson:

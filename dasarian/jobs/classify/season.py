@@ -28,6 +28,7 @@ from dasarian.core import periods
 from dasarian.core.aggregation import aggregate
 from dasarian.core.arrays import Floats, Ints
 from dasarian.core.errors import CannotFitError
+from dasarian.core.messages import Message
 from dasarian.core.parts import part
 from dasarian.core.paths import Forecast
 from dasarian.core.steps import Step
@@ -109,10 +110,18 @@ class RainySeason:
     """Its past dasarians without a total. A forecast fills them with likely amounts."""
     missing_days: int
     """The days lacking in those of them that lack only a few."""
+    empty: int
+    """Those of them that lack more."""
     strict: Timing
     alternative: Timing
     agronomic: Timing
     """Onset by the 25/20 rule, and the end by soil water."""
+
+    @property
+    def gaps_in_words(self) -> Message | None:
+        if self.empty:
+            return Message("season.unobserved", name=self.name, count=self.gaps)
+        return Message("season.missing_days", name=self.name, count=self.missing_days) if self.gaps else None
 
     def by(self, rule: Rule) -> Timing:
         return getattr(self, rule)
@@ -195,12 +204,19 @@ class _Occurrence:
                 end=self._event(*ends),
                 length=self._spread(*lengths),
             )
+        # A gap after the season has ended is the next season's.
+        through = first + min(elapsed, season.next_driest)
+        unknown, missing = (
+            np.isnan(site.history.between(first, through)),
+            gaps.missing_days(site.history, first, through),
+        )
         begin, finish = (1970 + (first + each) // 36 for each in (season.rise, season.fall))
         return RainySeason(
             name=str(begin) if begin == finish else f"{begin}/{finish % 100:02}",
             search_from=periods.label(Step.DASARIAN, first),
-            gaps=int(np.isnan(site.history.between(first, first + elapsed)).sum()),
-            missing_days=int(gaps.missing_days(site.history, first, stop).sum()),
+            gaps=int(unknown.sum()),
+            missing_days=int(missing.sum()),
+            empty=int((unknown & (missing == 0)).sum()),
             **by_rule,
         )
 

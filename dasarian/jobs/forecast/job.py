@@ -8,6 +8,7 @@ import numpy as np
 from dasarian.core import periods
 from dasarian.core.arrays import read_only
 from dasarian.core.errors import InputError, TooLargeError
+from dasarian.core.messages import Message
 from dasarian.core.steps import Step
 from dasarian.core.totals import NamedWindow, Window, windows
 from dasarian.families import family_named
@@ -94,6 +95,13 @@ def series_forecast(
     if request.samples:
         samples = read_only(np.ascontiguousarray(forecast.paths[: request.samples].round(DECIMALS)))
     thresholds = (request.thresholds or {}).get(forecast.key.variable, ())
+    totals = tuple([total_of(ensemble, window, levels, thresholds, request.family) for window in spans])
+    for total in totals:
+        if total.missing_days:
+            missing = Message(
+                "totals.missing_days", **forecast.key._asdict(), name=total.name, count=total.missing_days
+            )
+            forecaster.warnings.append(missing)
     return SeriesForecast(
         site=forecast.key.site,
         variable=forecast.key.variable,
@@ -105,7 +113,7 @@ def series_forecast(
         mean=mean,
         quantiles=dict(zip(map(str, levels), quantiles, strict=True)),
         samples=samples,
-        totals=tuple([total_of(ensemble, window, levels, thresholds) for window in spans]),
+        totals=totals,
     )
 
 

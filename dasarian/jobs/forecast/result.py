@@ -73,7 +73,8 @@ class _Layout:
         self.paths = [Column(f"path_{each}", title=Message("column.path", number=each)) for each in numbers]
         self.against = [
             Column("name", "text", Message("column.period")),
-            Column("normal"),
+            Column("normal", title=Message("tercile.recorded")),
+            Column("normal_smoothed", title=Message("column.normal")),
             *(Column(f"p_{each}", "share", Message(f"tercile.{each}")) for each in TERCILES),
             *(Column(f"p_over_{each:.15g}", "share", Message("column.over", amount=each)) for each in self.amounts),
         ]
@@ -115,4 +116,5 @@ class _Layout:
 
     def _against(self, total: Total) -> Row:
         over = {each.amount: each.probability for each in total.exceedance or ()}
-        return (total.name, total.normal and total.normal.mean, *total.tercile_chances, *map(over.get, self.amounts))
+        means = (total.normal.mean, total.normal.smoothed_mean) if total.normal else (None, None)
+        return (total.name, *means, *total.tercile_chances, *map(over.get, self.amounts))

@@ -1,12 +1,12 @@
 """What stands beside every forecast: its label, the age of its data, its skill and its source."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from dasarian.core import periods
 from dasarian.core.steps import Step
 from dasarian.core.totals import NORMAL_YEARS
 from dasarian.core.wording import Wording
-from dasarian.jobs.age import age_in_words, is_stale
+from dasarian.jobs.age import ages_in_words, is_stale
 from dasarian.report.markup import Html, joined, tag
 from dasarian.report.site import SeriesReport, SiteReport
 from dasarian.report.source import source_in_words
@@ -24,13 +24,24 @@ def span_in_words(report: SiteReport, t: Wording) -> str:
 
 
 def data_notices(report: SiteReport, t: Wording) -> Html:
-    """The age is that of the site's first variable with any data, which is rain where it has rain."""
+    """Where the variables stop at different times, each has its own age."""
     step, now = report.step, report.history.local_now()
-    last = next((series.last_observed for series in report.record if len(series.values)), None)
-    age = t.say(age_in_words(step, last, now))
-    stale = is_stale(step, last, periods.period_of(step, now))
-    notice = tag("p.notice.age", age, " ", t("trust.stale")) if stale else tag("p.note.age", age)
+    lasts = {series.variable: series.last_observed for series in report.record if len(series.values)}
+    if step is Step.HOUR:
+        lasts = {name: last for name, last in lasts.items() if name in report.series}
+    ages = " ".join(map(t.say, ages_in_words(step, lasts, now)))
+    stale = not lasts or any(is_stale(step, last, periods.period_of(step, now)) for last in lasts.values())
+    notice = tag("p.notice.age", ages, " ", t("trust.stale")) if stale else tag("p.note.age", ages)
     return joined(synthetic_label(report.synthetic, t), notice)
+
+
+def older_data(report: SiteReport, variables: Collection[str], t: Wording) -> Html | None:
+    """For a section that uses `variables`: the age of those that stopped well before the site's newest."""
+    lasts = {series.variable: series.end - 1 for series in report.record if len(series.values)}
+    newest, step = max(lasts.values(), default=0), report.step
+    older = {name: last for name, last in lasts.items() if name in variables and is_stale(step, last, newest + 1)}
+    ages = ages_in_words(step, older, report.history.local_now(), named=True)
+    return tag("p.note.age", " ".join(map(t.say, ages))) if older else None
 
 
 def skill_of(outlook: SeriesReport, t: Wording) -> str:
@@ -38,10 +49,10 @@ def skill_of(outlook: SeriesReport, t: Wording) -> str:
 
 
 def how_to_read(report: SiteReport, t: Wording) -> Html:
-    """What the range and the normal are, and a warning if that normal is of few years."""
+    """What the range and the normal are."""
     months = [month for outlook in report.series.values() for month in outlook.figures.totals]
     years = max((month.normal.count for month in months if month.normal), default=NORMAL_YEARS)
-    normal = "hours" if report.step is Step.HOUR else "short" if years < NORMAL_YEARS else "years"
+    normal = "hours" if report.step is Step.HOUR else "years"
     return tag("p.note", t("trust.range"), " ", t(f"trust.normal_{normal}", years=years))
 
 

@@ -77,7 +77,7 @@ def _padded(values: Any, before: int) -> list[float | None]:
 
 
 def tercile_chart(outlook: SeriesReport, t: Wording) -> Html:
-    """The chance that each month is below, near or above normal."""
+    """The chance that each month is in the lowest, middle or highest third of past years."""
     months, variable = outlook.figures.totals, outlook.figures.variable
     if not any(month.terciles for month in months):
         return tag("div", tag("p.note", t("tercile.none")), month_table(outlook, t))
@@ -87,7 +87,7 @@ def tercile_chart(outlook: SeriesReport, t: Wording) -> Html:
     for position, month in enumerate(months):
         low = 0.0
         for part, share in vars(month.terciles).items() if month.terciles else ():
-            tip = f"{t.period(Step.MONTH, month.start)}: {t(f'tercile.{part}')} {t.percent(share)}"
+            tip = f"{t.period(Step.MONTH, month.start)}: {t(f'tercile.{part}')} {t.chance(share)}"
             plot.box(f"{palette}-{part}", (position + 0.06, position + 0.94), (low, low + share), tip)
             if share >= _SMALLEST_LABELLED:
                 plot.text("middle.inside", position + 0.5, low + share / 2, t.number(100 * share, 0))
@@ -127,8 +127,8 @@ def _months(outlook: SeriesReport, t: Wording) -> tuple[list[str], list[list[str
     header = [t(f"column.{name}") for name in ("month", "low", "mean", "high", "normal")]
 
     def row(month: Total) -> list[str]:
-        amounts = [*_figures(month).values(), month.normal.mean if month.normal else None]
-        chances = map(t.percent, month.tercile_chances)
+        amounts = [*_figures(month).values(), month.normal.smoothed_mean if month.normal else None]
+        chances = map(t.chance, month.tercile_chances)
         return [t.period(Step.MONTH, month.start), *(t.number(each, decimals) for each in amounts), *chances]
 
     return [*header, *(t(f"tercile.{part}") for part in TERCILES)], list(map(row, outlook.figures.totals))

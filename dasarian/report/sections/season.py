@@ -3,13 +3,12 @@
 from dasarian.core import periods
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
-from dasarian.jobs.classify.season import Event, Timing
+from dasarian.jobs.classify.season import Event, RainySeason, Timing
 from dasarian.report.markup import Content, Html, joined, section, tag
 from dasarian.report.plot import Plot, figure
 from dasarian.report.site import SiteReport
 
 _WORTH_SAYING = 0.05
-_OTHER_ZONES = 3
 
 
 def season_section(report: SiteReport, t: Wording, *, chart: bool = True) -> Html:
@@ -19,31 +18,37 @@ def season_section(report: SiteReport, t: Wording, *, chart: bool = True) -> Htm
         return section(t("season.title"), tag("p", t(reason)))
     content: list[Content] = []
     if seasons.regime != "one_season":
-        content.append(tag("p", t(f"regime.{seasons.regime}", chance=t.chance(seasons.dry_spell["strict"]))))
-    timings = [season.strict for season in seasons.seasons]
-    content += [_timing(timing, report.history.start, t) for timing in timings]
+        content.append(tag("p", t(f"regime.{seasons.regime}", chance=t.chance(seasons.dry_spell[seasons.rule]))))
+    timings = [season.by(seasons.rule) for season in seasons.seasons]
+    content += [_season(*each, report.history.start, t) for each in zip(seasons.seasons, timings, strict=True)]
     if chart:
         content.append(_timing_chart(timings, report.history.start, t))
-    return section(t("season.title"), content, tag("p.note", t("season.dasarian"), " ", t("season.rule")))
+    rule = t(f"season.{seasons.rule}", **vars(report.request.agronomic))
+    return section(t("season.title"), content, tag("p.note", t("season.dasarian"), " ", rule))
 
 
-def _timing(timing: Timing, start: int, t: Wording) -> Html:
-    onset, end, status = timing.onset, timing.end, timing.status
-    if onset.median is None:
-        return tag("p", t("season.no_onset", chance=t.chance(onset.none)))
-    opening: list[Content]
-    if status in ("under_way", "finished", "no_end"):
-        opening = [tag("strong", t("season.began", date=t.dasarian(onset.median))), _against_normal(onset, t)]
+def _season(season: RainySeason, timing: Timing, start: int, t: Wording) -> Html:
+    onset, end = timing.onset, timing.end
+    no_onset = t("season.no_onset", name=season.name, chance=onset.none)
+    if onset.median is None or onset.none > 0.5:
+        return tag("p", no_onset)
+    if timing.status in ("under_way", "finished", "no_end"):
+        opening = _expected("season.began" if onset.earliest == onset.latest else "season.began_about", onset, t)
     else:
-        passed = periods.parse_period(Step.DASARIAN, onset.median) < start
-        opening = _expected("season.probably_began" if passed else "season.onset", onset, t)
-        if onset.none >= _WORTH_SAYING:
-            opening.append(t("season.no_onset", chance=t.chance(onset.none)))
-    within_year = end.median and periods.parse_period(Step.DASARIAN, end.median) < start + 36
-    closing = _expected("season.end", end, t) if within_year else []
-    if closing and end.none >= _WORTH_SAYING:
-        closing.append(t("season.no_end", chance=t.chance(end.none)))
+        opening = _expected("season.probably_began" if _period(onset.median) < start else "season.onset", onset, t)
+        opening.append(no_onset if onset.none >= _WORTH_SAYING else None)
+    opening.append(season.gaps_in_words and t.say(season.gaps_in_words))
+    closing: list[Content] = []
+    if end.median and _period(end.median) < start + 36:
+        known = timing.status == "finished" and end.earliest == end.latest
+        key = "season.ended" if known else "season.probably_ended" if _period(end.median) < start else "season.end"
+        closing = _expected(key, end, t)
+        closing.append(t("season.no_end", name=season.name, chance=end.none) if end.none >= _WORTH_SAYING else None)
     return joined(tag("p", ([sentence, " "] for sentence in part if sentence)) for part in (opening, closing) if part)
+
+
+def _period(date: str) -> int:
+    return periods.parse_period(Step.DASARIAN, date)
 
 
 def _expected(key: str, event: Event, t: Wording) -> list[Content]:
@@ -65,7 +70,7 @@ def _timing_chart(timings: list[Timing], start: int, t: Wording) -> Html | None:
     for timing in timings:
         for name, by_period in chances.items():
             for each in getattr(timing, name).distribution:
-                if start <= (period := periods.parse_period(Step.DASARIAN, each.date)) < start + 45:
+                if start <= (period := _period(each.date)) < start + 45:
                     by_period[period] = by_period.get(period, 0) + each.probability
     if not (dates := sorted({*chances["onset"], *chances["end"]})):
         return None
@@ -81,7 +86,7 @@ def _timing_chart(timings: list[Timing], start: int, t: Wording) -> Html | None:
             plot.box(f"season-{name}", (period + left, period + right), (0, 100 * chance), tip)
     plot.time_axis(Step.DASARIAN, t)
     legend = {f"season-{name}": t(f"season.key_{name}") for name in chances}
-    rows = ([names[period], *(t.percent(each.get(period)) for each in chances.values())] for period in dates)
+    rows = ([names[period], *(t.chance(each.get(period, 0)) for each in chances.values())] for period in dates)
     title = t("season.chart")
     return figure(title, plot.drawing("short", title), legend, [t("column.period"), *legend.values()], rows, t)
 
@@ -89,14 +94,5 @@ def _timing_chart(timings: list[Timing], start: int, t: Wording) -> Html | None:
 def zone_section(report: SiteReport, t: Wording) -> Html | None:
     if (oldeman := report.classes.oldeman) is None:
         return None
-    zone, chances = oldeman.zone, oldeman.probabilities or {}
-    ranked = sorted((name for name in chances if name != zone), key=chances.__getitem__, reverse=True)[:_OTHER_ZONES]
-    others = [f"{name} ({t.chance(chances[name])})" for name in ranked if chances[name] >= _WORTH_SAYING]
-    sentences: list[Content] = [
-        tag("strong", t("zone.likeliest", zone=zone, chance=t.chance(chances[zone]))),
-        t("zone.others", zones=t.listed(others)) if others else None,
-        t("zone.normal", zone=oldeman.normal.zone) if oldeman.normal else None,
-    ]
-    # The zone's advice is a footnote, since it may disagree with the planting advice, which knows more.
-    rule = tag("p.note", t("zone.rule", advice=oldeman.advice.text))
-    return section(t("zone.title"), tag("p", ([each, " "] for each in sentences if each)), rule)
+    lead, *rest = map(t.say, oldeman.in_words())
+    return section(t("zone.title"), tag("p", tag("strong", lead), " ", " ".join(rest)), tag("p.note", t("zone.rule")))
