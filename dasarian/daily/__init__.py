@@ -1,0 +1,1 @@
+"""Days from paths of dasarians or months, and what is read from them. An array of days is (day, path)."""

@@ -1,0 +1,68 @@
+"""A period's mean as days, for every variable but rain.
+
+A path takes the ups and downs of the year that it follows, less what that year's rain did to them, plus what the
+path's own rain does. A smooth line then brings each period to the path's mean.
+"""
+
+import numpy as np
+
+from dasarian.core.arrays import Floats
+from dasarian.core.series import Series
+from dasarian.daily.span import Span
+from dasarian.daily.years import Years
+
+# Rain's effect is learnt from departures from the mean of this many days, so that the seasons do not pass for it.
+_AROUND = 11
+_FEWEST_WET_DAYS = 30
+
+
+def wetness_of(rain: Floats) -> Floats:
+    return np.log1p(rain)
+
+
+def weather_days(
+    means: Floats, span: Span, record: Series, years: Years, rain: tuple[Series, Floats] | None = None
+) -> Floats:
+    """From (period, path) means. `rain` is the daily rain record, and the `wetness_of` the paths' days."""
+    record = years.of(record)
+    values = record.values
+    if rain:
+        past = wetness_of(rain[0].between(record.start, record.end + 1))
+        today, tomorrow = _effect(values, past)
+        past = np.nan_to_num(past)
+        values = values - today * past[:-1] - tomorrow * past[1:]
+    days = years.followed(years.ring(values), span.days, means.shape[1])
+    if rain:
+        days += today * rain[1]
+        days[:-1] += tomorrow * rain[1][1:]
+    days += span.smooth(means.astype(np.float32) - span.means(days))
+    return days
+
+
+def _effect(values: Floats, wetness: Floats) -> list[float]:
+    """Of the day's wetness and of the next day's, since many services book rain to the morning when it is read."""
+    departures = wetness - np.convolve(wetness, np.full(_AROUND, 1 / _AROUND), "same")
+    own = values - np.convolve(values, np.full(_AROUND, 1 / _AROUND), "same")
+    known = ~np.isnan(own + departures[:-1] + departures[1:])
+    known[:_AROUND] = known[-_AROUND:] = False
+    if np.count_nonzero(wetness[:-1][known]) < _FEWEST_WET_DAYS:
+        return [0, 0]
+    inputs = np.array([departures[:-1][known], departures[1:][known]])
+    return np.linalg.lstsq(inputs @ inputs.T, inputs @ own[known])[0].tolist()
+
+
+def bounded(days: Floats, span: Span, low: Floats | float, high: Floats | float) -> Floats:
+    """Within the bounds, with each period's mean kept: what is cut off goes to the days that have room for it.
+
+    Only a mean that lies outside the bounds changes.
+    """
+    clipped = days.clip(low, high)
+    if not (lost := span.sums(days - clipped)).any():
+        return days
+    for bound, direction in ((high, 1), (low, -1)):
+        if (wanted := np.maximum(direction * lost, 0)).any():
+            room = bound - clipped
+            shares = wanted / np.maximum(direction * span.sums(room), 1e-6)
+            room *= span.repeated(np.minimum(shares, 1))
+            clipped += room
+    return clipped
