@@ -18,7 +18,7 @@ from dasarian.crops.conditions import Conditions, Et0Method
 
 STANDARD_WIND_HEIGHT = 10.0  # m
 USUAL_WIND = 2.0
-_MJ_A_DAY_PER_WATT = 0.0864
+MJ_A_DAY_PER_WATT = 0.0864
 
 
 @dataclass(frozen=True)
@@ -80,17 +80,26 @@ def reference_et(
     starts = periods.starts_of(Step.DASARIAN, dasarians)
     day = (starts - starts.astype("datetime64[Y]")) / np.timedelta64(1, "D")
     middle = day + (periods.days_in(Step.DASARIAN, dasarians) + 1) / 2
+    return et0_on(middle, method, site, weather, conditions)
+
+
+def solar_radiation(weather: Mapping[str, Floats], top: Floats, daylight: Floats, *, coastal: bool) -> Floats:
+    """MJ/m² a day, from the best that `weather` has. `top` and `daylight` are those of `fao56.sun`."""
+    if "solar_radiation" in weather:
+        return weather["solar_radiation"] * MJ_A_DAY_PER_WATT
+    if "sunshine" in weather:
+        return fao56.radiation_from_sunshine(weather["sunshine"], daylight, top)
+    low, high = (weather[name] for name in EXTREMES)
+    return fao56.radiation_from_range(low, high, top, coastal=coastal)
+
+
+def et0_on(days: Floats, method: Method, site: Site, weather: Mapping[str, Floats], conditions: Conditions) -> Floats:
+    """The same for rows that stand on these days of the year."""
     low, high = (weather[name if name in weather else "temperature"] for name in EXTREMES)
-    top, daylight = (each.astype(low.dtype)[:, None] for each in fao56.sun(site.latitude or 0, middle))
+    top, daylight = (each.astype(low.dtype)[:, None] for each in fao56.sun(site.latitude or 0, days))
     if method.name == "hargreaves":
         return fao56.hargreaves(low, high, top)
-    solar: Floats
-    if "solar_radiation" in weather:
-        solar = weather["solar_radiation"] * _MJ_A_DAY_PER_WATT
-    elif "sunshine" in weather:
-        solar = fao56.radiation_from_sunshine(weather["sunshine"], daylight, top)
-    else:
-        solar = fao56.radiation_from_range(low, high, top, coastal=conditions.coastal)
+    solar = solar_radiation(weather, top, daylight, coastal=conditions.coastal)
     vapour: Floats
     if "humidity" in weather:
         vapour = (fao56.saturation_pressure(low) + fao56.saturation_pressure(high)) * weather["humidity"] / 200

@@ -50,7 +50,7 @@ class Years:
         return record.with_values(first, record.between(first, int(self._starts[-1]) + DAYS))
 
     def ring(self, values: Floats) -> Floats:
-        """The years of `of(record).values`, end to end. A gap takes that date of the nearest earlier year to have it."""
+        """The years of `of(record).values`, end to end. A gap takes that date from an earlier year."""
         table = sliding_window_view(values, DAYS)[self._starts - self._starts[0]].astype(np.float32)
         if (gaps := np.isnan(table)).any():
             rows = np.where(gaps, -1, np.arange(len(table))[:, None])

@@ -12,11 +12,12 @@ from dasarian.core.series import Series, Site
 from dasarian.core.steps import Step
 from dasarian.core.totals import FEWEST_NORMAL_YEARS
 from dasarian.core.variables import EXTREMES
-from dasarian.crops import months, water
+from dasarian.crops import water
 from dasarian.crops.balance import DATES, SPIN_UP, Calendar, Field, balance
 from dasarian.crops.choice import options_of
 from dasarian.crops.conditions import Conditions
 from dasarian.crops.reference import Method, reference_et
+from dasarian.daily import months
 from dasarian.jobs.forecaster import Ensemble
 from dasarian.jobs.plan.crop_plan import crop_plan, crop_sequence
 from dasarian.jobs.plan.parts import Evapotranspiration, Rain, RecordedRain, SitePlan, Statement
