@@ -25,6 +25,7 @@ from dasarian.core.steps import Step
 from dasarian.crops.balance import SPIN_UP, Calendar, Field, balance
 from dasarian.crops.catalog import CROPS
 from dasarian.crops.reference import Method, method_for, reference_et
+from dasarian.families.hindcasts import INDEX_DELAY
 from dasarian.jobs.classify.job import classify_history
 from dasarian.jobs.classify.request import ClassifyRequest
 from dasarian.jobs.classify.result import SiteClasses
@@ -34,7 +35,6 @@ from dasarian.jobs.plan.job import plan_history
 from dasarian.jobs.plan.request import PlanRequest
 from dasarian.quality.observations import Observations
 from dasarian.reading.indices import read_indices
-from dasarian.verification.backtest import INDEX_DELAY
 
 STEP = Step.DASARIAN
 GROUPS = {

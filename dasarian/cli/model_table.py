@@ -72,9 +72,9 @@ def print_evaluation(result: Backtest | Comparison) -> None:
 def print_backtest(run: Scored, *, by_lead: bool = False) -> None:
     """Scores, then what the run left out."""
     if run.leaderboard:
-        header = ["variable", "family", "skill", "lead" if by_lead else "95 % interval", "CRPS", "RMSE", "MAE"]
+        header = ["variable", "family", "skill", *(["lead"] if by_lead else ["foresight", "95 % interval"])]
         rows = map(_score_row, run.scores if by_lead else run.leaderboard)
-        print_table([*header, "80 % cover"], rows, text_columns=2)
+        print_table([*header, "CRPS", "RMSE", "MAE", "80 % cover"], rows, text_columns=2)
     else:
         say("evaluate.no_backtest")
     lines = [Message("training.skipped_by", **vars(each)) for each in run.skipped[:MOST_SKIPPED]]
@@ -88,11 +88,11 @@ def print_backtest(run: Scored, *, by_lead: bool = False) -> None:
 
 def _score_row(row: Standing | LeadScores) -> Sequence[object]:
     if isinstance(row, LeadScores):
-        detail = str(row.lead)
+        detail = [str(row.lead)]
     else:
-        detail = " to ".join(figure(end, 3) for end in row.skill_interval or [None])
+        detail = [figure(row.foresight, 3), " to ".join(figure(end, 3) for end in row.judged_interval or [None])]
     errors = map(figure, (row.crps, row.rmse, row.mae))
-    return [row.variable, row.family, figure(row.skill, 3), detail, *errors, percent(row.cover)]
+    return [row.variable, row.family, figure(row.skill, 3), *detail, *errors, percent(row.cover)]
 
 
 def print_findings(model: ModelVersion, family: str) -> None:

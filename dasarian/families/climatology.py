@@ -3,15 +3,18 @@
 A dasarian is pooled with its two neighbours. Nothing is learnt, so the sample is drawn from the history at hand.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from dasarian.core import dependence, periods
-from dasarian.core.arrays import Floats
+from dasarian.core.arrays import Floats, Ints
 from dasarian.core.errors import CannotFitError
 from dasarian.core.paths import LEVELS, Forecast
-from dasarian.core.series import Panel, Series
+from dasarian.core.series import Key, Panel, Series
 from dasarian.core.steps import Step
-from dasarian.families.family import Family, Fitted, NoOptions
+from dasarian.families.family import Family, Fitted, Fitter, NoOptions
+from dasarian.families.hindcasts import DECILES, EVERY_MEMBER, Hindcasts, Totals, stretches, window_totals
 
 CYCLES = 30
 
@@ -23,13 +26,17 @@ def past_cycles(series: Series) -> Floats:
     return series.between(stop - CYCLES * cycle, stop).reshape(CYCLES, cycle)
 
 
+def _pooled(past: Floats, step: Step) -> Floats:
+    """From (…, lead, cycle) to the sorted (…, lead, value)."""
+    if step is Step.DASARIAN:
+        ring = np.concatenate([past[..., -1:, :], past, past[..., :1, :]], axis=-2)
+        past = np.concatenate([ring[..., :-2, :], past, ring[..., 2:, :]], axis=-1)
+    return np.sort(past)
+
+
 def sample(series: Series) -> Floats:
     """(lead, value) for one cycle of leads, sorted, with the gaps last."""
-    pool = past_cycles(series).T
-    if series.step is Step.DASARIAN:
-        ring = np.concatenate([pool[-1:], pool, pool[:1]])
-        pool = np.concatenate([ring[:-2], pool, ring[2:]], axis=1)
-    pool = np.sort(pool, axis=1)
+    pool = _pooled(past_cycles(series).T, series.step)
     if (empty := np.isnan(pool[:, 0])).any():
         when = periods.label(series.step, series.end + int(empty.argmax()))
         raise CannotFitError("family.place_unseen", "series", step=series.step, date=when)
@@ -37,16 +44,39 @@ def sample(series: Series) -> Floats:
 
 
 def sample_quantiles(pool: Floats, levels: Floats) -> Floats:
-    """(lead, level), as `numpy.nanquantile` gives them."""
-    last = np.count_nonzero(~np.isnan(pool), axis=1) - 1
-    quantiles = np.empty((len(pool), len(levels)))
-    for count in np.unique(last):
-        rows, position = last == count, levels * count
-        below = position.astype(np.intp)
-        members = pool[rows]
-        low = members[:, below]
-        quantiles[rows] = low + (members[:, np.minimum(below + 1, count)] - low) * (position - below)
-    return quantiles
+    """Along a sorted last axis that has its gaps last, as `numpy.nanquantile` gives them."""
+    rows = pool.reshape(-1, pool.shape[-1])
+    last = np.maximum(np.count_nonzero(rows == rows, axis=1) - 1, 0)
+    quantiles = np.empty((len(rows), len(levels)))
+    for count in np.flatnonzero(np.bincount(last)):
+        chosen, position = last == count, levels * count
+        below, members = position.astype(np.intp), rows[chosen]
+        low = members.take(below, axis=1)
+        quantiles[chosen] = low + (members.take(np.minimum(below + 1, count), axis=1) - low) * (position - below)
+    return quantiles.reshape(*pool.shape[:-1], len(levels))
+
+
+def pasts(series: Series, origins: Ints) -> Floats:
+    """(origin, lead, cycle): `past_cycles` at each origin."""
+    cycle, observed = series.step.cycle, series.start + np.flatnonzero(~np.isnan(series.values))
+    stops = origins - (origins - 1 - observed[np.searchsorted(observed, origins) - 1]) // cycle * cycle
+    return stretches(series, stops - CYCLES * cycle, CYCLES * cycle).reshape(-1, CYCLES, cycle).mT
+
+
+class AllOrigins(Fitter):
+    """The backtest's forecasts at once. A total's baseline is that total in the past years, and not a sum of paths."""
+
+    def hindcasts(self, origins: Sequence[int], earlier: Sequence[int] = ()) -> dict[Key, Hindcasts]:
+        (series,), every = self.unit.series, np.array([*earlier, *origins])
+        past = pasts(series, every)
+        pool = _pooled(past[len(earlier) :], series.step)
+        if not (whole := ~np.isnan(pool[..., 0]).any(axis=1)).any():
+            return {}
+        values = sample_quantiles(pool[whole], LEVELS[EVERY_MEMBER])
+        totals = None
+        if series.step is not Step.HOUR:
+            totals = Totals(every, sample_quantiles(np.sort(window_totals(past, series.step)), np.array(DECILES)))
+        return {series.key: Hindcasts(every[len(earlier) :][whole], values, totals)}
 
 
 def fit(panel: Panel, options: NoOptions) -> Fitted:
@@ -80,4 +110,5 @@ FAMILY = Family(
     forecast=forecast,
     minimum_history={Step.HOUR: 7 * 24, Step.DASARIAN: 2 * 36, Step.MONTH: 2 * 12},
     fits_in_request=True,
+    fitter=AllOrigins,
 )

@@ -1,7 +1,8 @@
 """What a model family declares about itself."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -12,6 +13,7 @@ from dasarian.core.messages import Message
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Key, Panel, Series
 from dasarian.core.steps import Step
+from dasarian.families.hindcasts import INDEX_DELAY, Collector, Hindcasts
 from dasarian.families.options import Options
 
 # Arrays and plain values only, so that an artifact outlives library upgrades. What is under "findings" is for people.
@@ -30,6 +32,8 @@ class Fitter:
         self.family, self.unit, self.options = family, unit, options or family.options()
         # The series that `fit` went on without, and why.
         self.left_out: dict[Key, Message] = {}
+        # The deciles of the hindcasts with no knowledge of the present year, where `hindcasts` can set them.
+        self.blind: Hindcasts | None = None
 
     def fit(self) -> Fitted:
         return self.family.fit_checked(self.unit, self.options)
@@ -37,6 +41,19 @@ class Fitter:
     def issue(self, past: Panel) -> list[Forecast]:
         """A cycle's forecasts from `past`, which is the unit as it was known at an origin."""
         return self.family.forecast(self.family.fit_checked(past, self.options), past, past.step.cycle)
+
+    def issued(self, origins: Iterable[int]) -> Iterator[Forecast]:
+        """What would have been issued at each origin, leaving out those that the past could not support."""
+        for origin in sorted(origins):
+            with suppress(CannotFitError):
+                yield from self.issue(self.unit.until(origin, index_delay=INDEX_DELAY))
+
+    def hindcasts(self, origins: Sequence[int], earlier: Sequence[int] = ()) -> dict[Key, Hindcasts]:
+        """For the backtest. A family that is fast enough also forecasts the near totals from `earlier` origins."""
+        collectors: dict[Key, Collector] = defaultdict(Collector)
+        for forecast in self.issued(origins):
+            collectors[forecast.key].add(forecast)
+        return {key: collector.hindcasts() for key, collector in collectors.items()}
 
 
 @dataclass(frozen=True, kw_only=True)

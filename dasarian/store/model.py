@@ -142,7 +142,8 @@ def _contents(
             entries[key]["families"][fit.family] = {
                 "fit": [shard, len(contents[shard]["fits"])],
                 "tally": tally and tally.stored(),
-                "skill": trained.skills[fit.family].get(key),
+                # As text, like the findings.
+                "skill": to_json(trained.skills[fit.family].get(key)).decode(),
             }
         fitted = dict(fit.fitted)
         # As text, which loads far faster than thousands of small values.
@@ -233,6 +234,7 @@ class Model:
     def skill(self, family: str, key: Key) -> Skill | None:
         if (family, key) not in self._skills:
             stored = self._entry(key)["families"][family]["skill"]
+            stored = json.loads(stored) if isinstance(stored, str) else stored
             self._skills[family, key] = stored and Skill.of(stored)
         return self._skills[family, key]
 

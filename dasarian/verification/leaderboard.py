@@ -26,6 +26,7 @@ def score_tables(tallies: Mapping[str, Mapping[Key, Tally]], step: Step) -> dict
             | {"series": len(members)}
             | pooled.table()
             | {"skill_interval": skill["interval"], "verdict": skill["verdict"], "skill_by_lead": skill["by_lead"]}
+            | {name: skill.get(name) for name in ("foresight", "foresight_interval")}
             | {"reliability": pooled.reliability()}
         )
         by_lead += [names | {"lead": lead + 1} | pooled.table(slice(lead, lead + 1)) for lead in range(step.cycle)]

@@ -13,7 +13,6 @@ from dasarian.core.arrays import Flags, Floats
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 
-DECILES = tuple(level / 10 for level in range(1, 10))
 # Lewis (1982), Industrial and Business Forecasting Methods: the upper ends of the classes of MAPE.
 _MAPE_CLASSES = {"highly accurate": 10, "good": 20, "reasonable": 50, "inaccurate": math.inf}
 
@@ -24,7 +23,7 @@ Row = Sequence[float | None] | Floats
 def pinball(actual: Floats, quantiles: Floats, levels: Sequence[float]) -> Floats:
     """The mean over levels τ (last axis) of max(τ·e, (τ − 1)·e), where e = actual − quantile."""
     error = actual[..., None] - quantiles
-    return (error * (np.asarray(levels) - (error < 0))).mean(axis=-1)
+    return (error @ np.asarray(levels) - np.minimum(error, 0) @ np.ones(len(levels))) / len(levels)
 
 
 def crps(actual: Floats, members: Floats) -> Floats:
@@ -32,7 +31,7 @@ def crps(actual: Floats, members: Floats) -> Floats:
     count = members.shape[-1]
     error = members - actual[..., None]
     spread = error @ ((2 * np.arange(count) + 1 - count) / count**2)
-    return np.abs(error, out=error).mean(axis=-1) - spread
+    return np.abs(error, out=error) @ np.full(count, 1 / count) - spread
 
 
 def ranked_probability_score(cumulative: Floats, reached: Flags) -> Floats:

@@ -1,5 +1,6 @@
 """A backtest's losses for one series and family, reduced to sums that can be stored and pooled over sites."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,13 +8,26 @@ from typing import Any
 import numpy as np
 
 from dasarian.core.arrays import Floats, Ints
-from dasarian.core.paths import Forecast, sorted_quantiles
+from dasarian.core.paths import sorted_quantiles
 from dasarian.core.series import Series
 from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
+from dasarian.families.hindcasts import (
+    DECILES,
+    NEAR_MONTHS,
+    WINDOW_FIRSTS,
+    WINDOW_LENGTHS,
+    Hindcasts,
+    Totals,
+    stretches,
+    window_totals,
+)
 from dasarian.verification import scores
-from dasarian.verification.scores import DECILES, sum_where
+from dasarian.verification.scores import sum_where
 
 _LEVELS = (*DECILES, 1 / 3, 2 / 3)
+# Totals are scored apart by length (one month or three), by distance (near or far) and by their middle month.
+TOTAL_KINDS = (2, 2, 12)
 
 
 def lead_ranges(step: Step) -> list[tuple[int, int]]:
@@ -26,17 +40,20 @@ def lead_ranges(step: Step) -> list[tuple[int, int]]:
 class Tally:
     """`sums[name]` has a value for each lead. `below` counts the outcomes under each decile.
 
-    `block_losses` is (block, range of leads, [ours, climatology's]) pinball loss, for resampling. A block is the
-    calendar year of the outcome, or its week for hourly data.
+    `block_losses` is (block, range of leads, [ours, climatology's, the blind forecast's]) pinball loss, for
+    resampling; format 1 lacks the third. A block is the calendar year of the outcome, or its week for hourly data.
+    `total_losses` is the same by (year, kind of total), and is neither stored nor pooled.
     """
 
     sums: Mapping[str, Floats]
     below: Floats
     blocks: Ints
     block_losses: Floats
+    total_losses: Floats | None = None
 
     def stored(self) -> dict[str, Any]:
-        return vars(self) | {"names": list(self.sums), "sums": np.array(list(self.sums.values()))}
+        sums = {"names": list(self.sums), "sums": np.array(list(self.sums.values()))}
+        return sums | {"below": self.below, "blocks": self.blocks, "block_losses": self.block_losses}
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Tally":
@@ -60,42 +77,84 @@ class Tally:
         return {str(level): float(n / cases) for level, n in zip(DECILES, self.below, strict=True)} if cases else None
 
 
-def tally(series: Series, forecasts: Sequence[Forecast], baselines: Sequence[Forecast]) -> Tally:
-    """Scores forecasts of one cycle against `series`, beside climatology's from the same origins."""
-    actual = np.array([series.between(forecast.start, forecast.end) for forecast in forecasts])
-    known = ~np.isnan(actual)
-    deciles = np.array([sorted_quantiles(forecast.values, DECILES) for forecast in forecasts])
-    base = np.array([sorted_quantiles(forecast.values, _LEVELS) for forecast in baselines])
-    base_deciles, terciles = base[..., :-2], base[..., -2:]
-    crps, shares = np.empty(actual.shape), np.empty(terciles.shape)
-    # One origin at a time, to stay in the processor's cache.
-    for row, forecast in enumerate(forecasts):
-        crps[row] = scores.crps(actual[row], forecast.values)
-        shares[row] = scores.tercile_shares(forecast.values, terciles[row])
+def tally(series: Series, ours: Hindcasts, baseline: Hindcasts, blind: Hindcasts | None) -> Tally | None:
+    """Scores forecasts of one cycle against `series`, beside climatology's and the blind one's from the same origins.
 
-    losses = np.stack([scores.pinball(actual, each, DECILES) for each in (deciles, base_deciles)], axis=-1)
+    Where there is no blind forecast, climatology stands for it.
+    """
+    origins, values, base_values = _shared(ours.origins, ours.values, baseline.origins, baseline.values)
+    if not len(origins):
+        return None
+    step, actual = series.step, stretches(series, origins, series.step.cycle)
+    known, base = ~np.isnan(actual), sorted_quantiles(base_values, _LEVELS)
+    base_deciles, terciles = base[..., :-2], base[..., -2:]
+    deciles = base_deciles if ours is baseline else sorted_quantiles(values, DECILES)
+    losses = _losses(actual, origins, deciles, base_deciles, (blind.origins, blind.values) if blind else None)
     # A range that starts at a lower bound holds every dry outcome, which would overstate its cover.
-    open_below = known & (base_deciles[..., 0] > forecasts[0].variable.low)
-    distinct = known & (terciles[..., 0] < terciles[..., 1])
-    sums = scores.point_sums(actual, np.array([forecast.mean() for forecast in forecasts])) | {
+    open_below = known & (base_deciles[..., 0] > VARIABLES[series.variable].low)
+    distinct, shares = known & (terciles[..., 0] < terciles[..., 1]), scores.tercile_shares(values, terciles)
+    equal = np.full(values.shape[-1], 1 / values.shape[-1])
+    sums = scores.point_sums(actual, values @ equal) | {
         "pinball": sum_where(known, losses[..., 0]),
         "baseline_pinball": sum_where(known, losses[..., 1]),
-        "baseline_squared": sum_where(known, (np.array([forecast.mean() for forecast in baselines]) - actual) ** 2),
-        "crps": sum_where(known, crps),
+        "baseline_squared": sum_where(known, (base_values @ equal - actual) ** 2),
+        "crps": sum_where(known, scores.crps(actual, values)),
         "rps": sum_where(distinct, scores.ranked_probability_score(shares, actual[..., None] <= terciles)),
         "rps_count": sum_where(distinct, distinct),
         "inside": sum_where(open_below, (deciles[..., 0] <= actual) & (actual <= deciles[..., -1])),
         "cover_count": sum_where(open_below, open_below),
     }
     below = (actual[..., None] < deciles)[open_below].sum(axis=0, dtype=float)
-    return Tally(sums, below, *_by_block(series.step, [forecast.start for forecast in forecasts], losses))
+    leads, ends = np.arange(step.cycle), [last for _, last in lead_ranges(step)]
+    block = (origins[:, None] + leads) // (7 * 24 if step is Step.HOUR else step.cycle)
+    by_block = _summed(losses, block, np.searchsorted(ends, leads + 1), len(ends))
+    totals = None
+    if ours is not baseline and ours.totals and baseline.totals:
+        totals = _total_losses(series, ours.totals, baseline.totals, blind.totals if blind else None)
+    return Tally(sums, below, *by_block, totals)
 
 
-def _by_block(step: Step, origins: Sequence[int], losses: Floats) -> tuple[Ints, Floats]:
-    origin, lead = np.nonzero(~np.isnan(losses[..., 0]))
-    length = 7 * 24 if step is Step.HOUR else step.cycle
-    blocks, block = np.unique((np.array(origins)[origin] + lead) // length, return_inverse=True)
-    ends = [last for _, last in lead_ranges(step)]
-    totals = np.zeros((len(blocks), len(ends), 2))
-    np.add.at(totals, (block, np.searchsorted(ends, lead + 1)), losses[origin, lead])
-    return blocks, totals
+def _shared(origins: Ints, values: Floats, other_origins: Ints, others: Floats) -> tuple[Ints, Floats, Floats]:
+    """The origins that both have, and each one's rows for them."""
+    if np.array_equal(origins, other_origins):
+        return origins, values, others
+    shared, rows, other_rows = np.intersect1d(origins, other_origins, return_indices=True)
+    return shared, values[rows], others[other_rows]
+
+
+def _losses(actual: Floats, origins: Ints, ours: Floats, base: Floats, blind: tuple[Ints, Floats] | None) -> Floats:
+    """Pinball losses of deciles, with the three forecasts along a new last axis."""
+    losses = np.empty((*actual.shape, 3))
+    losses[..., 1] = losses[..., 2] = scores.pinball(actual, base, DECILES)
+    losses[..., 0] = losses[..., 1] if ours is base else scores.pinball(actual, ours, DECILES)
+    if blind:
+        shared, outcomes, deciles = _shared(origins, actual, *blind)
+        losses[np.searchsorted(origins, shared), :, 2] = scores.pinball(outcomes, deciles, DECILES)
+    return losses
+
+
+def total_kind(length: Any, ahead: Any, first_month: Any) -> Any:
+    """The position among the `TOTAL_KINDS` of totals that begin so many months ahead."""
+    return 24 * (length > 1) + 12 * (ahead >= NEAR_MONTHS) + (first_month + length // 2) % 12
+
+
+def _total_losses(series: Series, ours: Totals, baseline: Totals, blind: Totals | None) -> Floats:
+    origins, deciles, base = _shared(ours.origins, ours.deciles, baseline.origins, baseline.deciles)
+    actual = window_totals(stretches(series, origins, series.step.cycle)[..., None], series.step)[..., 0]
+    losses = _losses(actual, origins, deciles, base, (blind.origins, blind.deciles) if blind else None)
+    firsts = origins[:, None] // (series.step.cycle // 12) + WINDOW_FIRSTS
+    # A year runs from December, so that December to February lie in one.
+    years = (firsts + WINDOW_LENGTHS // 2 + 1) // 12
+    _, sums = _summed(losses, years, total_kind(WINDOW_LENGTHS, WINDOW_FIRSTS, firsts), math.prod(TOTAL_KINDS))
+    # One month has too few cases, so it is judged with its two neighbours.
+    by_month = sums.reshape(len(sums), 4, 12, 3)
+    return (by_month + np.roll(by_month, 1, axis=2) + np.roll(by_month, -1, axis=2)).reshape(sums.shape)
+
+
+def _summed(losses: Floats, block: Ints, kind: Ints, kinds: int) -> tuple[Ints, Floats]:
+    """The blocks that have a case, and the losses summed by (block, kind)."""
+    cases, first = ~np.isnan(losses[..., 0] + losses[..., 1] + losses[..., 2]), block.min()
+    cell, count = ((block - first) * kinds + kind)[cases], block.max() - first + 1
+    sums = np.array([np.bincount(cell, each, count * kinds) for each in losses[cases].T]).T.reshape(count, kinds, 3)
+    blocks = np.flatnonzero(np.bincount(cell // kinds))
+    return first + blocks, sums[blocks].astype(float)

@@ -5,11 +5,13 @@ import numpy as np
 import pytest
 
 from dasarian.core import synthetic
-from dasarian.core.series import Series
+from dasarian.core.series import Panel, Series
 from dasarian.core.steps import Step
 from dasarian.families import family_named
-from dasarian.jobs.skill import in_words
-from dasarian.verification.backtest import backtest, origins, replay
+from dasarian.families.family import Fitter
+from dasarian.families.outlook import replay as outlook_replay
+from dasarian.jobs.skill import in_words, of_total
+from dasarian.verification.backtest import backtest, earlier_origins, origins, replay
 from dasarian.verification.skill import Skill, skill_of
 from dasarian.verification.tally import Tally
 
@@ -48,7 +50,8 @@ def test_nothing_after_an_origin_or_an_indexs_delay_reaches_its_forecast(unit):
     assert not np.array_equal(issued(np.inf, origin // 3 - 3), untouched)
 
 
-def test_skill_matches_a_calculation_from_the_forecasts(unit):
+def test_skill_matches_a_calculation_from_the_forecasts(unit, monkeypatch):
+    monkeypatch.setattr(outlook_replay, "GROWTH", 0)
     (series,) = unit.series
 
     def loss(quantiles, origin):
@@ -89,4 +92,77 @@ def test_an_interval_around_zero_is_said_to_be_no_better():
 
 def test_three_years_are_too_few_to_claim_skill():
     skill = skill_of(tally_of(np.full((3, 4), 0.5)), Step.DASARIAN)
-    assert (skill["interval"], skill["verdict"]) == (None, "no better")
+    assert (skill["interval"], skill["verdict"]) == (None, "too short to tell")
+
+
+def noise(seed, years, variable="rain"):
+    generator, count = np.random.default_rng(seed), 36 * years
+    cycle = 1 + 0.7 * np.cos(2 * np.pi * np.arange(count) / 36)
+    values = (
+        cycle * generator.gamma(1.5, 40, count) if variable == "rain" else 25 + cycle + generator.normal(size=count)
+    )
+    return Series("a", variable, Step.DASARIAN, 36 * (54 - years), values)
+
+
+def skill(series, indices=None):
+    tallies = backtest([OUTLOOK], Panel.of([series], indices=indices))["outlook"]
+    return Skill.of(skill_of(tallies[series.key], series.step))
+
+
+@pytest.mark.parametrize("variable", ["rain", "temperature"])
+def test_noise_has_skill_from_smoothing_and_no_foresight(variable):
+    found = [skill(noise(seed, 10, variable)) for seed in range(30)]
+    assert np.mean([each.value for each in found]) > 0.015
+    assert abs(np.mean([each.foresight for each in found])) < 0.005
+    assert np.mean([each.verdict == "better" for each in found]) <= 0.1
+
+
+def test_foresight_is_found_in_the_season_that_has_it_and_quoted_beside_its_totals():
+    series, generator = noise(0, 30), np.random.default_rng(1)
+    yearly = generator.normal(size=61).repeat(12)[8:][: 54 * 12]  # each ocean year runs from May
+    span = np.arange(series.start, series.end)
+    tied = np.isin(span // 3 % 12, (8, 9, 10))
+    series = replace(series, values=series.values * np.exp(-0.8 * tied * yearly[span // 3]))
+    found = skill(series, {"nino34": Series("ocean", "nino34", Step.MONTH, 0, yearly)})
+    september, march = series.end + 24, series.end + 6
+    tied_total, free_total = (of_total(found, series.step, first - 1, first, first + 9) for first in (september, march))
+    assert (tied_total.verdict, free_total.verdict) == ("better", "no better")
+    assert "three-month spans around September–November, forecast less than three months ahead" in tied_total.summary
+    assert of_total(found, series.step, september, september, september + 9) is None
+
+
+def test_all_origins_at_once_give_the_forecasts_of_one_at_a_time(unit, monkeypatch):
+    monkeypatch.setattr(outlook_replay, "GROWTH", 0)
+    for series in (unit.series[0], noise(2, 12)):
+        values, starts = series.values.copy(), origins(series)[-6:]
+        values[starts[2] - series.start - 4 : starts[2] - series.start + 1] = np.nan
+        own = Panel.of([replace(series, values=values)], indices=unit.indices)
+        for family in (OUTLOOK, CLIMATOLOGY):
+            (block,), (single,) = (
+                fitter(family, own, None).hindcasts(starts).values() for fitter in (family.fitter, Fitter)
+            )
+            np.testing.assert_allclose(block.values, single.values, rtol=1e-4, atol=1e-3)
+            if family is OUTLOOK:
+                np.testing.assert_allclose(block.totals.deciles[..., 1:-1], single.totals.deciles[..., 1:-1], rtol=0.3)
+
+
+def test_a_fit_that_serves_several_origins_knows_nothing_after_any_of_them(unit):
+    series = noise(3, 25)
+    starts, earlier = origins(series), earlier_origins(series)
+
+    def made(first_changed):
+        values = series.values + 50 * (np.arange(series.start, series.end) >= first_changed)
+        own = Panel.of([replace(series, values=values)], indices=unit.indices)
+        fitter = OUTLOOK.fitter(OUTLOOK, own, None)
+        found = fitter.hindcasts(starts, earlier)[series.key]
+        return found.values, found.totals.deciles[len(earlier) :], fitter.blind.values
+
+    for untouched, changed in zip(made(np.inf), made(starts[10]), strict=True):
+        np.testing.assert_allclose(untouched[:11], changed[:11], atol=1e-6)
+        assert not np.allclose(untouched[11:], changed[11:])
+
+
+def test_a_skill_stored_without_foresight_does_not_claim_it():
+    stored = Skill.of(skill_of(tally_of(np.tile([[0.3] * 4, [0.2] * 4], (5, 1))), Step.DASARIAN))
+    assert (stored.foresight, stored.of_total(0)) == (None, None)
+    assert "cannot tell foresight from a smoother normal" in in_words(stored, "outlook", Step.DASARIAN, -1, 0)

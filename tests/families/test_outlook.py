@@ -97,7 +97,7 @@ def test_the_binned_posterior_is_close_to_the_exact_one():
     anomalies = np.linalg.cholesky(covariance) @ np.random.default_rng(4).standard_normal(count)
     known = (lags < count - 60) | (lags >= count - 25)
     exact = prior[-1, known] @ np.linalg.solve(covariance[np.ix_(known, known)], anomalies[known])
-    ours = state.state_of(np.where(known, anomalies, np.nan), variances, 36, may_jump=False)
+    ours = state.state_of(np.where(known, anomalies, np.nan), None, variances, 36, may_jump=False)
     assert ours.mean.sum() == pytest.approx(exact, abs=0.05)
 
 

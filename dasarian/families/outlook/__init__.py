@@ -1,31 +1,26 @@
 """The default model: a smoothed climatology, shifted by recent anomalies and by the state of the oceans."""
 
 from dasarian.core.paths import Forecast
-from dasarian.core.series import Panel, Series
+from dasarian.core.series import Panel
 from dasarian.core.steps import Step
-from dasarian.core.variables import VARIABLES
 from dasarian.families import climatology
 from dasarian.families.family import Family, Fitted, NoOptions
 from dasarian.families.outlook import hourly, seasonal
-
-
-def _mostly_zeros(series: Series) -> bool:
-    """By the hour, which a linear model would smear into drizzle."""
-    return VARIABLES[series.variable].sums or series.variable == "rain_rate"
+from dasarian.families.outlook.replay import AllOrigins
 
 
 def fit(panel: Panel, options: NoOptions) -> Fitted:
     (series,) = panel.series
     if panel.step is not Step.HOUR:
         return seasonal.fit(series, panel.until(panel.end).indices)
-    return climatology.fit(panel, options) if _mostly_zeros(series) else hourly.fit(series)
+    return climatology.fit(panel, options) if hourly.mostly_zeros(series) else hourly.fit(series)
 
 
 def forecast(fitted: Fitted, panel: Panel, horizon: int) -> list[Forecast]:
     (series,) = panel.series
     if panel.step is not Step.HOUR:
         return [seasonal.forecast(fitted, series, panel.indices, horizon)]
-    if _mostly_zeros(series):
+    if hourly.mostly_zeros(series):
         return climatology.forecast(fitted, panel, horizon)
     return [hourly.forecast(fitted, series, horizon)]
 
@@ -37,4 +32,5 @@ FAMILY = Family(
     forecast=forecast,
     minimum_history={Step.HOUR: 14 * 24, Step.DASARIAN: 2 * 36, Step.MONTH: 2 * 12},
     fits_in_request=True,
+    fitter=AllOrigins,
 )

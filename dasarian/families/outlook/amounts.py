@@ -5,16 +5,15 @@ spells and the skew. An anomaly is the normal score of a value in that table.
 """
 
 import math
-from functools import cache
 
 import numpy as np
 
-from dasarian.core.arrays import Flags, Floats, Ints, read_only
-from dasarian.core.paths import NORMAL_QUANTILES
+from dasarian.core.arrays import Flags, Floats, Ints
+from dasarian.core.caching import cached_arrays
 from dasarian.core.series import Series
 from dasarian.families.family import Fitted
 from dasarian.families.outlook import yearly
-from dasarian.families.outlook.smoothing import recency, ring_kernel
+from dasarian.families.outlook.smoothing import recency, ring_kernel, scaled
 
 HALF_LIFE_YEARS = 35
 POOLED_MONTHS = 1.5
@@ -26,8 +25,8 @@ _BIN_EDGES = np.append(0, np.arange(_BINS) / _BINS_PER_UNIT)
 # The table holds the quantiles at evenly spaced normal scores.
 _REACH, _KNOTS = 3.5, 57
 _KNOT_SCORES = np.linspace(-_REACH, _REACH, _KNOTS)
+_SHARES = 2**16
 _KNOTS_PER_UNIT = (_KNOTS - 1) / (2 * _REACH)
-_LINE = _KNOTS_PER_UNIT * np.array([np.ones_like(NORMAL_QUANTILES), NORMAL_QUANTILES])
 
 
 def fit(series: Series) -> Fitted:
@@ -49,14 +48,15 @@ def fit(series: Series) -> Fitted:
 
     # Each row is lifted above the last, so that one interpolation inverts them all.
     lift = 2.0 * np.arange(cycle)[:, None]
-    edges = np.interp(_share_below(_KNOT_SCORES) + lift, (below + lift).ravel(), np.tile(_BIN_EDGES, cycle))
+    knot_shares, score_of_share = _normal_tables()
+    edges = np.interp(knot_shares + lift, (below + lift).ravel(), np.tile(_BIN_EDGES, cycle))
     table = (np.expm1(edges) / 2 * scale[:, None]) ** 2
     table[_always_dry(roots, known)] = 0
-    middles = (below[:, 1:] + below[:, :-1]) / 2
+    middles = ((below[:, 1:] + below[:, :-1]) * (_SHARES / 2) + 0.5).astype(np.intp)
     return {
         "scale": scale,
         "table": table.astype(np.float32),
-        "scores": np.interp(middles.clip(0.003, 0.997), *_scores_by_share()).astype(np.float32),
+        "scores": score_of_share.take(middles),
         "error": 0.7 / years,
     }
 
@@ -66,10 +66,11 @@ def _share_below(scores: Floats) -> Floats:
     return np.array([0.5 * math.erfc(each) for each in (scores / -math.sqrt(2)).tolist()])
 
 
-@cache
-def _scores_by_share() -> tuple[Floats, Floats]:
-    scores = np.linspace(-2.75, 2.75, 2**15 + 1)
-    return read_only(_share_below(scores)), read_only(scores)
+@cached_arrays
+def _normal_tables() -> tuple[Floats, Floats]:
+    """The share below each knot, and the normal score of each of `_SHARES` + 1 evenly spaced shares."""
+    scores, shares = np.linspace(-2.75, 2.75, 2**12 + 1), np.linspace(0, 1, _SHARES + 1).clip(0.003, 0.997)
+    return _share_below(_KNOT_SCORES), np.interp(shares, _share_below(scores), scores).astype(np.float32)
 
 
 def _bins(ratios: Floats) -> Ints:
@@ -88,22 +89,22 @@ def anomalies(climate: Fitted, values: Floats, span: Ints, places: Ints) -> Floa
     return scores + 0 * values  # a gap stays NaN
 
 
-def noise(variances: Floats, from_oceans: Floats) -> Floats:
+def noise(from_memories: Floats, from_oceans: Floats) -> Floats:
     """A score's variance is 1, though tied dry values hide some of it, so the noise is what the rest leaves."""
-    return np.maximum(1 - variances[1:].sum() - from_oceans, 0.2)
+    return np.maximum(1 - from_memories - from_oceans, 0.2)
 
 
-def quantiles(climate: Fitted, span: Ints, places: Ints, mean: Floats, spread: Floats) -> Floats:
-    """(lead, 500) values for anomalies of this mean and standard deviation."""
-    table = climate["table"].take(places, axis=0).astype(float).ravel()
-    # The leads' rows lie end to end. A row is a line between knots, a + b·position, and flat past the outer ones.
-    slope, firsts = np.zeros(table.size), np.arange(0, table.size, _KNOTS)
+def values_at(climate: Fitted, span: Ints, places: Ints, mean: Floats, spread: Floats, scores: Floats) -> Floats:
+    """(…, lead, member) values for anomalies of this mean and standard deviation, at these normal `scores`."""
+    table = climate["table"].astype(float).ravel()
+    # The places' rows lie end to end. Between two knots a value is a + b·position, and past the outer ones it is flat.
+    slope, firsts = np.zeros(table.size), np.multiply(places, _KNOTS, dtype=float)[..., None]
     np.subtract(table[1:], table[:-1], out=slope[:-1])
     slope[_KNOTS - 1 :: _KNOTS] = 0
     table -= slope * np.arange(table.size)
-    position = np.array([mean + _REACH + firsts / _KNOTS_PER_UNIT, spread]).T @ _LINE
-    if max((np.abs(mean) + spread * NORMAL_QUANTILES[-1]).tolist()) >= _REACH:
-        position.clip(firsts[:, None], firsts[:, None] + (_KNOTS - 1), out=position)
+    position = scaled(firsts[..., 0] + _KNOTS_PER_UNIT * (mean + _REACH), _KNOTS_PER_UNIT * spread, scores)
+    if scores.ndim > 1 or (np.abs(mean) + spread * scores[-1]).max() >= _REACH:
+        np.minimum(np.maximum(position, firsts, out=position), firsts + (_KNOTS - 1.0), out=position)
     knot = position.astype(np.intp)
     position *= slope.take(knot, mode="wrap")  # the fastest mode; nothing wraps
     position += table.take(knot, mode="wrap")

@@ -11,6 +11,7 @@ from dasarian.core.arrays import Floats, Ints
 from dasarian.core.errors import CannotFitError
 from dasarian.core.paths import LEVELS, Forecast
 from dasarian.core.series import Series
+from dasarian.core.variables import VARIABLES
 from dasarian.families.family import Fitted
 from dasarian.families.outlook.smoothing import fading_sums, recency, ring_kernel
 
@@ -19,6 +20,11 @@ USUAL_HALF_LIFE_DAYS, LATELY_HALF_LIFE_DAYS, UNREST_HALF_LIFE_DAYS = 15, 2, 5
 SHARED_RIDGE, HOURLY_RIDGE, POOLED_HOURS = 100.0, 2000.0, 1.5
 FEWEST_ORIGINS = 5 * 24
 _AGES = (0, 2, 4, 8, 16, 32, 64, 128)  # days
+
+
+def mostly_zeros(series: Series) -> bool:
+    """By the hour, which a linear model would smear into drizzle."""
+    return VARIABLES[series.variable].sums or series.variable == "rain_rate"
 
 
 class _Record:

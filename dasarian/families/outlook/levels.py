@@ -6,21 +6,18 @@ An anomaly is a standardised departure, so a warming record can run past its own
 import numpy as np
 
 from dasarian.core.arrays import Floats, Ints
-from dasarian.core.paths import NORMAL_QUANTILES
 from dasarian.core.series import Series
 from dasarian.core.variables import VARIABLES
 from dasarian.families.family import Fitted
 from dasarian.families.outlook import yearly
-from dasarian.families.outlook.smoothing import moving_mean, recency, ring_kernel
+from dasarian.families.outlook.smoothing import moving_mean, recency, ring_kernel, scaled
 
 HALF_LIFE_YEARS = 20
 LEVEL_HALF_LIFE_YEARS = 5
 SPREAD_MONTHS, SKEW_MONTHS = 0.7, 2.0
 WARMING = 0.015  # °C a year; one station's record is too noisy to give its own rate
 
-# The Cornish-Fisher expansion. It keeps rising over these quantiles while the skew is within ±0.9.
-_TERMS = np.array([np.ones_like(NORMAL_QUANTILES), NORMAL_QUANTILES, (NORMAL_QUANTILES**2 - 1) / 6])
-_MOST_SKEW = 0.9
+_MOST_SKEW = 0.9  # within this, the Cornish-Fisher expansion keeps rising over the 500 quantiles
 
 
 def fit(series: Series) -> Fitted:
@@ -59,12 +56,11 @@ def anomalies(climate: Fitted, values: Floats, span: Ints, places: Ints) -> Floa
     return (values - climate["mean"].take(places) - climate["trend"] * span) / climate["scale"].take(places)
 
 
-def noise(variances: Floats, from_oceans: Floats) -> Floats:
-    return np.full(len(from_oceans), variances[0])
-
-
-def quantiles(climate: Fitted, span: Ints, places: Ints, mean: Floats, spread: Floats) -> Floats:
-    """(lead, 500) values for anomalies of this mean and standard deviation."""
+def values_at(climate: Fitted, span: Ints, places: Ints, mean: Floats, spread: Floats, scores: Floats) -> Floats:
+    """(…, lead, member) values for anomalies of this mean and standard deviation, at these normal `scores`."""
     scale = climate["scale"].take(places)
     centre, width = climate["mean"].take(places) + climate["trend"] * span + scale * mean, scale * spread
-    return np.array([centre, width, width * climate["skew"].take(places)]).T @ _TERMS
+    skew = width * climate["skew"].take(places) / 6
+    if scores.ndim == 1:
+        return np.array([(centre - skew).T, width.T, skew.T]).T @ np.array([np.ones(len(scores)), scores, scores**2])
+    return scaled(centre - skew, width, scores) + skew[..., None] * scores**2

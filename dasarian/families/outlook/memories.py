@@ -91,8 +91,14 @@ def fit(anomalies: Floats, cycle: int, kind: str) -> Floats:
 
 def covariance(variances: Floats, cycle: int, count: int) -> Floats:
     """Of the memories' sum, over `count` consecutive periods."""
+    powers, apart = _lags(cycle, count)
+    return (variances[..., 1:] @ powers).take(apart, axis=-1)
+
+
+@cached_arrays
+def _lags(cycle: int, count: int) -> tuple[Floats, Ints]:
     lags = np.arange(count)
-    return (variances[1:] @ decay(cycle)[:, None] ** lags)[np.abs(np.subtract.outer(lags, lags))]
+    return decay(cycle)[:, None] ** lags, np.abs(np.subtract.outer(lags, lags))
 
 
 def whitened(anomalies: Floats, variances: Floats, cycle: int) -> Floats:

@@ -5,16 +5,18 @@ of the oceans' effect, of memories that fade at several rates, and of noise. All
 anomalies have a known mean and covariance, and the climate turns them back into values.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from dasarian.core import dependence
 from dasarian.core.arrays import Floats, Ints
 from dasarian.core.caching import cached_arrays
-from dasarian.core.paths import Forecast
+from dasarian.core.paths import NORMAL_QUANTILES, Forecast
 from dasarian.core.series import Indices, Series
 from dasarian.core.variables import VARIABLES
 from dasarian.families.family import Fitted
-from dasarian.families.outlook import amounts, levels, memories, response, state
+from dasarian.families.outlook import amounts, levels, memories, persistence, response, state
 from dasarian.families.outlook.drivers import Drivers, drivers_of
 from dasarian.families.outlook.smoothing import recency
 
@@ -23,28 +25,32 @@ INDEX_MONTHS = 60  # an index is used if it covers this much of the record, or h
 FADE_HALF_LIFE_YEARS = 0.5  # beyond a year ahead, the memories fade out at this rate
 # Two series' paths move together as their records did. Recent years count most, since a young gauge has no others.
 LINK_HALF_LIFE_YEARS = 8
-_CLIMATES = {"amounts": amounts, "levels": levels}
-_EACH_DRIVER = np.ones(3)  # multiplying by this sums over the drivers, faster than `sum` does
+CLIMATES = {"amounts": amounts, "levels": levels}
+EACH_DRIVER = np.ones(3)  # multiplying by this sums over the drivers, faster than `sum` does
 
 
 def fit(series: Series, indices: Indices) -> Fitted:
     series, cycle = series.trimmed(), series.step.cycle
     series = series.with_values(max(series.start, series.end - YEARS * cycle), series.values[-YEARS * cycle :])
     kind = "amounts" if VARIABLES[series.variable].sums else "levels"
-    climate = _CLIMATES[kind].fit(series)
+    climate = CLIMATES[kind].fit(series)
     span, places, months = _calendar(series.start, series.end, cycle)
-    anomalies = _CLIMATES[kind].anomalies(climate, series.values, span, places)
+    anomalies = CLIMATES[kind].anomalies(climate, series.values, span, places)
     needed = min(INDEX_MONTHS, (months[-1] - months[0]) / 2)
     names = sorted(name for name, index in indices.items() if _overlap(index, months) >= needed)
     fitted, from_oceans = {"kind": kind, "climate": climate, "indices": names}, np.zeros(cycle)
     if drivers := drivers_of(indices, names):
         observed = drivers.at(months)
         fitted["response"] = response.fit(observed, anomalies, places, cycle, kind)
-        effect = (observed * fitted["response"].take(places, axis=0)) @ _EACH_DRIVER
+        effect = (observed * fitted["response"].take(places, axis=0)) @ EACH_DRIVER
         from_oceans = np.bincount(places, effect**2, cycle) * cycle / len(span)
         anomalies = anomalies - effect
-    variances = memories.fit(anomalies, cycle, kind)
-    return fitted | {"variances": variances, "noise": _CLIMATES[kind].noise(variances, from_oceans) + climate["error"]}
+    variances = fitted["variances"] = memories.fit(anomalies, cycle, kind)
+    noise = np.full(cycle, variances[0])
+    if kind == "amounts":
+        strength = fitted["persistence"] = persistence.fit(anomalies, places, variances, from_oceans)
+        noise = amounts.noise(strength**2 * variances[1:].sum(), (1 + persistence.MISSED) * from_oceans)
+    return fitted | {"ocean_spread": np.sqrt(from_oceans), "noise": noise + climate["error"]}
 
 
 def _overlap(index: Series, months: Ints) -> int:
@@ -59,7 +65,7 @@ def _calendar(first: int, stop: int, cycle: int) -> tuple[Ints, Ints, Ints]:
 
 
 @cached_arrays
-def _memory_shares(first_lead: int, horizon: int, cycle: int) -> tuple[Floats, Floats]:
+def memory_shares(first_lead: int, horizon: int, cycle: int) -> tuple[Floats, Floats]:
     """(lead, memory): the share of each memory that lasts to each lead, and the share that the forecast counts on."""
     leads = np.arange(first_lead, first_lead + horizon)[:, None]
     carried = memories.decay(cycle) ** leads
@@ -72,20 +78,79 @@ def _ocean_effects(drivers: Drivers, response_bytes: bytes, end: int, start: int
 
     These do not depend on the site's observations, so requests share them.
     """
-    by_place = np.frombuffer(response_bytes).reshape(-1, len(_EACH_DRIVER))
+    by_place = np.frombuffer(response_bytes).reshape(-1, len(EACH_DRIVER))
     cycle = len(by_place)
     _, past_places, past_months = _calendar(end - state.YEARS * cycle, end, cycle)
     _, places, months = _calendar(start, start + horizon, cycle)
     effects = by_place.take(places, axis=0)
     return (
-        (drivers.at(past_months) * by_place.take(past_places, axis=0)) @ _EACH_DRIVER,
-        (drivers.at(months) * effects) @ _EACH_DRIVER,
+        (drivers.at(past_months) * by_place.take(past_places, axis=0)) @ EACH_DRIVER,
+        (drivers.at(months) * effects) @ EACH_DRIVER,
         np.vecdot(drivers.errors_at(months), effects[:, None]),
     )
 
 
+class Oceans(NamedTuple):
+    """The oceans' effect on the anomalies."""
+
+    past: Floats | float  # over the `state.YEARS` up to the last observation
+    ahead: Floats | float
+    errors: Floats  # (lead, factor): the error of `ahead`, on independent factors
+
+
+class Anomalies(NamedTuple):
+    """The coming anomalies, which are Gaussian. Every array may have a first axis of several origins."""
+
+    mean: Floats
+    spread: Floats
+    noise: Floats
+    strength: Floats  # of the memories
+    # Knowing nothing, the error would have the covariance of the memories and the noise. `left` @ `right`ᵀ corrects
+    # that: it takes away what the past has shown, and adds the doubt about a jump in level and about the oceans.
+    left: Floats
+    right: Floats
+
+    def covariance(self, variances: Floats, cycle: int) -> Floats:
+        leads = np.arange(self.mean.shape[-1])
+        result = (
+            memories.covariance(variances, cycle, len(leads)) * self.strength[..., None] * self.strength[..., None, :]
+        )
+        result += self.left @ self.right.mT
+        result[..., leads, leads] += self.noise
+        return result
+
+
+def coming(
+    fitted: Fitted, past: Floats, past_places: Ints, places: Ints, shares: tuple[Floats, Floats], oceans: Oceans
+) -> Anomalies:
+    """`past` holds the anomalies up to the last observation, and `shares` are the `memory_shares` from there."""
+    variances, noise, (carried, used) = fitted["variances"], fitted["noise"].take(places), shares
+    strength, past_strength, errors = np.ones(places.shape), None, [oceans.errors]
+    if "persistence" in fitted:
+        errors.append(persistence.MISSED**0.5 * fitted["ocean_spread"].take(places)[..., None])
+        strength, past_strength = fitted["persistence"].take(places), fitted["persistence"].take(past_places)
+        carried, used = carried * strength[..., None], used * strength[..., None]
+    cycle, may_jump = past.shape[-1] // state.YEARS, fitted["kind"] == "levels"
+    now = state.state_of(past - oceans.past, past_strength, variances, cycle, may_jump=may_jump)
+    learnt = used @ now.explained
+    left = np.concatenate([-learnt, learnt - carried @ now.explained + used @ now.from_jumps, *errors], axis=-1)
+    right = np.concatenate([carried, used, *errors], axis=-1)
+    unknowing = noise + strength * strength * variances[..., 1:].sum(axis=-1, keepdims=True)
+    mean = oceans.ahead + (used @ now.mean[..., None])[..., 0]
+    return Anomalies(mean, np.sqrt(unknowing + np.vecdot(left, right)), noise, strength, left, right)
+
+
+def usual(fitted: Fitted, places: Ints) -> Anomalies:
+    """What the model expects when it knows nothing of the present year."""
+    noise, oceans, strength = fitted["noise"].take(places), fitted["ocean_spread"].take(places), np.ones(places.shape)
+    if "persistence" in fitted:
+        strength, oceans = fitted["persistence"].take(places), oceans * (1 + persistence.MISSED) ** 0.5
+    spread = np.sqrt(noise + strength**2 * fitted["variances"][..., 1:].sum(axis=-1, keepdims=True) + oceans**2)
+    return Anomalies(np.zeros(places.shape), spread, noise, strength, oceans[..., None], oceans[..., None])
+
+
 def forecast(fitted: Fitted, series: Series, indices: Indices, horizon: int) -> Forecast:
-    cycle, variances, marginal = series.step.cycle, fitted["variances"], _CLIMATES[fitted["kind"]]
+    cycle, variances, marginal = series.step.cycle, fitted["variances"], CLIMATES[fitted["kind"]]
     end = series.end if (last := series.last_observed) is None else last + 1
 
     def anomalies(count: int) -> Floats:
@@ -93,32 +158,23 @@ def forecast(fitted: Fitted, series: Series, indices: Indices, horizon: int) -> 
         return marginal.anomalies(fitted["climate"], series.between(end - count, end), span, places)
 
     ahead, places, _ = _calendar(series.end, series.end + horizon, cycle)
-    own, noise = anomalies(state.YEARS * cycle), fitted["noise"].take(places)
-    from_oceans: Floats = np.zeros(horizon)
-    ocean_errors: Floats = np.zeros((horizon, 0))
+    oceans = Oceans(0.0, 0.0, np.zeros((horizon, 0)))
     if "response" in fitted:
         if drivers := drivers_of(indices, fitted["indices"]):
-            past, from_oceans, ocean_errors = _ocean_effects(
-                drivers, fitted["response"].tobytes(), end, series.end, horizon
-            )
-            own -= past
+            oceans = Oceans(*_ocean_effects(drivers, fitted["response"].tobytes(), end, series.end, horizon))
         else:  # With no index, the oceans may be in any state, and their whole effect is an error.
-            ocean_errors = fitted["response"].take(places, axis=0)
-
-    now = state.state_of(own, variances, cycle, may_jump=marginal is levels)
-    carried, used = _memory_shares(series.end - end + 1, horizon, cycle)
-    # Knowing nothing, the error would have the covariance of the memories and the noise. `left` @ `right`ᵀ corrects
-    # that: it takes away what the past has shown, and adds the doubt about a jump in level and about the oceans.
-    learnt = used @ now.explained
-    left = np.concatenate([-learnt, learnt - carried @ now.explained + used @ now.from_jumps, ocean_errors], axis=1)
-    right = np.concatenate([carried, used, ocean_errors], axis=1)
-    spread = np.sqrt(noise + variances[1:].sum() + np.vecdot(left, right))
-    values = marginal.quantiles(fitted["climate"], ahead, places, from_oceans + used @ now.mean, spread)
+            oceans = Oceans(0.0, 0.0, fitted["response"].take(places, axis=0))
+    past_places, shares = (
+        _calendar(end - state.YEARS * cycle, end, cycle)[1],
+        memory_shares(series.end - end + 1, horizon, cycle),
+    )
+    expected = coming(fitted, anomalies(state.YEARS * cycle), past_places, places, shares, oceans)
+    values = marginal.values_at(fitted["climate"], ahead, places, expected.mean, expected.spread, NORMAL_QUANTILES)
 
     def ranking() -> Floats:
         innovations = memories.whitened(anomalies(dependence.MEMORY), variances, cycle)
         innovations *= np.sqrt(recency(dependence.MEMORY, LINK_HALF_LIFE_YEARS * cycle))
-        covariance = memories.covariance(variances, cycle, horizon) + np.diag(noise) + left @ right.T
-        return dependence.with_covariance(dependence.shocks(series.key, innovations, end, horizon), covariance)
+        shocks = dependence.shocks(series.key, innovations, end, horizon)
+        return dependence.with_covariance(shocks, expected.covariance(variances, cycle))
 
     return Forecast(series.key, series.step, series.end, values, ranking)

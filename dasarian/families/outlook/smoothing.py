@@ -34,6 +34,13 @@ def ring_kernel(count: int, width: float) -> Floats:
     return np.exp(-0.5 * (np.minimum(apart, count - apart) / width) ** 2)
 
 
+def scaled(centre: Floats, width: Floats, scores: Floats) -> Floats:
+    """centre + width × score, with the scores along a new last axis."""
+    result = width[..., None] * scores
+    result += centre[..., None]
+    return result
+
+
 def chances(log_evidence: Floats) -> Floats:
     relative = np.exp(log_evidence - log_evidence.max())
     return relative / relative.sum()

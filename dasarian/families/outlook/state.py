@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dasarian.core.arrays import Floats, Ints
+from dasarian.core.arrays import Floats
 from dasarian.core.caching import cached_arrays
 from dasarian.families.outlook import memories
-from dasarian.families.outlook.smoothing import chances
 
 YEARS = 12  # older anomalies are in the climatology
 JUMPS_A_YEAR = 0.02  # a new instrument, site or definition
@@ -29,7 +28,7 @@ class State:
 
 @dataclass(frozen=True)
 class _Bins:
-    edges: Ints
+    members: Floats  # (period, bin): 1 where the period is in the bin. The newest bin is the first
     between: Floats  # (memory, bin × bin) covariances
     with_newest: Floats  # (memory, bin)
     steps: Floats  # (jump, bin): 1 in the bins after that jump
@@ -42,33 +41,47 @@ def _bins(cycle: int) -> _Bins:
     between = memories.mean_covariances(memories.decay(cycle), edges)
     old_enough = edges[1:] >= YOUNGEST_JUMP_YEARS * cycle
     log_odds = np.log(JUMPS_A_YEAR * np.diff(edges) / cycle)[old_enough]
+    age = np.arange(YEARS * cycle)[::-1, None]
+    members = ((edges[:-1] <= age) & (age < edges[1:])).astype(float)
     return _Bins(
-        edges, between.reshape(len(between), -1), between[:, 0].copy(), np.tri(len(edges) - 1)[old_enough], log_odds
+        members, between.reshape(len(between), -1), between[:, 0].copy(), np.tri(len(edges) - 1)[old_enough], log_odds
     )
 
 
-def state_of(anomalies: Floats, variances: Floats, cycle: int, *, may_jump: bool) -> State:
-    bins, limit = _bins(cycle), WILDEST * np.sqrt(variances.sum())
-    sums, counts = memories.binned(np.minimum(np.maximum(anomalies, -limit), limit), bins.edges)
-    counts += 1e-9
-    covariance = variances[1:] @ bins.between
-    covariance[:: len(counts) + 1] += variances[0] / counts
-    means, cross = sums / counts, variances[1:, None] * bins.with_newest
-    sides = np.concatenate([cross, bins.steps]) if may_jump else cross
-    solved = np.linalg.solve(covariance.reshape(len(counts), -1), sides.T)
-    gain, seen = solved[:, : len(cross)], solved[:, len(cross) :].T
-    mean, explained = means @ gain, cross @ gain
+def state_of(anomalies: Floats, strength: Floats | None, variances: Floats, cycle: int, *, may_jump: bool) -> State:
+    """From the last `YEARS` of anomalies, and the memories' `strength` in each if it is not 1.
+
+    Every array may have a first axis of several origins.
+    """
+    bins, limit = _bins(cycle), WILDEST * np.sqrt(variances.sum(axis=-1, keepdims=True))
+    known = anomalies == anomalies
+    weights = known if strength is None else known * strength
+    # fmax turns a gap into a number, which its weight of 0 then removes.
+    sums = (np.minimum(np.fmax(anomalies, -limit), limit) * weights) @ bins.members
+    counts = (weights * weights) @ bins.members + 1e-9
+    covariance, size = variances[..., 1:] @ bins.between, counts.shape[-1]
+    covariance[..., :: size + 1] += variances[..., :1] / counts
+    means, cross = (sums / counts)[..., None, :], variances[..., 1:, None] * bins.with_newest
+    sides = cross
+    if may_jump:
+        sides = np.empty((*counts.shape[:-1], len(bins.with_newest) + len(bins.steps), size))
+        sides[..., : len(bins.with_newest), :], sides[..., len(bins.with_newest) :, :] = cross, bins.steps
+    solved = np.linalg.solve(covariance.reshape(*counts.shape, size), sides.mT)
+    gain, seen = solved[..., : len(bins.with_newest)], solved[..., len(bins.with_newest) :]
+    mean, explained = (means @ gain)[..., 0, :], cross @ gain
     if not may_jump:
         return State(mean, explained, np.zeros(explained.shape))
 
     # Each possible jump is one more regressor, weighed by its Bayes factor against there being none.
-    pull, weight = seen @ means, (seen * bins.steps).sum(axis=1)
-    prior = JUMP_VARIANCE * variances[:3].sum()
+    pull, weight = (means @ seen)[..., 0, :], np.vecdot(seen.mT, bins.steps)
+    prior = JUMP_VARIANCE * variances[..., :3].sum(axis=-1, keepdims=True)
     variance = prior / (1 + prior * weight)
-    size = variance * pull
-    chance = chances(np.append(bins.log_odds + 0.5 * (size * pull - np.log1p(prior * weight)), 0))[:-1]
+    jump = variance * pull
+    log_odds = bins.log_odds + 0.5 * (jump * pull - np.log1p(prior * weight))
+    chance = np.exp(log_odds - np.logaddexp.reduce(log_odds, axis=-1, keepdims=True, initial=0))
     # A jump is added to the slowest memory, after taking out the part that the memories have already absorbed.
     moves = -bins.steps @ gain
-    moves[:, -1] += 1
-    shift = (chance * size) @ moves
-    return State(mean + shift, explained, (moves.T * (chance * (variance + size**2))) @ moves - np.outer(shift, shift))
+    moves[..., -1] += 1
+    shift = (chance * jump)[..., None, :] @ moves
+    doubt = (moves.mT * (chance * (variance + jump**2))[..., None, :]) @ moves - shift.mT * shift
+    return State(mean + shift[..., 0, :], explained, doubt)

@@ -9,7 +9,7 @@ from dasarian.core.steps import Step
 from dasarian.jobs.result import Result
 from dasarian.jobs.table import VARIABLE, Column, Row, Table
 from dasarian.store.model import Skipped
-from dasarian.verification.skill import RangeSkill, Verdict
+from dasarian.verification.skill import RangeSkill, Verdict, verdict_of
 
 SCORES = ("mse", "rmse", "mae", "bias", "mape", "r2", "pinball", "crps", "rps", "cover", "skill", "mse_skill")
 _FIGURES = (Column("count", "count"), *(Column(name, "share" if name == "cover" else "score") for name in SCORES))
@@ -55,6 +55,9 @@ class Standing(Scores):
     variable: str
     series: int
     skill_interval: tuple[float, float] | None
+    foresight: float | None = None
+    """Skill over a smoothed climatology. Release 0.1.0 stored none."""
+    foresight_interval: tuple[float, float] | None = None
     verdict: Verdict
     skill_by_lead: Sequence[RangeSkill]
     reliability: dict[str, float] | None
@@ -62,8 +65,21 @@ class Standing(Scores):
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> Self:
-        interval, by_lead = row["skill_interval"], tuple(map(RangeSkill.of, row["skill_by_lead"]))
-        return cls(**{**row, "skill_interval": interval and tuple(interval), "skill_by_lead": by_lead})
+        fields: dict[str, Any] = dict(row) | {
+            name: tuple(each) for name, each in row.items() if name.endswith("_interval") and each
+        }
+        fields["skill_by_lead"] = tuple(map(RangeSkill.of, row["skill_by_lead"]))
+        fields["verdict"] = verdict_of(row["verdict"], row["skill_interval"])
+        return cls(**fields)
+
+    @property
+    def judged_interval(self) -> tuple[float, float] | None:
+        """The one that the verdict follows."""
+        return self.skill_interval if self.foresight is None else self.foresight_interval
+
+    def judgement(self) -> Row:
+        unknown = (None, None)
+        return (*(self.skill_interval or unknown), self.foresight, *(self.foresight_interval or unknown), self.verdict)
 
 
 @part
@@ -87,10 +103,13 @@ class Scored(Result):
         )
 
     def tables(self) -> Mapping[str, Table]:
-        judged = [Column("skill_low", "score"), Column("skill_high", "score"), Column("verdict", "text")]
+        judged = [
+            Column(name, "score")
+            for name in ("skill_low", "skill_high", "foresight", "foresight_low", "foresight_high")
+        ]
+        judged.append(Column("verdict", "text"))
         standings = (
-            (row.variable, row.family, row.series, *row.figures(), *(row.skill_interval or (None, None)), row.verdict)
-            for row in self.leaderboard
+            (row.variable, row.family, row.series, *row.figures(), *row.judgement()) for row in self.leaderboard
         )
         leads = ((row.variable, row.family, row.lead, *row.figures()) for row in self.scores)
         keys = ("variable", "family")

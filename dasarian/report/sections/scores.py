@@ -48,12 +48,12 @@ def _stroke(family: str) -> str:
 def _leaderboard(board: Sequence[Standing], t: Wording) -> Html:
     def row(each: Standing) -> list[str]:
         verdict = "baseline" if each.family == BASELINE_FAMILY else each.verdict.replace(" ", "_")
-        interval = " … ".join(t.number(100 * end) for end in each.skill_interval or ()) or t.number(None)
-        skill = t.number(None if each.skill is None else 100 * each.skill)
+        interval = " … ".join(t.number(100 * end) for end in each.judged_interval or ()) or t.number(None)
+        skills = (t.number(None if share is None else 100 * share) for share in (each.skill, each.foresight))
         errors = (t.number(error, 2) for error in (each.crps, each.rmse, each.mae))
-        return [each.family, t(f"verdict.{verdict}"), skill, interval, *errors, t.percent(each.cover)]
+        return [each.family, t(f"verdict.{verdict}"), *skills, interval, *errors, t.percent(each.cover)]
 
-    header = [t(f"scores.{name}") for name in ("family", "verdict", "skill", "interval")]
+    header = [t(f"scores.{name}") for name in ("family", "verdict", "skill", "foresight", "interval")]
     header += ["CRPS", "RMSE", "MAE", t("scores.cover")]
     return table(header, map(row, board), t("scores.leaderboard"), numbers_from=2)
 
