@@ -21,7 +21,7 @@ VersionNumber = Annotated[
 ]
 IndexFiles = Annotated[
     list[Path] | None,
-    Option("--indices", metavar="FILE", help="Niño 3.4 or DMI values, over those from `indices update`. Repeatable."),
+    Option("--indices", metavar="FILE", help="Ocean indices, over those from `indices update`. Repeatable."),
 ]
 Port = Annotated[int, Option(min=1, max=65535, metavar="N")]
 Host = Annotated[str, Option(metavar="ADDRESS", help="0.0.0.0 listens on every network.")]

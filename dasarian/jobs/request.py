@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, with_config
 from typing_extensions import TypedDict
 
-from dasarian.core.indices import NOAA_FILES
+from dasarian.core.indices import INDICES
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 else:
     VariableName = Literal[tuple(VARIABLES)]
     FamilyName = Literal[tuple(REGISTRY)]
-    IndexName = Literal[tuple(NOAA_FILES)]
+    IndexName = Literal[tuple(INDICES)]
 
 
 class Request(BaseModel):

@@ -27,8 +27,9 @@ from dasarian.reading.formats.workbooks import Workbooks, is_workbook
 from dasarian.reading.headers.roles import FULL_DATE
 from dasarian.reading.layout.blocks import Block
 from dasarian.reading.layout.columns import column_question
-from dasarian.reading.layout.ocean import holds_indices, indices_in
+from dasarian.reading.layout.ocean import holds_indices, indices_in, noted
 from dasarian.reading.layout.tables import blocks_of
+from dasarian.reading.noaa import noaa_indices
 from dasarian.reading.options import Limits, ReadOptions
 from dasarian.reading.places.gazetteer import settled_sites
 from dasarian.reading.places.naming import name_tables
@@ -162,6 +163,9 @@ class _Reader:
             self._add(
                 netcdf_blocks(file.name, content, self.options, self.budget, self.findings), file.name, PLAIN_TABLE
             )
+            return []
+        if (indices := noaa_indices(file.name, content)) is not None:
+            self.indices = merged(self.indices, noted(indices, file.name, self.findings))
             return []
         if not is_workbook(content):
             return [text_table(file.name, content, workbooks.options, self.budget, self.findings)]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
 
+from dasarian.core.indices import INDICES
 from dasarian.core.variables import VARIABLES
 
 TIME_ROLES = ("date", "time", "year", "month", "day", "dasarian", "day_of_year", "minute")
@@ -254,7 +255,7 @@ SOURCES = (
 )
 
 
-INDEX_HEADINGS = {"nino34": re.compile(r"nin[oa]34|oni$"), "dmi": re.compile(r"dmi|dipole|iod$")}
+INDEX_HEADINGS = {name: re.compile(index.heading) for name, index in INDICES.items()}
 # Each season of NOAA's ONI table, and how many months after January its last month lies.
 ONI_SEASONS = {"djfmamjjasondj"[first : first + 3]: first + 1 for first in range(12)}
 

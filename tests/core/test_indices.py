@@ -1,4 +1,5 @@
 import threading
+from datetime import date, timedelta
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -103,3 +104,68 @@ def test_a_damaged_copy_is_passed_over_and_replaced(mirror, tmp_path):
     assert saved.current() == {}
     assert saved.update(mirror[1]) == {}
     assert set(saved.current()) == {"nino34", "dmi"}
+
+
+def monthly(first_year, values):
+    return "Date,NINA34\n" + "".join(f"{first_year + n // 12}-{n % 12 + 1:02}-01,{v}\n" for n, v in enumerate(values))
+
+
+def test_a_short_download_never_replaces_a_long_index(mirror, tmp_path):
+    (folder, url), saved = mirror, SavedIndices(tmp_path)
+    (folder / "nino34.long.anom.csv").write_text(monthly(2000, [0.5] * 240))
+    assert saved.update(url) == {}
+    (folder / "nino34.long.anom.csv").write_text(monthly(2019, [1.5] * 24))
+    assert "lacks 228 months" in saved.update(url)["nino34"]
+    assert saved.current()["nino34"].values.tolist() == [0.5] * 240
+    (folder / "nino34.long.anom.csv").write_text(monthly(2000, [-99.99] + [0.6] * 240))
+    assert saved.update(url) == {}
+    assert saved.current()["nino34"].values.tolist() == [0.5] + [0.6] * 240
+
+
+def weekly(first, anomalies):
+    days = (date.fromisoformat(first) + timedelta(weeks=n) for n in range(len(anomalies)))
+    rows = (
+        f" {day:%d%b%Y}".upper() + f"     20.6-0.1     24.8 3.0     26.5{value:4.1f}     28.3-0.3\n"
+        for day, value in zip(days, anomalies, strict=True)
+    )
+    head = " Weekly SST data\n\n    Nino1+2      Nino3        Nino34        Nino4\n Week          SST SSTA\n"
+    return head + "".join(rows)
+
+
+def test_weeks_become_months_by_their_days():
+    # January 2024 has four whole weeks and three days of the fifth. February has only 11 days.
+    index = parse_indices(weekly("2024-01-04", [-1, -1, -1, -1, 2.1, 3]).encode(), "file")["nino34"]
+    assert (last_month(index), index.values.tolist()) == ("2024-01-01", [-0.7])
+    with pytest.raises(InputError, match="Row 6 is not a week"):
+        parse_indices(weekly("2024-01-04", [1, 1])[:-9].encode(), "file")
+
+
+YEARS = " 2023 2024\n 2023" + " 0.10" * 12 + "\n 2024 -0.50" + " -99.99" * 11 + "\n -99.99\n TSAa\n NOAA/PSL\n"
+
+
+def test_a_row_a_year():
+    index = parse_indices(YEARS.replace("\n", "\r\n").encode(), "download.txt")["tsa"]
+    assert (last_month(index), index.values.tolist()) == ("2024-01-01", [0.1] * 12 + [-0.5])
+    for text, cause in ((YEARS[:90], "cut short"), (YEARS.replace("TSAa", "PDO"), "nino34, dmi, tna, tsa")):
+        with pytest.raises(InputError, match=cause):
+            parse_indices(text.encode(), "download.txt")
+
+
+def test_the_weekly_file_carries_the_monthly_one_on_until_that_catches_up(mirror, tmp_path):
+    (folder, url), saved = mirror, SavedIndices(tmp_path)
+    (folder / "nino34.long.anom.csv").write_text(monthly(2022, [0.5] * 24))
+    (folder / "wksst9120.for").write_text(weekly("2021-12-30", [0.3] * 105 + [1.3] * 9))
+    (folder / "tsa.data").write_text(YEARS)
+    assert saved.update(url) == {}
+    assert list(saved.current()) == ["nino34", "dmi", "tsa"]
+    assert saved.current()["nino34"].values[-3:].tolist() == [0.5, 1.5, 1.5]
+    (folder / "nino34.long.anom.csv").write_text(monthly(2022, [0.5] * 24 + [1.5, 1.4]))
+    (folder / "tsa.data").unlink()
+    assert list(saved.update(url)) == ["tsa"]
+    assert saved.current()["nino34"].values[-3:].tolist() == [0.5, 1.5, 1.4]
+
+
+def test_noaas_other_layouts(shared):
+    indices = read_indices([shared / "data" / "indices" / name for name in ("tna.data", "tsa.data", "wksst9120.for")])
+    assert (indices["tna"].values[0], last_month(indices["tsa"])) == (0.16, "2024-08-01")
+    assert (indices["nino34"].start, last_month(indices["nino34"])) == (11 * 12 + 8, "2026-07-01")

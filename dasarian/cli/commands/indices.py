@@ -24,13 +24,13 @@ def update(
     context: Context,
     artifacts: Annotated[Path | None, Option(metavar="DIR", help="The store of trained models.")] = None,
     source: Annotated[
-        str | None, Option(metavar="URL", envvar="DASARIAN_INDICES_SOURCE", help="A mirror of NOAA PSL's folder.")
+        str | None, Option(metavar="URL", envvar="DASARIAN_INDICES_SOURCE", help="A mirror of NOAA's files.")
     ] = None,
 ) -> None:
-    """Download both indices from NOAA PSL. A failure keeps the last good copy."""
-    from dasarian.store.indices import NOAA_PSL, SavedIndices
+    """Download NOAA's monthly indices and its weekly Niño 3.4. A failure keeps the last good copy."""
+    from dasarian.store.indices import SavedIndices
 
-    failures = SavedIndices(artifacts or context.obj).update(source or NOAA_PSL)
+    failures = SavedIndices(artifacts or context.obj).update(source)
     _print_saved(artifacts or context.obj)
     if failures:
         said = [Message("saved_indices.failed", name=name, reason=reason) for name, reason in failures.items()]

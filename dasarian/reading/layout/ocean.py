@@ -66,9 +66,15 @@ def indices_in(table: Table, options: ReadOptions, findings: Findings) -> dict[s
             found[name] = index_series(
                 name, int(months.min()), _by_month(months, values[known], table.file), table.file
             )
-            first, last = (periods.label(Step.MONTH, int(month))[:7] for month in (months.min(), months.max()))
-            findings.file("index", Message("found.index", first=first, last=last), table.file, name)
-    return found
+    return noted(found, table.file, findings)
+
+
+def noted(indices: dict[str, Series], file: str, findings: Findings) -> dict[str, Series]:
+    """Puts each index's span in the report."""
+    for name, index in indices.items():
+        first, last = (periods.label(Step.MONTH, month)[:7] for month in (index.start, index.end - 1))
+        findings.file("index", Message("found.index", first=first, last=last), file, name)
+    return indices
 
 
 def _times(table: Table, options: ReadOptions, findings: Findings) -> Times:
