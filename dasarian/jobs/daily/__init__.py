@@ -1,0 +1,1 @@
+"""What the jobs say by the day."""

@@ -1,0 +1,1 @@
+"""Daily weather for crop models."""

@@ -1,0 +1,34 @@
+"""The risk of dry spells through the season."""
+
+from dasarian.core.totals import calendar_windows
+from dasarian.core.wording import Wording
+from dasarian.jobs.daily.days import days_of
+from dasarian.jobs.daily.risks import day_windows, risks_of
+from dasarian.report.markup import Html, section, table, tag
+from dasarian.report.site import SiteReport
+
+SPELLS = [7, 10, 14]
+# A month with less rain than this, in mm, lies outside the season, where a dry spell is no news.
+_GROWING = 50
+
+
+def spells_section(report: SiteReport, t: Wording) -> Html | None:
+    history, rain = report.history, report.series.get("rain")
+    horizon = min(report.forecaster.horizon, report.step.cycle)
+    if rain is None or not any(calendar_windows("month", report.step, history.start, horizon)):
+        return None
+    means = {total.name: total.mean or 0 for total in rain.figures.totals}
+    least = min(_GROWING, max(means.values()) / 2)
+    months = [each for each in day_windows(["month"], history, horizon) if means[each.name] >= least]
+    if not months:
+        return None
+    asked = {"dry_spells": (report.request.dry_spells or SPELLS)[: len(SPELLS)], "day_thresholds": None}
+    request, days = report.request.model_copy(update=asked), days_of(history, {"rain": rain.ensemble})["rain"]
+    risks = risks_of(request, history, rain.history.key, days, months)
+    rows = (
+        [t("daily.at_least", days=spells[0].days), *(t.chance(each.probability) for each in spells)]
+        for spells in zip(*(each.dry_spells for each in risks), strict=True)
+    )
+    header = [t("daily.dry_spell"), *(f"{t.month(int(each.name[5:7]))} {each.name[2:4]}".replace(" ", " ’") for each in risks)]
+    note = [t("daily.spells_note", wet_day=request.wet_day), " ", t("daily.generic_short") * (days.source == "generic")]
+    return section(t("daily.spells_title"), table(header, rows, t("daily.spells_title")), tag("p.note", note))
