@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from dasarian.jobs.models.job import models as models
     from dasarian.jobs.plan.job import plan as plan
     from dasarian.jobs.significance.job import significance as significance
+    from dasarian.jobs.weather.job import weather as weather
     from dasarian.reading import read as read
     from dasarian.report.notebook import to_html as to_html
     from dasarian.report.output import save as save
@@ -38,6 +39,7 @@ _HOMES = {
     "to_html": "dasarian.report.notebook",
     "to_xarray": "dasarian.report.output",
     "train": "training.jobs",
+    "weather": "dasarian.jobs.weather.job",
 }
 __all__ = list(_HOMES)
 

@@ -37,7 +37,7 @@ def add_job(router: APIRouter, path: str, job: Job[Asked, Found]) -> None:
     async def plainly(body: Asked, request: Request) -> Response:
         return await answer(body, request)
 
-    kinds = ("csv", "xlsx", "html") if issubclass(job.request, HistoryRequest) else ("csv", "xlsx")
+    kinds = job.files or ("csv", "xlsx", *["html"] * issubclass(job.request, HistoryRequest))
     answer.__annotations__["kind"] = Annotated[Literal[("json", *kinds)], _FORMAT]
     for endpoint in (answer, plainly):
         endpoint.__annotations__["body"] = Annotated[job.request, with_examples(job.examples)]

@@ -1,12 +1,15 @@
-"""The demo's three models and its analysis of rain signals, trained on synthetic data that run up to the present."""
+"""The demo's models and its analysis of rain signals, trained on synthetic data that run up to the present."""
 
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
 
 from dasarian.core import periods, synthetic
-from dasarian.core.aggregation import series_of
+from dasarian.core.aggregation import aggregate, series_of
 from dasarian.core.errors import ArtifactError
-from dasarian.core.series import Panel
+from dasarian.core.series import Panel, Series
 from dasarian.core.steps import Step
+from dasarian.daily.site import site_days
+from dasarian.daily.span import Span
 from dasarian.store.artifact import Version
 from dasarian.store.model import Model
 from dasarian.store.upkeep import prune
@@ -24,10 +27,27 @@ def demo_panels(now: datetime | None = None) -> dict[str, Panel]:
     return {
         "demo": synthetic.station(now.date()),
         "demo-network": synthetic.network(now.date()),
+        "demo-daily": daily_station(now.date()),
         "demo-hourly": Panel.of(
             [each for each in hourly if each.variable in ("temperature", "humidity")], [synthetic.LOGGER]
         ),
     }
+
+
+def daily_station(until: date, years: int = 10) -> Panel:
+    """A station that reports by day, with the extremes that crop models need. Its days are the generic ones."""
+    site = replace(synthetic.STATION, name="synthetic-daily")
+    panel = synthetic.station(until, years=years, seed=4, site=site)
+    values = {series.variable: series.values[:, None] for series in panel.series}
+    mean, half_range = values["temperature"], 2.5 + 0.3 * values["sunshine"]
+    chosen = {"rain": values["rain"], "temperature_min": mean - half_range, "temperature_max": mean + half_range}
+    made = site_days(site, Span(panel.step, panel.start, len(mean)), chosen, lambda key: None)
+    days = [
+        Series(site.name, name, Step.DAY, each.first, each.values[:, 0].astype(float).round(1))
+        for name, each in made.items()
+    ]
+    by_dasarian = Panel.of([aggregate(each, panel.step) for each in days], [site])
+    return replace(by_dasarian, days={each.key: each for each in days})
 
 
 def refresh(panel: Panel, store: Store, name: str, progress: Progress | None = None) -> Model | None:

@@ -90,7 +90,9 @@ def _panel(request: FitRequest, context: Context) -> Panel:
         raise InputError("training.no_data", "data")
     given = map(_indices, request.indices or ())
     indices = merged(context.workspace.indices.current(), data.indices, context.indices, *given)
-    panel = Panel.of(data.series(request.step or default_step([data.step])), data.sites.values(), indices)
+    # Days are made from dasarians, and a version always keeps the record that they need.
+    step = None if request.step is Step.DAY else request.step
+    panel = Panel.of(data.series(step or default_step([data.step])), data.sites.values(), indices)
     return replace(panel, days=days_behind(data.plausible_series, panel.step))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from dasarian.classes.normals import Years
 from dasarian.classes.seasons import ALL_RULES
+from dasarian.cli.daily_table import onset_in_words
 from dasarian.cli.forecast_table import print_heading
 from dasarian.cli.printing import chance, figure, print_table, printable
 from dasarian.cli.speech import wording
@@ -130,6 +131,8 @@ def _print_seasons(season: Seasons, *, forecast: bool) -> None:
             for name in ("onset", "end", "length")
         ]
         print_table(header, rows, text_columns=2)
+        if each.daily:
+            print(onset_in_words(each.daily))
     if season.seasons:
         print(f"The {season.rule} rule leads here. Lengths and shifts are in dasarians.")
 

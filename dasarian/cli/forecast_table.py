@@ -1,5 +1,6 @@
 """A forecast as tables for people."""
 
+from dasarian.cli.daily_table import print_days
 from dasarian.cli.printing import chance, figure, print_table, printable
 from dasarian.cli.speech import wording
 from dasarian.core import periods
@@ -37,6 +38,7 @@ def print_forecast(result: ForecastResult) -> None:
             header += [f"> {each.amount:g}" for each in amounts]
             print()
             print_table(header, (_total_row(total, len(header)) for total in totals))
+        print_days(series)
 
 
 def _total_row(total: Total, width: int) -> list[str]:

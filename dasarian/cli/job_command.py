@@ -24,7 +24,7 @@ from dasarian.jobs.request import HistoryRequest
 from dasarian.report import output
 from dasarian.report.formats import MOST_NUMBERS
 
-_OUTPUT_HELP = "Write a file: .csv, .xlsx, .json, .parquet, .nc, or .html for the bulletin."
+_OUTPUT_HELP = "Write a file: .csv, .xlsx, .json, .parquet, .nc, .html for the bulletin, or .zip for `weather`."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +56,7 @@ class InputsAndOutput:
 def job_command(job: Job[Asked, Found], print_result: Callable[..., None]) -> Callable[..., None]:
     """`print_result` takes the result, and its further parameters become options too."""
     own = job.request.model_fields
-    has_bulletin = issubclass(job.request, HistoryRequest)
+    has_bulletin = issubclass(job.request, HistoryRequest) and not job.files
     of_bulletin = {
         name: each for name, each in BulletinRequest.model_fields.items() if has_bulletin and name not in own
     }
@@ -69,7 +69,7 @@ def job_command(job: Job[Asked, Found], print_result: Callable[..., None]) -> Ca
         kind, more = ends.output_kind(), typed(of_bulletin, values)
         request, language = checked(job.request, typed(own, values)), wording().language
         if ends.output and kind == "html":
-            if not isinstance(request, HistoryRequest):
+            if not (has_bulletin and isinstance(request, HistoryRequest)):
                 raise InputError("output.no_bulletin", "output")
             whole = BulletinRequest.around(request, **more)
             output.write_bulletin(whole, History.of(whole, ends.context(kind)), ends.output, language)

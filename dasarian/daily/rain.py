@@ -31,7 +31,7 @@ def _noise() -> Floats:
 
 
 def has_wet_spans(record: Series, length: int) -> bool:
-    return np.count_nonzero(_totals(record.values, length) > 0) >= FEWEST_WET_SPANS
+    return int(np.count_nonzero(_totals(record.values, length) > 0)) >= FEWEST_WET_SPANS
 
 
 def rain_days(totals: Floats, span: Span, record: Series, years: Years) -> Floats:

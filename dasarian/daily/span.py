@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from dasarian.core import periods
-from dasarian.core.arrays import Floats, Ints, read_only
+from dasarian.core.arrays import Floats, read_only
 from dasarian.core.steps import Step
 
 
@@ -47,7 +47,7 @@ class Span:
 span_of = lru_cache(maxsize=8)(Span)
 
 
-def day_of_year(first: int, count: int) -> Ints:
+def day_of_year(first: int, count: int) -> Floats:
     """From 1, for consecutive days."""
     days = np.arange(first, first + count).astype("datetime64[D]")
-    return (days - days.astype("datetime64[Y]")).astype(int) + 1
+    return (days - days.astype("datetime64[Y]")).astype(float) + 1

@@ -32,3 +32,25 @@ def number(text: str, kind: type = float) -> Any:
 def numbers(text: str, kind: type = float) -> list[Any]:
     """From a list with commas."""
     return [number(each, kind) for each in text.split(",")]
+
+
+def windows_typed(texts: list[str]) -> list[Any]:
+    """Each is a kind of window, or NAME=START..END, where the name may be left out."""
+
+    def window(text: str) -> dict[str, str]:
+        name, _, span = text.rpartition("=")
+        start, _, end = span.partition("..")
+        return {"name": name or "window", "start": start, "end": end}
+
+    return [window(text) if ".." in text else text for text in texts]
+
+
+def amounts_typed(texts: list[str]) -> dict[str, list[float]]:
+    amounts: dict[str, list[float]] = {}
+    for text in texts:
+        variable, _, amount = text.partition("=")
+        try:
+            amounts.setdefault(variable, []).append(float(amount))
+        except ValueError:
+            raise InputError("request.no_amount", text=text) from None
+    return amounts

@@ -23,6 +23,8 @@ class Job(Generic[Asked, Found]):
     in_parts: Callable[[Asked, Context], Iterator[Found]] | None = None
     # Whether the work surely takes only a few milliseconds, so that the service need not give it a thread.
     is_light: Callable[[Asked, Context], bool] = lambda request, context: False
+    # The kinds of file that its route offers, where those are not the tables and the bulletin.
+    files: tuple[str, ...] = ()
     # Requests that run on the demo, by title.
     examples: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 

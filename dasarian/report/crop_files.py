@@ -9,9 +9,11 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import numpy as np
 
 from dasarian.core.arrays import Floats
+from dasarian.core.errors import InputError
 from dasarian.core.wording import Wording
 from dasarian.crops.reference import STANDARD_WIND_HEIGHT
 from dasarian.jobs.daily.tables import dates_from
+from dasarian.jobs.result import Result
 from dasarian.jobs.weather.result import SiteWeather, WeatherResult
 from dasarian.report.formats import ascii_text, plain_name
 
@@ -23,7 +25,7 @@ _LEAST_RADIATION, _LEAST_RANGE = 1.0, 0.2
 _WIDTH = 76
 
 
-def write_archive(parts: Iterable[WeatherResult], file: BinaryIO, t: Wording) -> None:
+def write_archive(parts: Iterable[Result], file: BinaryIO, t: Wording) -> None:
     """README.txt names each folder's site, and holds the notes that AquaCrop's format has no place for."""
     folders: set[str] = set()
     listed: list[str] = []
@@ -36,6 +38,9 @@ def write_archive(parts: Iterable[WeatherResult], file: BinaryIO, t: Wording) ->
             archive.writestr(entry, text, ZIP_DEFLATED, compresslevel=1)
 
         for result in parts:
+            if not isinstance(result, WeatherResult):
+                raise InputError("weather.only_archive", "output")
+            warnings = result.warnings
             for site in result.sites:
                 folder = plain_name(site.site) or "site"
                 folders.add(folder := f"{folder}_{len(folders) + 1}" if folder in folders else folder)
@@ -43,7 +48,7 @@ def write_archive(parts: Iterable[WeatherResult], file: BinaryIO, t: Wording) ->
                 listed += [f"{folder}/: {' '.join(site.site.split())}", *(f"  {each}" for each in notes), ""]
                 for name, text in _WRITERS[result.crop_model](site, notes):
                     add(f"{folder}/{name}", text)
-        add("README.txt", "\n".join([t("weather.readme"), "", *listed, *map(t.say, result.warnings), ""]))
+        add("README.txt", "\n".join([t("weather.readme"), "", *listed, *map(t.say, warnings), ""]))
 
 
 def _origin(result: WeatherResult, t: Wording) -> str:

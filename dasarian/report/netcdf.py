@@ -11,6 +11,7 @@ import numpy as np
 from dasarian.core import periods
 from dasarian.core.errors import InputError
 from dasarian.core.variables import VARIABLES
+from dasarian.jobs.daily.tables import as_written
 from dasarian.jobs.forecast.result import ForecastResult, SeriesForecast
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ def write_forecast(parts: Iterator[ForecastResult], path: Path) -> None:
     first = next(parts)
     if first.request.totals:
         raise InputError("output.periods_only", "totals")
+    if first.request.asks_risks:
+        raise InputError("output.periods_only", "dry_spells" if first.request.dry_spells else "day_thresholds")
     with netCDF4.Dataset(path, "w") as file:
         _fill(file, first, parts, "f4")
 
@@ -78,11 +81,16 @@ def _write_axes(file: Any, result: ForecastResult) -> None:
     _add(file, "time", "i4", ["time"], hours[:-1], bounds="time_bounds", standard_name="time", **clock)
     _add(file, "time_bounds", "i4", ["time", "bounds"], np.column_stack([hours[:-1], hours[1:]]))
     _add(file, "quantile", "f8", ["quantile"], request.levels)
+    if request.daily:
+        days = np.arange(hours[0], hours[-1], 24)
+        file.createDimension("day", len(days))
+        _add(file, "day", "i4", ["day"], days, **clock)
 
 
 def _declare(file: Any, name: str, precision: str) -> None:
     variable = VARIABLES[name]
     shapes = {"mean": ["site", "time"], "quantiles": ["site", "quantile", "time"]}
+    shapes |= {"daily": ["site", "path", "day"]} if "day" in file.dimensions else {}
     for part, axes in (shapes | ({"paths": ["site", "path", "time"]} if "path" in file.dimensions else {})).items():
         file.createVariable(f"{name}_{part}", precision, axes, fill_value=np.nan).setncatts(
             {
@@ -100,6 +108,7 @@ def _write_sites(file: Any, variable: str, by_row: Mapping[int, SeriesForecast])
         "mean": [entry.mean for entry in by_row.values()],
         "quantiles": [list(entry.quantiles.values()) for entry in by_row.values()],
         "paths": [entry.samples for entry in by_row.values()],
+        "daily": [as_written(entry.daily.samples) for entry in by_row.values() if entry.daily],
     }
     for part, values in parts.items():
         if (target := file.variables.get(f"{variable}_{part}")) is not None:

@@ -127,6 +127,10 @@ def write_stream(parts: Iterator[Result], file: BinaryIO, kind: str, language: L
         from dasarian.report.workbook import write_workbook
 
         write_workbook(parts, file, t)
+    elif kind == "zip":
+        from dasarian.report.crop_files import write_archive
+
+        write_archive(parts, file, t)
     elif kind == "parquet":
         from dasarian.report.parquet import write_parquet
 

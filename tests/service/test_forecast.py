@@ -226,7 +226,6 @@ def test_hours_default_to_a_day(post):
         ({"network": {"start": "2026-01-01", "sites": ["a", "b"], "values": [[1]]}}, 422, "network.values[0]"),
         ({"records": [{"time": "2026-01-01T00:00Z", "rain": 1}]}, 422, "records[0].time"),
         ({"series": [history(values=[1] * 5)]}, 422, "series"),
-        ({"series": [history()], "step": "day"}, 422, "step"),
         ({"series": [history()], "version": 1}, 422, "version"),
         ({"series": [history(values=[1]) | {"site": str(n)} for n in range(2000)], "samples": 500}, 413, "samples"),
     ],

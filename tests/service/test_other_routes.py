@@ -38,6 +38,7 @@ def test_models_are_listed_and_labelled_synthetic(client):
     models = TypeAdapter(Models).validate_json(client.get("/models").content).models
     assert [(each.name, each.synthetic) for each in models] == [
         ("demo", True),
+        ("demo-daily", True),
         ("demo-hourly", True),
         ("demo-network", True),
     ]

@@ -1,4 +1,4 @@
-"""Train three models on synthetic data that run up to the present, and serve them."""
+"""Train models on synthetic data that run up to the present, and serve them."""
 
 from dasarian.cli import options as shared
 

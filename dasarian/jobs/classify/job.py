@@ -15,6 +15,7 @@ from dasarian.core.series import Key, Series, Site
 from dasarian.core.steps import Step
 from dasarian.crops.fao56 import wind_at_two_metres
 from dasarian.jobs.classify import climate, rainfall
+from dasarian.jobs.classify.daily import with_daily_onsets
 from dasarian.jobs.classify.examples import EXAMPLES
 from dasarian.jobs.classify.request import ClassifyRequest
 from dasarian.jobs.classify.result import ClassifyResult, SiteClasses
@@ -43,13 +44,15 @@ def classify_history(request: ClassifyRequest, history: History) -> ClassifyResu
     if request.of == "observations":
         for name, keys in history.selected.items():
             years = {key.variable: Year(history.series(key), None, span) for key in keys}
-            sites.append(_site(history.observations.site(name), years, describers, None))
+            classes = _site(history.observations.site(name), years, describers, None)
+            sites.append(with_daily_onsets(classes, request, history))
         return ClassifyResult(**vars(about(request, history)), of=request.of, sites=tuple(sites))
     # A season that begins within the year may end in the next.
     forecaster = Forecaster(request, history, 72 if history.step is Step.DASARIAN else 12)
     for site, found in forecaster.sites():
         years = {name: Year(each.history, each.forecast, span, request.family) for name, each in found.items()}
-        sites.append(_site(site, years, describers, forecaster.stated_skill(found.get("rain"))))
+        classes = _site(site, years, describers, forecaster.stated_skill(found.get("rain")))
+        sites.append(with_daily_onsets(classes, request, history, found.get("rain")))
     return ClassifyResult(**vars(forecaster.about()), of=request.of, sites=tuple(sites))
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from dasarian.classes.seasons import Agronomic, Rule
+from dasarian.jobs.daily.request import DailyOnsetFields
 from dasarian.jobs.flags import Flag
 from dasarian.jobs.forecast.request import ForecastRequest
 from dasarian.jobs.request import Request
@@ -31,7 +32,7 @@ class SeasonRules(Request):
         return Agronomic(self.onset_rain, self.onset_next_rain, self.end_capacity, self.end_loss)
 
 
-class ClassifyRequest(SeasonRules, ForecastRequest):
+class ClassifyRequest(DailyOnsetFields, SeasonRules, ForecastRequest):
     """The body of /forecast. `horizon`, `samples`, `totals` and `thresholds` change only a bulletin."""
 
     of: Literal["observations", "forecast"] = Field(

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -33,6 +33,7 @@ from dasarian.core.parts import part
 from dasarian.core.paths import Forecast
 from dasarian.core.steps import Step
 from dasarian.core.totals import FEWEST_NORMAL_YEARS
+from dasarian.jobs.daily.onset import DailyOnset
 
 Status = Literal["awaited", "under_way", "finished", "no_onset", "no_end", "unknown"]
 
@@ -116,6 +117,8 @@ class RainySeason:
     alternative: Timing
     agronomic: Timing
     """Onset by the 25/20 rule, and the end by soil water."""
+    daily: DailyOnset | None = None
+    """The onset by the day, where the request has `daily`."""
 
     @property
     def gaps_in_words(self) -> Message | None:
@@ -192,7 +195,7 @@ class _Occurrence:
             return None
         elapsed = min(max(site.history.end - first, 0), season.reach)
         past, usual = site.earlier_years(first, season), site.normal.smoothed(first, stop) if self.forecast else None
-        by_rule: dict[str, Timing] = {}
+        by_rule: dict[str, Any] = {}
         for rule in ALL_RULES:
             now, before = _outcomes(season, rain, rule, most), _outcomes(season, past, rule)
             ordinary = (None,) * 3 if usual is None else _outcomes(season, usual, rule)

@@ -53,22 +53,30 @@ def days_of(
     if since is None or since >= first_day(history):
         return ahead
     first = periods.containing(Step.DAY, since, step)
-    values = {
-        name: joined_without_gaps(each.history, each.forecast, first, forecast.start)[:paths].T
-        for name, each in found.items()
-    }
+    values = {name: _periods_since(first, each)[:paths].T for name, each in found.items()}
     made = site_days(site, span_of(step, first, forecast.start - first), values, records.get)
     seen = {key.variable: observed(record, since, first_day(history))[:, None] for key, record in records.items()}
-    past = {name: np.where(np.isnan(seen[name]), made[name].values[since - made[name].first :], seen[name]) for name in made}
+    if seen.keys() >= set(EXTREMES):
+        crossed = seen[EXTREMES[0]] >= seen[EXTREMES[1]]
+        seen |= {name: np.where(crossed, np.nan, seen[name]) for name in EXTREMES}
+    gaps = {name: np.isnan(each) for name, each in seen.items()}
+    past = {name: np.where(gaps[name], each.values[since - each.first :], seen[name]) for name, each in made.items()}
     if past.keys() >= set(EXTREMES):
+        # An extreme that is made up gives way to one that was observed.
         low, high = (past[name] for name in EXTREMES)
-        # A made-up extreme gives way to an observed one.
-        np.copyto(low, np.minimum(low, high - LEAST_RANGE), where=np.isnan(seen[EXTREMES[0]]) | (low >= high) & ~np.isnan(seen[EXTREMES[1]]))
-        np.maximum(high, low + LEAST_RANGE, out=high, where=np.isnan(seen[EXTREMES[1]]))
+        np.minimum(low, high - LEAST_RANGE, out=low, where=gaps[EXTREMES[0]])
+        np.maximum(high, low + LEAST_RANGE, out=high, where=gaps[EXTREMES[1]])
     return {
         name: replace(days, first=since, values=np.vstack([past[name], days.values], dtype=np.float32))
         for name, days in ahead.items()
     }
+
+
+def _periods_since(first: int, ensemble: Ensemble) -> Floats:
+    """(path, period) up to the forecast. A gap takes another year's value, or the forecast's mean if there is none."""
+    forecast = ensemble.forecast
+    values = joined_without_gaps(ensemble.history, forecast, first, forecast.start)
+    return np.nan_to_num(values, nan=float(forecast.values.mean()))
 
 
 def observed(record: Series | None, first: int, stop: int) -> Floats:

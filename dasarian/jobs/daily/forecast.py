@@ -1,7 +1,7 @@
 """The days' part of a forecast: the paths as days, and the risks that are read from them."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from dasarian.core import periods
 from dasarian.core.errors import InputError
@@ -15,8 +15,8 @@ from dasarian.jobs.daily.request import DEFAULT_PATHS
 from dasarian.jobs.daily.risks import day_windows, risks_of
 from dasarian.jobs.forecast.request import ForecastRequest
 from dasarian.jobs.forecaster import Ensemble, Forecaster
+from dasarian.jobs.history import History
 
-Asked = TypeVar("Asked", bound=ForecastRequest)
 # The cost of one window's entry and of each of its events, in plain numbers.
 _WINDOW_COST, _EVENT_COST = 50, 10
 
@@ -30,7 +30,7 @@ class Daily:
     """One row a path, as in the series' `samples`. A period's days add up, or average, to its value there."""
 
 
-def settled(request: Asked) -> Asked:
+def settled(request: ForecastRequest) -> ForecastRequest:
     """With the paths that `daily` needs. A `step` of day asks for days too, and its `horizon` counts days."""
     changes: dict[str, Any] = {}
     if request.step is Step.DAY:
@@ -40,8 +40,7 @@ def settled(request: Asked) -> Asked:
     return request.model_copy(update=changes | {"samples": request.samples or DEFAULT_PATHS})
 
 
-def periods_holding(days: int, forecaster: Forecaster) -> int:
-    history = forecaster.history
+def periods_holding(days: int, history: History) -> int:
     return periods.containing(Step.DAY, first_day(history) + days - 1, history.step) + 1 - history.start
 
 
@@ -55,9 +54,10 @@ class DayStage:
         if request.windows and not needs:
             raise InputError("daily.windows_alone", "windows")
         require_long_step(history, next(iter(needs.values()), "daily"))
-        present = {key.variable for keys in history.selected.values() for key in keys}
-        if absent := [name for name in needs if name not in present]:
-            raise InputError("daily.no_variable", needs[absent[0]], variable=absent[0], variables=sorted(present))
+        for name, field in needs.items():
+            if not any(key.variable == name for keys in history.selected.values() for key in keys):
+                present = {key.variable for keys in history.selected.values() for key in keys}
+                raise InputError("daily.no_variable", field, variable=name, variables=sorted(present))
         self._only_rain = not request.daily and needs.keys() == {"rain"}
         self._windows: list[Window] = []
         if needs:

@@ -47,6 +47,10 @@ class DayFields(Request):
     def asks_risks(self) -> bool:
         return bool(self.dry_spells or self.day_thresholds)
 
+    @property
+    def asks_days(self) -> bool:
+        return bool(self.daily or self.dry_spells or self.day_thresholds or self.windows)
+
 
 _Days = Annotated[int, Flag(metavar="DAYS")]
 

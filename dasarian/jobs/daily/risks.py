@@ -1,7 +1,6 @@
 """The chances of dry spells, and of days above an amount, within windows of days."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -77,17 +76,6 @@ def day_windows(wanted: Sequence[Grouping | DayWindow], history: History, horizo
     return result
 
 
-@dataclass(frozen=True)
-class _Events:
-    paths: Flags
-    years: Flags
-
-    @property
-    def chances(self) -> dict[str, float | None]:
-        normal = round(float(self.years.mean()), 3) if len(self.years) >= FEWEST_NORMAL_YEARS else None
-        return {"probability": float(self.paths.mean()), "normal": normal}
-
-
 def risks_of(request: DayFields, history: History, key: Key, days: Days, windows: Sequence[Window]) -> list[DayRisks]:
     lengths = sorted(set(request.dry_spells or ())) if key.variable == "rain" else []
     amounts = sorted(set((request.day_thresholds or {}).get(key.variable, ())))
@@ -108,7 +96,7 @@ def risks_of(request: DayFields, history: History, key: Key, days: Days, windows
                 amount=amount,
                 probability=_share(count > 0),
                 mean_days=round(float(count.mean()), 2),
-                normal=_normal((past > amount).any(axis=0)),
+                normal=_normal(past.max(axis=0) > amount),
             )
             for amount, count in counts.items()
         ]

@@ -1,6 +1,7 @@
 """The forecast job: each series' paths, summed up as the request asks."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,6 +14,7 @@ from dasarian.core.steps import Step
 from dasarian.core.totals import NamedWindow, Window, windows
 from dasarian.families import family_named
 from dasarian.jobs.context import Context
+from dasarian.jobs.daily.forecast import DayStage, periods_holding, settled
 from dasarian.jobs.forecast.examples import EXAMPLES
 from dasarian.jobs.forecast.request import ForecastRequest
 from dasarian.jobs.forecast.result import ForecastResult, SeriesForecast
@@ -33,7 +35,7 @@ _NO_SAMPLES = read_only(np.empty((0, 0)))
 
 
 def run(request: ForecastRequest, context: Context) -> ForecastResult:
-    forecaster, spans = _prepared(request, context)
+    request, forecaster, spans = _prepared(request, context)
     _check_size(request, forecaster, spans, MAX_NUMBERS)
     found = [each for _, by_variable in forecaster.sites() for each in _site(request, forecaster, spans, by_variable)]
     return _result(forecaster, found)
@@ -41,7 +43,7 @@ def run(request: ForecastRequest, context: Context) -> ForecastResult:
 
 def in_parts(request: ForecastRequest, context: Context) -> Iterator[ForecastResult]:
     """Only one part is held at a time, so the only limit is that of the file."""
-    forecaster, spans = _prepared(request, context)
+    request, forecaster, spans = _prepared(request, context)
     if context.most_numbers:
         _check_size(request, forecaster, spans, context.most_numbers)
     found: list[SeriesForecast] = []
@@ -53,19 +55,24 @@ def in_parts(request: ForecastRequest, context: Context) -> Iterator[ForecastRes
     yield _result(forecaster, found)
 
 
-def _prepared(request: ForecastRequest, context: Context) -> tuple[Forecaster, list[Window]]:
+def _prepared(request: ForecastRequest, context: Context) -> tuple[ForecastRequest, Forecaster, list[Window]]:
     if request.thresholds and not request.totals:
         raise InputError("forecast.thresholds_alone", "thresholds")
-    history = History.of(request, context)
-    forecaster = Forecaster(request, history, request.horizon)
+    by_day = request.step is Step.DAY
+    if by_day or request.daily:
+        request = settled(request)
+    history, horizon = History.of(request, context), request.horizon
+    forecaster = Forecaster(request, history, periods_holding(horizon, history) if by_day and horizon else horizon)
     wanted = [each if isinstance(each, str) else NamedWindow(**vars(each)) for each in request.totals or ()]
-    return forecaster, windows(wanted, history.step, history.start, forecaster.horizon) if wanted else []
+    return request, forecaster, windows(wanted, history.step, history.start, forecaster.horizon) if wanted else []
 
 
 def _numbers(request: ForecastRequest, forecaster: Forecaster, spans: Sequence[Window]) -> int:
     """In one series' answer."""
     levels, amounts = len(request.levels), max(map(len, (request.thresholds or {}).values()), default=0)
-    return forecaster.horizon * (2 + levels + request.samples) + len(spans) * (_WINDOW_COST + levels + 10 * amounts)
+    of_periods = forecaster.horizon * (2 + levels + request.samples)
+    of_days = DayStage(request, forecaster).numbers if request.asks_days else 0
+    return of_periods + of_days + len(spans) * (_WINDOW_COST + levels + 10 * amounts)
 
 
 def _check_size(request: ForecastRequest, forecaster: Forecaster, spans: Sequence[Window], most: int) -> None:
@@ -76,7 +83,11 @@ def _check_size(request: ForecastRequest, forecaster: Forecaster, spans: Sequenc
 def _site(
     request: ForecastRequest, forecaster: Forecaster, spans: Sequence[Window], by_variable: dict[str, Ensemble]
 ) -> list[SeriesForecast]:
-    return [series_forecast(request, forecaster, each, spans) for each in by_variable.values()]
+    found = [series_forecast(request, forecaster, each, spans) for each in by_variable.values()]
+    if not request.asks_days:
+        return found
+    gained = DayStage(request, forecaster).fields(by_variable)
+    return [replace(each, **gained.get(each.variable, {})) for each in found]
 
 
 def _result(forecaster: Forecaster, found: Sequence[SeriesForecast]) -> ForecastResult:
@@ -124,6 +135,7 @@ def _dates(step: Step, start: int, horizon: int) -> tuple[str, ...]:
 
 def _is_light(request: ForecastRequest, context: Context) -> bool:
     extras = request.records or request.network or request.totals or request.samples or request.backtest
+    extras = extras or request.asks_days or request.step is Step.DAY
     if extras or (request.horizon or 0) > LIGHT_HORIZON or not family_named(request.family).fits_in_request:
         return False
     model = None

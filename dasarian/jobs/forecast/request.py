@@ -1,13 +1,13 @@
 """What a forecast is asked for."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Discriminator, Field, Tag
 
-from dasarian.core.errors import InputError
 from dasarian.core.paths import PATHS
 from dasarian.core.totals import Grouping
-from dasarian.jobs.flags import Flag
+from dasarian.jobs.daily.request import DayFields
+from dasarian.jobs.flags import Flag, amounts_typed, windows_typed
 from dasarian.jobs.request import HistoryRequest, Moment, Name, Number, Request, VariableName
 
 QUANTILES = (0.1, 0.5, 0.9)
@@ -27,32 +27,10 @@ Total = Annotated[
 ]
 
 
-def window_typed(text: str) -> dict[str, str]:
-    """From NAME=START..END, where the name may be left out."""
-    name, _, span = text.rpartition("=")
-    start, _, end = span.partition("..")
-    return {"name": name or "window", "start": start, "end": end}
-
-
-def _totals_typed(texts: list[str]) -> list[Any]:
-    return [window_typed(text) if ".." in text else text for text in texts]
-
-
-def _thresholds_typed(texts: list[str]) -> dict[str, list[float]]:
-    amounts: dict[str, list[float]] = {}
-    for text in texts:
-        variable, _, amount = text.partition("=")
-        try:
-            amounts.setdefault(variable, []).append(float(amount))
-        except ValueError:
-            raise InputError("request.no_amount", text=text) from None
-    return amounts
-
-
 _TOTAL_HELP = "period, day, month, season, year, or a window NAME=START..END."
 
 
-class ForecastRequest(HistoryRequest):
+class ForecastRequest(DayFields, HistoryRequest):
     horizon: int | None = Field(
         None, ge=1, le=MAX_HORIZON, description="Periods. Default: a year, or a day for hourly data."
     )
@@ -60,12 +38,12 @@ class ForecastRequest(HistoryRequest):
         None, max_length=199, description="Default: 0.1, 0.5 and 0.9."
     )
     samples: int = Field(0, ge=0, le=PATHS, description="How many paths to return. It changes no other figure.")
-    totals: Annotated[list[Total] | None, Flag("--total", "KIND", _TOTAL_HELP, _totals_typed, repeated=True)] = Field(
+    totals: Annotated[list[Total] | None, Flag("--total", "KIND", _TOTAL_HELP, windows_typed, repeated=True)] = Field(
         None, max_length=50, description="Windows to sum over, or to average over for variables that average."
     )
     thresholds: Annotated[
         dict[VariableName, Annotated[list[Number], Field(max_length=50)]] | None,
-        Flag("--exceed", "VARIABLE=AMOUNT", parse=_thresholds_typed, repeated=True),
+        Flag("--exceed", "VARIABLE=AMOUNT", parse=amounts_typed, repeated=True),
     ] = Field(None, description="By variable, the amounts whose chance of being exceeded each total gives.")
 
     @property

@@ -7,6 +7,9 @@ from dasarian.core import periods
 from dasarian.core.messages import Message
 from dasarian.core.parts import NumberRows, Numbers, part
 from dasarian.core.steps import Step
+from dasarian.jobs.daily.forecast import Daily
+from dasarian.jobs.daily.risks import DayRisks
+from dasarian.jobs.daily.tables import daily_tables
 from dasarian.jobs.forecast.request import ForecastRequest
 from dasarian.jobs.forecast.totals import TERCILES, Total
 from dasarian.jobs.result import SOURCE, About
@@ -28,6 +31,9 @@ class SeriesForecast:
     samples: NumberRows
     """One row a path. Row p of every series is the same future."""
     totals: Sequence[Total]
+    daily: Daily | None = None
+    day_risks: Sequence[DayRisks] = ()
+    """By window, for `dry_spells` and `day_thresholds`."""
 
     def last_observed(self, step: Step) -> int | None:
         return None if self.last_observation is None else periods.parse_period(step, self.last_observation)
@@ -48,10 +54,10 @@ class ForecastResult(About):
         return cast("ForecastRequest", self.origin.request)
 
     def tables(self) -> Mapping[str, Table]:
-        return {"forecast": _Layout(self).flat()}
+        return {**daily_tables(self), "forecast": _Layout(self).flat()}
 
     def sheets(self) -> Mapping[str, Table]:
-        return _Layout(self).sheets()
+        return {**_Layout(self).sheets(), **daily_tables(self)}
 
 
 class _Layout:

@@ -110,7 +110,7 @@ def _site_weather(
 ) -> SiteWeather:
     first, conditions = days["rain"].first, Conditions(coastal=request.coastal)
     weather = {name: each.values[: stop - first] for name, each in days.items()}
-    dates, method = day_of_year(first, stop - first).astype(float), method_for(site, set(weather), conditions)
+    dates, method = day_of_year(first, stop - first), method_for(site, set(weather), conditions)
     top, daylight = (each[:, None] for each in fao56.sun(site.latitude or 0, dates))
     inputs = {name: weather[name] for name in method.inputs}
     weather["radiation"] = solar_radiation(weather, top, daylight, coastal=request.coastal)

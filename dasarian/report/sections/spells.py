@@ -29,6 +29,9 @@ def spells_section(report: SiteReport, t: Wording) -> Html | None:
         [t("daily.at_least", days=spells[0].days), *(t.chance(each.probability) for each in spells)]
         for spells in zip(*(each.dry_spells for each in risks), strict=True)
     )
-    header = [t("daily.dry_spell"), *(f"{t.month(int(each.name[5:7]))} {each.name[2:4]}".replace(" ", " ’") for each in risks)]
+    header = [
+        t("daily.dry_spell"),
+        *(f"{t.month(int(each.name[5:7]))} {each.name[2:4]}".replace(" ", " ’") for each in risks),
+    ]
     note = [t("daily.spells_note", wet_day=request.wet_day), " ", t("daily.generic_short") * (days.source == "generic")]
     return section(t("daily.spells_title"), table(header, rows, t("daily.spells_title")), tag("p.note", note))
