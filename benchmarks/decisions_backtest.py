@@ -17,7 +17,8 @@ import numpy as np
 
 from dasarian.classes import oldeman
 from dasarian.classes.normals import Normal
-from dasarian.classes.seasons import NONE, RULES, UNCONFIRMED, usual_seasons
+from dasarian.classes.seasons import ALL_RULES, NONE, UNCONFIRMED, usual_seasons
+from dasarian.classes.site_seasons import site_seasons
 from dasarian.core import periods
 from dasarian.core.aggregation import aggregate
 from dasarian.core.series import Indices, Panel, Series, Site
@@ -29,7 +30,6 @@ from dasarian.families.hindcasts import INDEX_DELAY
 from dasarian.jobs.classify.job import classify_history
 from dasarian.jobs.classify.request import ClassifyRequest
 from dasarian.jobs.classify.result import SiteClasses
-from dasarian.jobs.classify.season import earlier_years
 from dasarian.jobs.history import History
 from dasarian.jobs.plan.job import plan_history
 from dasarian.jobs.plan.request import PlanRequest
@@ -70,8 +70,8 @@ class Station:
         observations.add_read([aggregate(each, step) for each in known.series], [self.site])
         return History(observations, published=known.indices)
 
-    def classes(self, start: int) -> SiteClasses:
-        return classify_history(ClassifyRequest(of="forecast"), self.history(start)).sites[0]
+    def classes(self, start: int, rule: str | None = None) -> SiteClasses:
+        return classify_history(ClassifyRequest(of="forecast", season_rule=rule), self.history(start)).sites[0]
 
     def starts(self, place: int) -> range:
         rain = self.series["rain"]
@@ -101,14 +101,14 @@ def onset_cases(station: Station, rule: str) -> Iterator[Case]:
     for january in station.starts(0):
         _, usual = usual_seasons(Normal.of(rain.until(january)).means)
         start = january + usual[0].driest
-        normal = Normal.of(rain.until(start))
-        season = min(usual_seasons(normal.means)[1], key=lambda each: abs((each.driest - start + 18) % 36 - 18))
+        site = site_seasons(rain.until(start), rule=rule)
+        season = min(site.usual, key=lambda each: abs((each.driest - start + 18) % 36 - 18))
         first = start + (season.driest - start + 18) % 36 - 18
         onset = season.timing(rain.between(first, first + season.reach), rule)[0]
-        past = season.timing(earlier_years(normal, season, first), rule)[0]
+        past = season.timing(site.earlier_years(first, season), rule)[0]
         if onset == UNCONFIRMED or len(past := past[past != UNCONFIRMED]) < FEWEST_YEARS - 2:
             continue
-        seasons = station.classes(start).season.seasons
+        seasons = station.classes(start, rule).season.seasons
         answer = next(each for each in seasons if each.search_from == periods.label(STEP, first))
         chances = np.zeros(36)
         for each in answer.by(rule).onset.distribution:
@@ -199,7 +199,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, help="holds indices.csv and tidy tables in panels/")
     stations = read_stations(parser.parse_args().folder)
-    jobs = {f"onset, {rule}": (onset_cases, rule) for rule in RULES} | {"Oldeman zone": (zone_cases,)}
+    jobs = {f"onset, {rule}": (onset_cases, rule) for rule in ALL_RULES} | {"Oldeman zone": (zone_cases,)}
     jobs |= {f"{crop} fails": (failure_cases, crop) for crop in ("maize", "paddy")}
     jobs |= {f"{crop} fails, from months": (failure_cases, crop, Step.MONTH) for crop in ("maize", "paddy")}
     skills, bands = [], []
