@@ -8,6 +8,7 @@ answers of `classify` and `plan`. Climatology is how often the same thing happen
 
 import argparse
 import csv
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -95,8 +96,8 @@ def read_stations(folder: Path) -> dict[str, Station]:
     return stations
 
 
-def onset_cases(station: Station, rule: str) -> Iterator[Case]:
-    """Issued once a year at the driest dasarian. The events are "it has begun by then", for each of the next 36."""
+def season_cases(station: Station, rule: str, event: str) -> Iterator[Case]:
+    """Issued once a year at the driest dasarian. The events are "it has come by then", for each of the next 36."""
     rain = station.series["rain"]
     for january in station.starts(0):
         _, usual = usual_seasons(Normal.of(rain.until(january)).means)
@@ -104,17 +105,20 @@ def onset_cases(station: Station, rule: str) -> Iterator[Case]:
         site = site_seasons(rain.until(start), rule=rule)
         season = min(site.usual, key=lambda each: abs((each.driest - start + 18) % 36 - 18))
         first = start + (season.driest - start + 18) % 36 - 18
-        onset = season.timing(rain.between(first, first + season.reach), rule)[0]
-        past = season.timing(site.earlier_years(first, season), rule)[0]
-        if onset == UNCONFIRMED or len(past := past[past != UNCONFIRMED]) < FEWEST_YEARS - 2:
+        years = np.vstack([site.earlier_years(first, season), rain.between(first, first + season.reach)])
+        onsets, ends = season.timing(years, rule)
+        # The chances of an end are among the years that have a season.
+        *past, came = onsets if event == "onset" else np.where(onsets == NONE, UNCONFIRMED, ends)
+        past = np.array(past)
+        if came == UNCONFIRMED or len(past := past[past != UNCONFIRMED]) < FEWEST_YEARS - 2:
             continue
         seasons = station.classes(start, rule).season.seasons
         answer = next(each for each in seasons if each.search_from == periods.label(STEP, first))
-        chances = np.zeros(36)
-        for each in answer.by(rule).onset.distribution:
+        chances = np.zeros(season.reach)
+        for each in getattr(answer.by(rule), event).distribution:
             chances[periods.parse_period(STEP, each.date) - first] = each.probability
-        begun = (np.append(past, onset)[:, None] <= np.arange(36)) & (np.append(past, onset)[:, None] != NONE)
-        yield Case(start // 36, chances.cumsum(), begun[:-1].mean(axis=0), begun[-1])
+        begun = (np.append(past, came)[:, None] <= np.arange(36)) & (np.append(past, came)[:, None] != NONE)
+        yield Case(start // 36, chances.cumsum()[:36], begun[:-1].mean(axis=0), begun[-1])
 
 
 def zone_cases(station: Station) -> Iterator[Case]:
@@ -198,12 +202,18 @@ def print_table(header: list[str], rows: list[list[str]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, help="holds indices.csv and tidy tables in panels/")
-    stations = read_stations(parser.parse_args().folder)
-    jobs = {f"onset, {rule}": (onset_cases, rule) for rule in ALL_RULES} | {"Oldeman zone": (zone_cases,)}
+    parser.add_argument("--only", default="", help="a pattern for the rows to work out, such as onset|end|zone")
+    asked = parser.parse_args()
+    stations = read_stations(asked.folder)
+    jobs = {f"onset, {rule}": (season_cases, rule, "onset") for rule in ALL_RULES}
+    jobs["end, agronomic"] = (season_cases, "agronomic", "end")
+    jobs |= {"Oldeman zone": (zone_cases,)}
     jobs |= {f"{crop} fails": (failure_cases, crop) for crop in ("maize", "paddy")}
     jobs |= {f"{crop} fails, from months": (failure_cases, crop, Step.MONTH) for crop in ("maize", "paddy")}
     skills, bands = [], []
     for name, (cases_of, *arguments) in jobs.items():
+        if not re.search(asked.only, name):
+            continue
         groups = [
             [case for site in sites for case in cases_of(stations[site.name], *arguments)] for sites in GROUPS.values()
         ]

@@ -35,7 +35,7 @@ def leans(years: int, step: str) -> list[str]:
     sites = dasarian.classify(**asked, of="forecast").sites
     spi = np.array([month.value for site in sites for month in site.spi.months[5:]])
     labels = np.array([month.label for site in sites for month in site.sifat_hujan.months[3:]])
-    shifts = np.array([site.season.foremost.onset.shift or 0 for site in sites if site.season])
+    shifts = np.array([site.season.seasons[-1].by(site.season.rule).onset.shift for site in sites if site.season])
     shares = [largest >= LEAN, abs(spi) >= 0.3, labels != "normal", shifts != 0]
     return [f"{years} years by {step}", *(f"{100 * each.mean():.1f} %" if len(each) else "-" for each in shares)]
 

@@ -1,6 +1,7 @@
 """When rainy seasons begin and end, by BMKG's two rules and an agronomic one, on rows of dasarian totals in mm."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Literal
 
 import numpy as np
@@ -39,11 +40,16 @@ class Agronomic:
 
     def empty(self, rain: Floats, place: int, held: float = 0) -> Flags:
         """Whether the soil is empty as each dasarian ends. The first is at `place` in the year, and finds `held` mm."""
-        gains = np.moveaxis(rain - self.loss * _DAYS.take(place + np.arange(rain.shape[-1]), mode="wrap"), -1, 0)
+        gains = (rain - self.loss * _DAYS.take(place + np.arange(rain.shape[-1]), mode="wrap")).T
+        if gains.size == len(gains):  # One row is far quicker in plain numbers.
+            steps = accumulate(
+                gains.ravel().tolist(), lambda had, gain: min(max(had + gain, 0), self.capacity), initial=held
+            )
+            return np.reshape(list(steps)[1:], rain.shape) <= SLACK
         levels, level = np.empty(gains.shape), np.asarray(held)
         for index, gain in enumerate(gains):
             level = levels[index] = np.minimum(np.maximum(level + gain, 0), self.capacity)
-        return np.moveaxis(levels, 0, -1) <= SLACK
+        return levels.T <= SLACK
 
 
 def begins(rain: Floats, rule: Rule, *, rainy: bool) -> Flags:
@@ -76,8 +82,8 @@ def extremes(rain: Floats, high: Floats | None = None) -> list[Floats]:
     return [np.where(gaps, amount, rain) for amount in (0, _SOAKED)] if gaps.any() else [rain]
 
 
-def _agreed(indexes: list[Ints]) -> Ints:
-    return np.where((np.array(indexes) == indexes[0]).all(axis=0), indexes[0], UNCONFIRMED)
+def _agreed(indexes: list[Ints] | Ints) -> Ints:
+    return np.where((np.asarray(indexes) == indexes[0]).all(axis=0), indexes[0], UNCONFIRMED)
 
 
 @dataclass(frozen=True)
@@ -111,9 +117,12 @@ class Season:
         With `high`, `rain` is the least that each dasarian brought.
         """
         either = extremes(rain, high)
-        onsets = [self.onset(each, rule) for each in either]
+        onsets = np.array([self.onset(each, rule) for each in either])
         # An onset that gaps hide leaves the end known only if it is the same after the latest and the earliest.
-        return _agreed(onsets), _agreed([self.end(each, rule, onset) for each in either for onset in onsets])
+        return _agreed(onsets), _agreed(np.concatenate([self.end(each, rule, onsets) for each in either]))
+
+    def agreed_onset(self, rain: Floats, rule: Rule) -> Ints:
+        return _agreed([self.onset(each, rule) for each in extremes(rain)])
 
     def onset(self, rain: Floats, rule: Rule) -> Ints:
         """In rows without gaps."""

@@ -18,6 +18,7 @@ from dasarian.families import DEFAULT_FAMILY
 NEARLY_ALL, MOST = 0.9, 0.8
 # The smoothed climatology breaks a run of wet dasarians a little more often than real years do.
 _SMOOTHED_ALLOWANCE = 0.05
+_AMPLE_YEARS, _BEYOND_DOUBT = 20, 0.96
 _DEFAULTS = Agronomic()
 
 
@@ -70,18 +71,25 @@ class SiteSeasons:
 
     def earlier_years(self, first: int, season: Season) -> Floats:
         """The same season in the normal's years, one a row, without the one that starts at `first`."""
+        firsts, years = self._years(first, season)
+        return years[firsts != first]
+
+    def _years(self, first: int, season: Season) -> tuple[Ints, Floats]:
         normal = self.normal
         firsts = np.arange(normal.first + (first - normal.first) % 36, normal.stop, 36)
         values = normal.series.between(normal.first, normal.stop + season.reach)
-        return values[(firsts[firsts != first] - normal.first)[:, None] + np.arange(season.reach)]
+        return firsts, values[(firsts - normal.first)[:, None] + np.arange(season.reach)]
 
     def found_share(self, rule: Rule) -> float | None:
         """The share of years in which the rule finds an onset, for the season where that is least."""
         shares = []
         for season in self.usual:
-            onsets = season.timing(self.earlier_years(season.driest + 36 * self.normal.stop, season), rule)[0]
+            onsets = season.agreed_onset(self._years(season.driest, season)[1], rule)
             if len(settled := onsets[onsets != UNCONFIRMED]) >= FEWEST_NORMAL_YEARS:
                 shares.append(float(np.mean(settled >= 0)))
+                # A second opinion takes a fit, and is needed only where a few years either way would decide.
+                if len(settled) >= _AMPLE_YEARS and not MOST <= shares[-1] < _BEYOND_DOUBT:
+                    continue
             if (usual := self.normal.smoothed(season.driest, season.driest + season.reach)) is not None:
                 shares.append(min(float(np.mean(season.onset(usual, rule) >= 0)) + _SMOOTHED_ALLOWANCE, 1))
         return min(shares, default=None)
@@ -115,7 +123,7 @@ def _suitable_rule(site: SiteSeasons, settings: Agronomic) -> Rule:
         return "agronomic" if site.regime == "always_dry" else "strict"
     if strict >= NEARLY_ALL:
         return "strict"
-    shares = {rule: site.found_share(rule) or 0 for rule in ALL_RULES}
+    shares = {rule: strict if rule == "strict" else site.found_share(rule) or 0 for rule in ALL_RULES}
     # Where the driest months still bring half of the 25 mm, that rule would find an onset in them.
     humid = np.nanmin(site.normal.means.reshape(12, 3).mean(axis=1), initial=np.inf) >= settings.first / 2
     if shares["alternative"] >= NEARLY_ALL and (strict >= MOST or humid):

@@ -120,10 +120,10 @@ def _print_seasons(season: Seasons, *, forecast: bool) -> None:
         print(f"A dry season is not usual here. {held} in these twelve months.")
     for each in season.seasons:
         print(f"\n{each.name}, searched from {each.search_from}: {words(each.by(season.rule).status)}.")
-        if each.gaps:
-            print(
-                printable(each.gaps_in_words) if forecast or not each.empty else f"{each.gaps} dasarian(s) are missing."
-            )
+        if each.empty and not forecast:
+            print(f"{each.empty} dasarian(s) are missing.")
+        elif each.gaps_in_words:
+            print(printable(each.gaps_in_words))
         header = ["rule", "", *(["median", "range", "none"] if forecast else ["observed"]), "normal", "shift"]
         rows = [
             [rule, name, *_timing(getattr(each.by(rule), name), forecast=forecast)]

@@ -231,7 +231,9 @@ def test_the_chances_are_those_of_the_forecasts_own_paths(client, site):
 
 def test_every_outcome_of_a_season_is_accounted_for(site):
     for season in site(model="demo", of="forecast")["season"]["seasons"]:
-        for event in (season[rule][name] for rule in ("strict", "alternative") for name in ("onset", "end")):
+        for event in (
+            season[rule][name] for rule in ("strict", "alternative", "agronomic") for name in ("onset", "end")
+        ):
             dated = sum(each["probability"] for each in event["distribution"])
             assert dated + event["none"] + event["unconfirmed"] == pytest.approx(1)
 

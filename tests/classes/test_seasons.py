@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dasarian.classes.seasons import NONE, RULES, UNCONFIRMED, Season, first_onset, usual_seasons
+from dasarian.classes.seasons import ALL_RULES, NONE, RULES, UNCONFIRMED, Agronomic, Season, first_onset, usual_seasons
 
 NAN = float("nan")
 RAIN = st.lists(st.sampled_from([0.0, 20.0, 49.0, 50.0, 80.0, 160.0]), min_size=3, max_size=15)
@@ -40,11 +40,37 @@ def test_a_gap_may_hide_the_answer_but_never_changes_it(rain, gap, rule, rainy):
 
 @given(st.lists(st.sampled_from([0.0, 80.0, 160.0]), min_size=16, max_size=16), st.sets(st.integers(0, 15)))
 def test_gaps_never_change_a_seasons_dates(rain, gaps):
-    season, holed = Season(driest=0, usual_onset=2, wettest=3, next_driest=11, next_wettest=14), np.array(rain)
+    season, holed = Season(0, usual_onset=2, wettest=3, next_driest=11, next_wettest=14, rise=2, fall=8), np.array(rain)
     holed[list(gaps)] = NAN
-    for rule in RULES:
+    for rule in ALL_RULES:
         for seen, true in zip(season.timing(holed, rule), season.timing(np.array(rain), rule), strict=True):
             assert seen in (true, UNCONFIRMED)
+
+
+@pytest.mark.parametrize(
+    ("rain", "settings", "onset"),
+    [
+        ([0, 24.9, 24.9, 25, 10, 10], {}, 3),
+        ([0, 60, 10, 9.9, 30, 0, 20], {}, 4),
+        ([0, 60, 10, 9.9, 30, 0, 20], {"following": 15}, 1),
+        ([0, 30, 30, 30, 30, 30], {"first": 40}, NONE),
+    ],
+)
+def test_the_25_20_rule(rain, settings, onset):
+    season = Season(0, 2, 3, 11, 14, rise=2, fall=8, agronomic=Agronomic(**settings))
+    assert season.onset(np.array(rain, dtype=float), "agronomic") == onset
+
+
+def test_a_storm_long_before_the_rains_are_due_is_no_onset():
+    rain = np.array([60, 30, 0, 0, 0, 0, 0, 40, 40, 40, 0, 0.0])
+    assert Season(0, 7, 8, 11, 14, rise=7, fall=9).onset(rain, "agronomic") == 7
+
+
+def test_the_soil_runs_dry_as_worked_by_hand():
+    """From 1 January the losses are 50, 50, 55, 50, 50 and 40 mm, so the soil holds 60, 40, 5, 0, 30 and 0."""
+    rain = np.array([200, 30, 20, 45, 80, 10.0])
+    assert Agronomic().empty(rain, 0).tolist() == [False, False, False, True, False, True]
+    assert not Agronomic(capacity=100).empty(rain, 0).any()
 
 
 @pytest.mark.parametrize(

@@ -110,9 +110,9 @@ class RainySeason:
     gaps: int
     """Its past dasarians without a total. A forecast fills them with likely amounts."""
     missing_days: int
-    """The days lacking in those of them that lack only a few."""
+    """From a month before the rains are due: the days lacking in dasarians that lack only a few."""
     empty: int
-    """Those of them that lack more."""
+    """From then too: the dasarians that lack more."""
     strict: Timing
     alternative: Timing
     agronomic: Timing
@@ -123,8 +123,8 @@ class RainySeason:
     @property
     def gaps_in_words(self) -> Message | None:
         if self.empty:
-            return Message("season.unobserved", name=self.name, count=self.gaps)
-        return Message("season.missing_days", name=self.name, count=self.missing_days) if self.gaps else None
+            return Message("season.unobserved", name=self.name, count=self.empty)
+        return Message("season.missing_days", name=self.name, count=self.missing_days) if self.missing_days else None
 
     def by(self, rule: Rule) -> Timing:
         return getattr(self, rule)
@@ -207,19 +207,16 @@ class _Occurrence:
                 end=self._event(*ends),
                 length=self._spread(*lengths),
             )
-        # A gap after the season has ended is the next season's.
-        through = first + min(elapsed, season.next_driest)
-        unknown, missing = (
-            np.isnan(site.history.between(first, through)),
-            gaps.missing_days(site.history, first, through),
-        )
+        # Gaps well before the rains are due, or after the next search has begun, tell nothing of this season.
+        span = first + min(elapsed, season.earliest("agronomic")), first + min(elapsed, season.next_driest)
+        missing = gaps.missing_days(site.history, *span)
         begin, finish = (1970 + (first + each) // 36 for each in (season.rise, season.fall))
         return RainySeason(
             name=str(begin) if begin == finish else f"{begin}/{finish % 100:02}",
             search_from=periods.label(Step.DASARIAN, first),
-            gaps=int(unknown.sum()),
+            gaps=int(np.isnan(site.history.between(first, first + elapsed)).sum()),
             missing_days=int(missing.sum()),
-            empty=int((unknown & (missing == 0)).sum()),
+            empty=int((np.isnan(site.history.between(*span)) & (missing == 0)).sum()),
             **by_rule,
         )
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 
 from dasarian.core import periods
 from dasarian.core.steps import Step
-from dasarian.core.totals import NORMAL_YEARS
 from dasarian.core.wording import Wording
 from dasarian.jobs.age import ages_in_words, is_stale
 from dasarian.report.markup import Html, joined, tag
@@ -50,10 +49,10 @@ def skill_of(outlook: SeriesReport, t: Wording) -> str:
 
 def how_to_read(report: SiteReport, t: Wording) -> Html:
     """What the range and the normal are."""
-    months = [month for outlook in report.series.values() for month in outlook.figures.totals]
-    years = max((month.normal.count for month in months if month.normal), default=NORMAL_YEARS)
-    normal = "hours" if report.step is Step.HOUR else "years"
-    return tag("p.note", t("trust.range"), " ", t(f"trust.normal_{normal}", years=years))
+    months = next(iter(report.series.values())).figures.totals
+    years = min((month.normal.count for month in months if month.normal), default=None)
+    normal = t("trust.normal_hours") if report.step is Step.HOUR else years and t("trust.normal_years", years=years)
+    return tag("p.note", t("trust.range"), " ", normal or None)
 
 
 def library_notes(notes: Sequence[str], t: Wording) -> Html | None:
