@@ -18,7 +18,7 @@ _NAME_WIDTH, _NUMBER_WIDTH = 26, 16
 _PATTERNS = {
     "number": "0.0",
     "score": "0.000",
-    "share": "0%",
+    "share": '[<0.01]"<1%";[>0.99]">99%";0%',  # as the bulletin prints a chance
     "count": "0",
     "date": "yyyy-mm-dd",
     "time": "yyyy-mm-dd hh:mm",
