@@ -13,6 +13,7 @@ from dasarian.core.errors import CannotFitError
 from dasarian.core.paths import LEVELS, Forecast
 from dasarian.core.series import Key, Panel, Series
 from dasarian.core.steps import Step
+from dasarian.families import old_hours
 from dasarian.families.family import Family, Fitted, Fitter, NoOptions
 from dasarian.families.hindcasts import DECILES, EVERY_MEMBER, Hindcasts, Totals, stretches, window_totals
 
@@ -80,12 +81,15 @@ class AllOrigins(Fitter):
 
 
 def fit(panel: Panel, options: NoOptions) -> Fitted:
-    sample(panel.series[0])
+    (series,) = panel.series
+    sample(old_hours.without_stray_hours(series) if panel.step is Step.HOUR else series)
     return {}
 
 
 def forecast(fitted: Fitted, panel: Panel, horizon: int) -> list[Forecast]:
     (series,) = panel.series
+    if old_hours.are_old(series):
+        return [old_hours.forecast(series, horizon)]
     cycle, pool = panel.step.cycle, sample(series)
     values = sample_quantiles(pool, LEVELS)[np.arange(horizon) % cycle]
 

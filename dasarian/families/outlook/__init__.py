@@ -3,7 +3,7 @@
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Panel
 from dasarian.core.steps import Step
-from dasarian.families import climatology
+from dasarian.families import climatology, old_hours
 from dasarian.families.family import Family, Fitted, NoOptions
 from dasarian.families.outlook import hourly, seasonal
 from dasarian.families.outlook.replay import AllOrigins
@@ -13,14 +13,18 @@ def fit(panel: Panel, options: NoOptions) -> Fitted:
     (series,) = panel.series
     if panel.step is not Step.HOUR:
         return seasonal.fit(series, panel.until(panel.end).indices)
-    return climatology.fit(panel, options) if hourly.mostly_zeros(series) else hourly.fit(series)
+    return (
+        climatology.fit(panel, options)
+        if hourly.mostly_zeros(series)
+        else hourly.fit(old_hours.without_stray_hours(series))
+    )
 
 
 def forecast(fitted: Fitted, panel: Panel, horizon: int) -> list[Forecast]:
     (series,) = panel.series
     if panel.step is not Step.HOUR:
         return [seasonal.forecast(fitted, series, panel.indices, horizon)]
-    if hourly.mostly_zeros(series):
+    if hourly.mostly_zeros(series) or old_hours.are_old(series):
         return climatology.forecast(fitted, panel, horizon)
     return [hourly.forecast(fitted, series, horizon)]
 

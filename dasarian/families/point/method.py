@@ -11,10 +11,15 @@ from dasarian.core.arrays import Floats, Ints
 from dasarian.core.messages import Message
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Key, Panel, Series
+from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
+from dasarian.families import old_hours
 from dasarian.families.family import Fitted
 from dasarian.families.point import errors
 from dasarian.families.point.lags import departures, filled
+
+# Hourly errors were measured up to a day ahead. The range widens by this share for each day more that the data are old.
+WIDER_A_DAY = 0.015
 
 
 def nothing_unusable(unit: Panel, options: Any) -> dict[Key, Message]:
@@ -75,9 +80,13 @@ def forecast(method: Method, fitted: Fitted, panel: Panel, horizon: int) -> list
 
     forecasts, warnings = [], _gap_warnings(members, model["memory"])
     for series, summary, centre in zip(members, summaries, centres, strict=True):
-        if summary:
+        if old_hours.are_old(series):
+            forecasts.append(old_hours.forecast(series, horizon))
+        elif summary:
             leads = np.minimum(ahead + panel.end - 1 - (series.last_observed or 0), cycle - 1)
             values = errors.quantiles(summary, centre, places, leads)
+            if panel.step is Step.HOUR and (days := (panel.end - 1 - (series.last_observed or 0)) // 24):
+                values += errors.quantiles(summary, np.zeros(horizon), places, leads) * WIDER_A_DAY * days
             ranking = partial(errors.ranking, series.key, summary["blocks"], summary["cycles"], int(places[0]), leads)
             forecasts.append(Forecast(series.key, panel.step, panel.end, values, ranking, warnings))
     return forecasts

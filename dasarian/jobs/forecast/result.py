@@ -83,6 +83,7 @@ class _Layout:
             Column("normal_smoothed", title=Message("column.normal")),
             *(Column(f"p_{each}", "share", Message(f"tercile.{each}")) for each in TERCILES),
             *(Column(f"p_over_{each:.15g}", "share", Message("column.over", amount=each)) for each in self.amounts),
+            *(Column("foresight", "score"), Column("verdict", "text")),
         ]
 
     def flat(self) -> Table:
@@ -123,4 +124,5 @@ class _Layout:
     def _against(self, total: Total) -> Row:
         over = {each.amount: each.probability for each in total.exceedance or ()}
         means = (total.normal.mean, total.normal.smoothed_mean) if total.normal else (None, None)
-        return (total.name, *means, *total.tercile_chances, *map(over.get, self.amounts))
+        skill = (total.skill.foresight, total.skill.verdict) if total.skill else (None, None)
+        return (total.name, *means, *total.tercile_chances, *map(over.get, self.amounts), *skill)

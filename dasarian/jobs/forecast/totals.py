@@ -13,8 +13,9 @@ from dasarian.core.parts import Reasons, part
 from dasarian.core.paths import sorted_quantiles
 from dasarian.core.steps import Step
 from dasarian.core.totals import FEWEST_NORMAL_YEARS, Grouping, Window, is_summed, past_totals, path_totals, weights
-from dasarian.families import DEFAULT_FAMILY
+from dasarian.families import DEFAULT_FAMILY, old_hours
 from dasarian.jobs.forecaster import Ensemble
+from dasarian.jobs.skill import TotalSkill, of_total
 
 TERCILES = ("below", "normal", "above")
 # A period with no data leaves a total standing if it could hardly have brought more than this share of it.
@@ -63,6 +64,8 @@ class Total:
     exceedance: Sequence[Exceedance] | None
     normal: Normal | None
     terciles: Terciles | None
+    skill: TotalSkill | None
+    """For one or three calendar months within a year of the last observation, where it was measured."""
     missing_days: int
     """Days before the start that have no reading. Each path gives them a likely amount."""
     undefined: Reasons
@@ -104,6 +107,7 @@ def total_of(
         exceedance=exceedance,
         normal=normal,
         terciles=terciles,
+        skill=of_total(ensemble.skill, step, history.last_observed, window.first, window.stop),
         missing_days=missing,
         undefined=undefined,
     )
@@ -130,6 +134,8 @@ def _against_normal(
     totals: Floats, ensemble: Ensemble, window: Window, family: str
 ) -> tuple[Normal | None, Terciles | None, Reasons]:
     step = ensemble.forecast.step
+    if old_hours.are_old(ensemble.history):
+        return None, None, dict.fromkeys(("normal", "terciles"), Message("family.old_normal"))
     past, firsts = past_totals(gaps.mended(ensemble.history), ensemble.forecast, window)
     if len(past) < FEWEST_NORMAL_YEARS:
         reason = Message("totals.few_years", fewest=FEWEST_NORMAL_YEARS, count=len(past))

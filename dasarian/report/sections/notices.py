@@ -6,6 +6,7 @@ from dasarian.core import periods
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
 from dasarian.jobs.age import ages_in_words, is_stale
+from dasarian.jobs.skill import of_months
 from dasarian.report.markup import Html, joined, tag
 from dasarian.report.site import SeriesReport, SiteReport
 from dasarian.report.source import source_in_words
@@ -44,7 +45,10 @@ def older_data(report: SiteReport, variables: Collection[str], t: Wording) -> Ht
 
 
 def skill_of(outlook: SeriesReport, t: Wording) -> str:
-    return t.say(outlook.figures.skill_in_words(outlook.history.step))
+    """Rain has its foresight in the totals of some seasons, so its months have a sentence of their own."""
+    figures = outlook.figures
+    months = of_months([(each.start, each.skill) for each in figures.totals if each.statistic == "total"])
+    return " ".join(map(t.say, filter(None, [figures.skill_in_words(outlook.history.step), months])))
 
 
 def how_to_read(report: SiteReport, t: Wording) -> Html:
