@@ -15,6 +15,7 @@ from dasarian.core.series import Key, Series
 from dasarian.core.steps import Step
 from dasarian.core.totals import FEWEST_NORMAL_YEARS, calendar_windows
 from dasarian.core.variables import VARIABLES
+from dasarian.families import old_hours
 from dasarian.jobs.bulletin import BulletinRequest
 from dasarian.jobs.classify.job import classify_history
 from dasarian.jobs.classify.result import SiteClasses
@@ -43,6 +44,8 @@ class SeriesReport:
 
     def normal(self, first: int, stop: int) -> Floats:
         """Each period's smoothed mean, as in the totals' normals, or NaN where the years are too few."""
+        if old_hours.are_old(self.history):
+            return np.full(stop - first, np.nan)
         normal = Normal.of(gaps.mended(self.history), family=self.figures.family)
         places = np.arange(first, stop) % self.history.step.cycle
         paths = None if self.history.step is Step.HOUR else normal.smoothed(first, stop)
