@@ -34,7 +34,5 @@ def ages_in_words(step: Step, lasts: Mapping[str, int | None], now: datetime, *,
         by_last[last].append(Message("trust.variable", variable=variable))
     if len(by_last) < 2 and not named:
         return [age_in_words(step, next(iter(by_last), None), now)]
-    return [
-        Message(f"{(age := age_in_words(step, last, now)).code}_of", variables=names, **age.values)
-        for last, names in by_last.items()
-    ]
+    ages = ((age_in_words(step, last, now), names) for last, names in by_last.items())
+    return [Message(f"{age.code}_of", variables=names, **age.values) for age, names in ages]
