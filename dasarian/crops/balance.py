@@ -1,107 +1,24 @@
-"""A crop's water balance for every planting date and every path at once."""
+"""A crop's water balance and yield, for every planting date and every path at once."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from dasarian.core import periods
-from dasarian.core.arrays import Flags, Floats, Ints
-from dasarian.core.steps import Step
-from dasarian.crops import water
-from dasarian.crops.catalog import Crop
-from dasarian.crops.conditions import Conditions
+from dasarian.core.arrays import Flags, Floats
+from dasarian.crops import warmth, water
+from dasarian.crops.calendar import Calendar
+from dasarian.crops.field import Field
 
-DATES = 36
-# The dasarians before the start that set the soil's first moisture.
-SPIN_UP = 9
-# The days after transplanting over which a paddy's water layer is replaced.
-_REPLACEMENTS = (slice(30, 45), slice(60, 75))
-
-
-def preparation_days(crop: Crop, conditions: Conditions) -> int:
-    return conditions.preparation_days if crop.flooded else 0
-
-
-class Calendar:
-    """A crop's days laid on the dasarians, for `dates` plantings from period `start`.
-
-    Each table is (dasarian since planting, planting date). A paddy's date is the first day of land preparation.
-    """
-
-    def __init__(self, crop: Crop, conditions: Conditions, start: int, dates: int = DATES) -> None:
-        self.crop, self.start, self.lead_in = crop, start, preparation_days(crop, conditions)
-        total = self.lead_in + crop.days
-        days = periods.periods_of(Step.DAY, periods.starts_of(Step.DASARIAN, start + np.arange(dates + total // 8 + 2)))
-        self.first_days = days[:dates]
-        self.lengths: Ints = days.searchsorted(self.first_days + total) - np.arange(dates)
-        edges = days[np.add.outer(np.arange(self.lengths.max() + 1), np.arange(dates))]
-        self._elapsed = np.minimum(edges - self.first_days, total)
-        replaced = np.zeros(crop.days)
-        for span in _REPLACEMENTS:
-            replaced[span] = conditions.layer_replacement / 15 * crop.flooded
-        self.kc_days, self.growing = self._summed(crop.daily_kc()), self._summed(np.ones(crop.days))
-        self.replacement, self.percolation = (
-            self._summed(replaced),
-            self.growing * conditions.percolation * crop.flooded,
-        )
-        self.tender = self._summed(np.arange(crop.days) < sum(crop.stages[:3])) > 0
-        self.days = np.diff(self._elapsed, axis=0).astype(np.float32)
-        self.preparing = self.days - self.growing
-        self.share = self.days / np.diff(edges, axis=0).astype(np.float32)
-
-    @property
-    def horizon(self) -> int:
-        """The dasarians from the start that the balance reads."""
-        return sum(self.days.shape) - 1
-
-    def _summed(self, daily: Floats | Flags) -> Floats:
-        running = np.concatenate([np.zeros(self.lead_in + 1), daily.cumsum()])
-        return np.diff(running[self._elapsed], axis=0).astype(np.float32)
-
-
-@dataclass(frozen=True, eq=False)
-class Field:
-    """A site's weather as (dasarian, path): `rain` in mm and `et0` in mm a day. `earlier_rain` precedes `start`."""
-
-    start: int
-    rain: Floats
-    et0: Floats
-    earlier_rain: Floats
-    conditions: Conditions
-    temperature: Floats | None = None  # °C
-
-    @cached_property
-    def effective_rain(self) -> Floats:
-        return water.effective_rain(self.rain, self.conditions.effective_rain)
-
-    @cached_property
-    def preparation_rate(self) -> Floats:
-        terms = self.conditions
-        loss = 1.1 * self.et0 + terms.percolation
-        return water.preparation_rate(loss, max(terms.preparation_days, 1), terms.preparation_water)
-
-    @cached_property
-    def moisture(self) -> Floats:
-        """(date, path): how full the soil is at planting, after lying under grass since it was empty.
-
-        Grass draws about as much as a crop, so a crop never counts on water that the one before it has used.
-        """
-        earlier, capacity = len(self.earlier_rain), self.conditions.soil_capacity
-        leads = np.arange(-earlier, DATES - 1)
-        days = periods.days_in(Step.DASARIAN, self.start + leads).astype(self.et0.dtype)
-        # The evapotranspiration before the start is that of the same dasarians a year on.
-        demands = self.et0[leads % 36] * days[:, None]
-        stored = [np.zeros_like(self.rain[0])]
-        for rain, demand in zip([*self.earlier_rain, *self.rain], demands, strict=False):
-            stored.append(water.soil_step(stored[-1], rain, demand, capacity, 0.5)[1])
-        return np.array(stored[earlier:]) / capacity
+# mm of rain that a paddy's bunds hold above the soil.
+BUNDS = 100.0
+Index = Any  # whatever numpy takes for one axis
 
 
 @dataclass(frozen=True)
 class Terms:
-    """The water of one dasarian after planting as (date, path), or of one planting as (dasarian, path), in mm."""
+    """Water in mm, with the paths on the last axis."""
 
     crop_use: Floats
     demand: Floats
@@ -113,54 +30,136 @@ class Terms:
         return np.maximum(self.demand - self.effective_rain, 0)
 
 
-def terms_at(field: Field, calendar: Calendar, ages: int | slice, dates: int | slice, leads: slice) -> Terms:
-    """One of `ages` and `dates` is a slice, and `leads` are the dasarians that it falls in."""
-    cell = (ages, dates, None)
+def terms_at(field: Field, calendar: Calendar, ages: Index, dates: Index, leads: Index) -> Terms:
+    """`ages` and `dates` pick cells of the calendar's tables, and `leads` are the dasarians that those fall in."""
+    cell, conditions = (ages, dates, None), field.conditions
     crop_use = field.et0[leads] * calendar.kc_days[cell]
     if not calendar.crop.flooded:
         return Terms(crop_use, crop_use, 0.0, field.effective_rain[leads] * calendar.share[cell])
     preparation = field.preparation_rate[leads] * calendar.preparing[cell] if calendar.preparing[cell].any() else 0.0
-    demand = crop_use + (calendar.percolation[cell] + calendar.replacement[cell]) + preparation
-    return Terms(crop_use, demand, preparation, field.rain[leads] * (water.PADDY_SHARE * calendar.share[cell]))
+    ponding = conditions.percolation * calendar.flooded[cell] + conditions.layer_replacement * calendar.layers[cell]
+    rain = field.rain[leads] * (water.PADDY_SHARE * calendar.share[cell])
+    return Terms(crop_use, crop_use + (ponding + preparation), preparation, rain)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Balance:
-    """(date, path) totals up to the harvest."""
+    """(date, path), up to the harvest. What is the same on every path may have one column."""
 
     demand: Floats  # mm
     irrigation: Floats  # mm
     satisfaction: Floats  # % of the demand that rain alone meets: the WRSI, except for a paddy
+    established: Flags  # on rain alone
+    by_water: Floats  # the share of a full yield that rain alone allows
+    by_season: Floats  # and that the season allows, however it is watered
     too_cold: Flags
+    too_hot: Flags
+    stored: Floats  # mm in the field at the age from which the demand is counted
+
+    def yields(self, irrigated: bool) -> Floats:
+        """% of a full yield. It is 0 where the crop does not establish, or where cold or heat fails it."""
+        return self._irrigated_yield if irrigated else self._rain_fed_yield
+
+    @cached_property
+    def mean_irrigation(self) -> Floats:
+        return self.irrigation.mean(axis=1).astype(float)
+
+    @cached_property
+    def _irrigated_yield(self) -> Floats:
+        return 100 * self.by_season * ~(self.too_cold | self.too_hot)
+
+    @cached_property
+    def _rain_fed_yield(self) -> Floats:
+        return self._irrigated_yield * (self.by_water * self.established)
 
 
-def balance(field: Field, calendar: Calendar) -> Balance:
-    crop, dates = calendar.crop, len(calendar.first_days)
-    capacity = field.conditions.soil_capacity * crop.root_depth
-    demand, irrigation, met = np.zeros((3, dates, field.rain.shape[1]), dtype=field.rain.dtype)
-    stored = met if crop.flooded else field.moisture[:dates] * capacity
-    for age, leads in _ages(calendar):
+def balance(field: Field, calendar: Calendar, since: int = 0) -> Balance:
+    """Relative yield is FAO-33's 1 − Ky (1 − ETa ÷ ETc). Demand and irrigation are counted from the age `since`."""
+    crop, dates = calendar.crop, calendar.dates
+    soil = _Paddy(field, calendar) if crop.flooded else _Upland(field, calendar)
+    irrigation, met = np.zeros((2, dates, field.rain.shape[1]), dtype=field.rain.dtype)
+    demand, wanted = np.zeros((2, dates, field.et0.shape[1]), dtype=field.et0.dtype)
+    stored = soil.water
+    for age in range(len(calendar.days)):
+        leads, share = slice(age, age + dates), calendar.share[age, :, None]
         terms = terms_at(field, calendar, age, slice(None), leads)
+        if age == since > 0:
+            stored, demand[:], irrigation[:] = soil.water, 0, 0
         demand += terms.demand
+        wanted += terms.crop_use
         irrigation += terms.need
-        if not crop.flooded:
-            rain = field.rain[leads] * calendar.share[age, :, None]
-            used, stored = water.soil_step(stored, rain, terms.demand, capacity, crop.depletion)
-            met += used
-    unmet = irrigation if crop.flooded else demand - met
-    satisfaction = (100 - 100 * unmet / np.maximum(demand, 1e-6)).clip(0, 100)
-    return Balance(demand, irrigation, satisfaction, _too_cold(field, calendar))
+        met += soil.step(age, field.rain[leads] if share.min() == 1 else field.rain[leads] * share, terms.crop_use)
+    lacking = (1 - met / np.maximum(wanted, 1e-6)).clip(0, 1)
+    unmet = irrigation / np.maximum(demand, 1e-6) if crop.flooded else lacking
+    satisfaction, by_water = np.maximum(100 - 100 * unmet, 0), np.maximum(1 - crop.ky * lacking, 0)
+    return Balance(demand, irrigation, satisfaction, soil.established, by_water, *_season(field, calendar), stored)
 
 
-def _too_cold(field: Field, calendar: Calendar) -> Flags:
-    """Winter asks for the least water, so a plan that ignored cold would sow in it."""
-    found = np.zeros((len(calendar.first_days), field.rain.shape[1]), dtype=bool)
-    if field.temperature is not None and (cold := field.temperature < calendar.crop.min_temperature).any():
-        for age, leads in _ages(calendar):
-            found |= cold[leads] & calendar.tender[age, :, None]
-    return found
+class _Upland:
+    """A bucket that deepens with the roots. What overflows it waits in the soil below them."""
+
+    def __init__(self, field: Field, calendar: Calendar) -> None:
+        self._depletion, self.established = calendar.crop.depletion, field.seed_establishes
+        self._capacities = field.conditions.soil_capacity * calendar.roots[..., None]
+        self._room_below = self._capacities[-1] - self._capacities
+        self._stored, self._below = field.moisture * self._capacities[0], field.moisture * self._room_below[0]
+
+    @property
+    def water(self) -> Floats:
+        return self._stored + self._below
+
+    def step(self, age: int, rain: Floats, crop_use: Floats) -> Floats:
+        """Gives the water that the crop gets."""
+        room = self._room_below[age]
+        if age and (before := self._room_below[age - 1]).any():
+            left = self._below * (room / np.maximum(before, 1e-6))
+            self._stored, self._below = self.water - left, left
+        used, stored = water.soil_step(self._stored, rain, crop_use, self._capacities[age], self._depletion)
+        if room.any():
+            self._below = np.minimum(self._below + (self._stored + rain - used - stored), room)
+        self._stored = stored
+        return used
 
 
-def _ages(calendar: Calendar) -> Iterator[tuple[int, slice]]:
-    ages, dates = calendar.days.shape
-    return ((age, slice(age, age + dates)) for age in range(ages))
+class _Paddy:
+    """A bucket whose bunds hold water above the soil, from where it percolates."""
+
+    def __init__(self, field: Field, calendar: Calendar) -> None:
+        self._field, self._calendar = field, calendar
+        self._capacity = field.conditions.soil_capacity * calendar.crop.root_depth
+        self.water = field.moisture * self._capacity
+        self._puddled = np.zeros(self.water.shape, dtype=bool)
+
+    @property
+    def established(self) -> Flags:
+        """Seedlings are transplanted only into a field that the rain has soaked."""
+        field = self._field
+        return self._puddled & field.rains_begun if self._calendar.crop.transplanted else field.seed_establishes
+
+    def step(self, age: int, rain: Floats, crop_use: Floats) -> Floats:
+        """Gives the water that the crop gets."""
+        field, calendar, capacity = self._field, self._calendar, self._capacity
+        preparing, stored = calendar.preparing[age, :, None], self.water
+        if preparing.any():
+            evaporation = field.et0[age : age + calendar.dates] * (water.OPEN_WATER * preparing)
+            stored, rain = water.soil_step(stored, rain, evaporation, capacity, 0, np.inf)[1], rain[:, :1] * 0
+        used, left = water.soil_step(stored, rain, crop_use, capacity, calendar.crop.depletion, np.inf)
+        flooded = calendar.flooded[age, :, None] + preparing
+        ponded = (left - (capacity + field.conditions.percolation * flooded)).clip(0, BUNDS)
+        self.water = np.minimum(left, capacity) + (ponded if flooded.all() else ponded * (flooded > 0))
+        if (transplanting := calendar.transplanting[age, :, None]).any():
+            self._puddled |= (left >= capacity) & transplanting
+        return used
+
+
+def _season(field: Field, calendar: Calendar) -> tuple[Floats, Flags, Flags]:
+    """Its suitability, and where it is too cold and too hot. Those two are judged only from measurements."""
+    share, never = np.ones((calendar.dates, 1), dtype=field.rain.dtype), np.zeros((calendar.dates, 1), dtype=bool)
+    if most := calendar.crop.most_rain:
+        share = (2 - calendar.tender @ field.rain[: calendar.reach] / (10 * most)).clip(0, 1)
+    if (found := field.warmth) is None:
+        return share, never, never
+    share = share * warmth.suitability(found, calendar)
+    if found.high is None:
+        return share, never, never
+    return share, warmth.too_cold(found, calendar), warmth.too_hot(found.high, calendar)

@@ -1,35 +1,46 @@
-"""The best planting window of a crop, and the best sequence of crops.
+"""Which of a crop's planting dates are safe, and the best window among them.
 
-A planting is rain-fed, and fails when too little of its need is met; or it is irrigated in full from the year's
-supply. A sequence fails on a path if one of its rain-fed crops does, or if its irrigated ones need more than that.
-Cold fails a crop either way.
+A planting is rain-fed, or it is irrigated in full from the year's supply. It fails on a path where its yield is too
+low, whether from a failed stand, drought, cold, heat or the wrong season; or where it needs more than the supply.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, product
+from typing import NamedTuple
 
 import numpy as np
 
-from dasarian.core.arrays import Flags, Floats, Ints
-from dasarian.crops.balance import DATES, Balance, Calendar
+from dasarian.core.arrays import Flags, Floats, read_only
+from dasarian.crops.balance import Balance
+from dasarian.crops.calendar import YEAR, Calendar
 from dasarian.crops.conditions import Conditions
 
-MOST_IN_SEQUENCE = 3
+# The planting dates that are worked out. So far ahead one year is like another, so later dates repeat the last 36.
+COMPUTED = 48
+# For each date of two years, its row among those.
+ROWS = read_only(np.r_[:COMPUTED, COMPUTED - YEAR : YEAR])
 # A window holds the dates whose merit is this close to the best one's.
 WINDOW_MARGIN = 0.05
-# For each order of crops, the chance of failure is worked out for this many of the best sets of dates.
-SHORTLIST = 256
-# A crop other than paddy counts for this share when it follows itself, so that rotation is preferred.
-REPEATED = 0.8
-# The merit lost for each mm of need: a point of the index for 100 mm given, and only a tie-break when rain-fed.
+# What is left of a season that has begun is not the window if it is this much worse than the next season.
+_PAST_ITS_BEST = 0.02
+# A harvest under this % of a full one is reduced.
+GOOD_YIELD = 80
+# By whether it is irrigated. An early crop escapes pests and frees the field, so it is best if it loses only this.
+EARLY_MARGIN = {True: 0.002, False: 0.03}
+# The merit lost for each mm of need: a point of yield for 100 mm given, and only a tie-break when rain-fed.
 _WATER_COST = {True: 1e-4, False: 1e-6}
+
+
+class Window(NamedTuple):
+    first: int
+    last: int
+    best: int
 
 
 @dataclass(frozen=True, eq=False)
 class Option:
-    """One crop, rain-fed or irrigated. Arrays are by planting date."""
+    """One crop, rain-fed or irrigated. Arrays with paths have the balance's rows, and the rest the dates of `ROWS`."""
 
     calendar: Calendar
     balance: Balance
@@ -37,16 +48,46 @@ class Option:
     irrigated: bool
 
     @cached_property
-    def claim(self) -> Floats:
+    def sorted_yields(self) -> Floats:
+        return np.sort(self.balance.yields(self.irrigated))
+
+    @cached_property
+    def usual_yield(self) -> Floats:
+        """The median."""
+        return self.sorted_yields[ROWS, self.sorted_yields.shape[1] // 2]
+
+    @cached_property
+    def failing_yield(self) -> float:
+        return self._floor(self.usual_yield[-YEAR:])
+
+    @cached_property
+    def _failing_season(self) -> float:
+        """The same for the crop with all the water that it wants."""
+        yields = np.sort(self.balance.yields(irrigated=True)[-YEAR:])
+        return self._floor(yields[:, yields.shape[1] // 2])
+
+    def _floor(self, usual_yields: Floats) -> float:
+        """A bad year is one well below what the crop usually gives here, when sown at its best."""
+        usual = float(usual_yields.max())
+        return round(max(self.conditions.failure_below, usual * self.conditions.bad_year_below / 100), 1)
+
+    def unsuitable(self, balance: Balance) -> Flags:
+        """(date, path): the season fails it however it is watered."""
+        return balance.yields(irrigated=True) < self._failing_season
+
+    def claim_of(self, balance: Balance) -> Floats:
         """(date, path): the mm taken from the supply, or more than all of it where the crop fails."""
-        failed, too_much = self.balance.too_cold, np.float32(self.conditions.water_supply + 1)
-        if self.irrigated:
-            return np.where(failed, too_much, self.balance.irrigation)
-        return (failed | (self.balance.satisfaction < self.conditions.failure_below)) * too_much
+        failed = self.unsuitable(balance) | (balance.yields(self.irrigated) < self.failing_yield)
+        too_much = np.float32(self.conditions.water_supply + 1)
+        return np.where(failed, too_much, balance.irrigation) if self.irrigated else failed * too_much
+
+    @cached_property
+    def claim(self) -> Floats:
+        return self.claim_of(self.balance)
 
     @cached_property
     def failure(self) -> Floats:
-        return failure_of(self.claim, self.conditions)
+        return failure_of(self.claim, self.conditions)[ROWS]
 
     @cached_property
     def safe(self) -> Flags:
@@ -54,26 +95,39 @@ class Option:
 
     @cached_property
     def merit(self) -> Floats:
-        """The expected share of the crop's need that is met, less the cost of the water."""
-        met = 1 if self.irrigated else self.balance.satisfaction.mean(axis=1, dtype=float) / 100
-        return met - _WATER_COST[self.irrigated] * self.balance.irrigation.mean(axis=1, dtype=float)
-
-    @cached_property
-    def worth(self) -> Floats:
-        return self.calendar.crop.value * self.merit
+        """The expected share of a full yield, less the cost of the water. It is -inf where the date is not safe."""
+        merit = self.sorted_yields.mean(axis=1) / 100 - _WATER_COST[self.irrigated] * self.balance.mean_irrigation
+        return np.where(self.safe, merit[ROWS], -np.inf)
 
     @cached_property
     def least_claim(self) -> Floats:
-        """The mean claim of the kindest paths that must succeed. A safe sequence's sum of these fits the supply."""
+        """By date, the mean claim of the kindest paths that must succeed. A safe sequence's sum fits the supply."""
         if not self.irrigated:
-            return np.zeros(len(self.claim))
+            return np.zeros(len(ROWS))
         kept = max(int((1 - self.conditions.risk) * self.claim.shape[1]), 1)
-        return np.sort(self.claim)[:, :kept].mean(axis=1)
+        return np.sort(self.claim)[:, :kept].mean(axis=1)[ROWS]
+
+    def window_from(self, earliest: int) -> Window | None:
+        """The first season, from that date on, that is nearly as good as any in the next year. It is given whole."""
+        merit = self.merit[earliest:]
+        if (top := merit[:YEAR].max()) == -np.inf:
+            return None
+        runs = runs_of(merit >= top - WINDOW_MARGIN)
+        first, last = _bridged(runs, self.safe[earliest:])
+        if first == 0 and merit[: last + 1].max() < top - _PAST_ITS_BEST:
+            first, last = _bridged([run for run in runs if run[0] > last], self.safe[earliest:])
+        last = min(last, first + YEAR - 1)
+        within = merit[first : min(last + 1, YEAR)]
+        best = first + int((within >= within.max() - EARLY_MARGIN[self.irrigated]).argmax())
+        return Window(earliest + first, earliest + last, earliest + best)
 
     @cached_property
-    def bounds(self) -> tuple[float, float]:
-        """The most worth and the least claim of any safe date."""
-        return float(self.worth[self.safe].max()), float(self.least_claim[self.safe].min())
+    def windows(self) -> list[Window]:
+        """The first, and those that follow it within two years."""
+        found: list[Window] = []
+        while (since := found[-1].last + 1 if found else 0) <= YEAR and (window := self.window_from(since)):
+            found.append(window)
+        return found
 
 
 def failure_of(claims: Floats, conditions: Conditions) -> Floats:
@@ -87,70 +141,29 @@ def options_of(calendar: Calendar, balance: Balance, conditions: Conditions) -> 
 
 def runs_of(flags: Flags) -> list[tuple[int, int]]:
     """The first and last index of each run."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    padded = np.concatenate([[False], flags, [False]])
+    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     return [(first, stop - 1) for first, stop in zip(edges[::2], edges[1::2], strict=True)]
 
 
-def best_planting(options: Sequence[Option]) -> tuple[Option, int, tuple[int, int] | None]:
-    """The best way and date to plant one crop, and the window around it. With no safe date: the least risky, None."""
-    merits = np.array([np.where(option.safe, option.merit, -np.inf) for option in options])
-    way, date = divmod(int(merits.argmax()), merits.shape[1])
-    if not options[way].safe[date]:
-        # Among equal risks, a date that water could save comes before one that cold fails.
-        tie_break = 1e-4 * options[0].balance.too_cold.mean(axis=1) - 1e-6 * options[0].merit
-        risks = np.array([option.failure + tie_break for option in options])
-        way, date = divmod(int(risks.argmin()), risks.shape[1])
-        return options[way], date, None
-    close = runs_of(merits[way] >= merits[way, date] - WINDOW_MARGIN)
-    return options[way], date, next(run for run in close if run[0] <= date <= run[1])
-
-
-def best_sequence(options: Sequence[Option], conditions: Conditions) -> list[tuple[Option, int]]:
-    """The safe plantings, in order and within a year of the first, whose worth adds up to the most."""
-    usable = [option for option in options if option.safe.any()]
-    orders = [
-        (sum(share * option.bounds[0] for option, share in zip(order, _shares(order), strict=True)), order)
-        for count in range(1, MOST_IN_SEQUENCE + 1)
-        for order in product(usable, repeat=count)
-        if sum(option.bounds[1] for option in order) <= conditions.water_supply
-    ]
-    best: list[tuple[Option, int]] = []
-    to_beat = -np.inf
-    for bound, order in sorted(orders, key=lambda pair: -pair[0]):
-        if bound <= to_beat:
+def _bridged(runs: Sequence[tuple[int, int]], safe: Flags) -> tuple[int, int]:
+    """The first run, joined to the next across a safe date or two that are only a little worse."""
+    first, last = runs[0]
+    for following, its_last in runs[1:]:
+        if following - last > 3 or not safe[last:following].all():
             break
-        if found := _best_dates(order, to_beat, conditions):
-            to_beat, best = found[0], list(zip(order, found[1], strict=True))
-    return best
+        last = its_last
+    return first, last
 
 
-def _shares(order: Sequence[Option]) -> list[float]:
-    crops = [option.calendar.crop for option in order]
-    return [1, *(REPEATED if before is crop and not crop.flooded else 1 for before, crop in pairwise(crops))]
-
-
-def _best_dates(order: Sequence[Option], to_beat: float, conditions: Conditions) -> tuple[float, list[int]] | None:
-    dates = _fitting_dates(order)
-    worth = np.dot(_shares(order), [option.worth[row] for option, row in zip(order, dates, strict=True)])
-    least = np.sum([option.least_claim[row] for option, row in zip(order, dates, strict=True)], axis=0)
-    hopeful = np.flatnonzero((worth > to_beat) & (least <= conditions.water_supply))
-    if not len(hopeful):
-        return None
-    hopeful = hopeful[np.argsort(-worth[hopeful], kind="stable")[:SHORTLIST]]
-    claims = order[0].claim[dates[0][hopeful]]
-    for option, row in zip(order[1:], dates[1:], strict=True):
-        claims += option.claim[row[hopeful]]
-    if not len(safe := hopeful[failure_of(claims, conditions) <= conditions.risk]):
-        return None
-    return float(worth[safe[0]]), [int(row[safe[0]]) for row in dates]
-
-
-def _fitting_dates(order: Sequence[Option]) -> list[Ints]:
-    """For each crop, its date in every set of safe dates at which each is harvested before the next is planted."""
-    dates: list[Ints] = [np.flatnonzero(order[0].safe)]
-    for before, option in pairwise(order):
-        free, safe = dates[-1] + before.calendar.lengths[dates[-1]], np.flatnonzero(option.safe)
-        ends = safe + option.calendar.lengths[safe]
-        kept, added = np.nonzero((safe >= free[:, None]) & (ends <= dates[0][:, None] + DATES))
-        dates = [*(row[kept] for row in dates), safe[added]]
-    return dates
+def best_planting(options: Sequence[Option]) -> tuple[Option, int]:
+    """The best way and date to plant one crop. If that way has no `windows`, no date is safe: it is the least risky."""
+    option = max(options, key=lambda each: each.merit[:YEAR].max())
+    if option.windows:
+        return option, option.windows[0].best
+    # Among equal risks, a date that water could save comes before one of the wrong season.
+    totals = options[0].balance
+    tie_break = 1e-5 * totals.yields(irrigated=True)[:YEAR].mean(axis=1) + 1e-7 * totals.satisfaction[:YEAR].mean(axis=1)
+    risks = np.array([each.failure[:YEAR] - tie_break for each in options])
+    way, date = divmod(int(risks.argmin()), YEAR)
+    return options[way], date

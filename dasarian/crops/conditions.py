@@ -44,7 +44,10 @@ class Conditions(BaseModel):
         0, description="mm of irrigation at the field for the whole year. 0 is rain-fed."
     )
     failure_below: Annotated[float, Within(1, 99, "percent")] = Field(
-        50, description="A crop has failed when less than this % of its water need is met."
+        50, description="A crop has failed when it gives less than this % of its full yield."
+    )
+    bad_year_below: Annotated[float, Within(0, 99, "percent")] = Field(
+        80, description="It has also failed under this % of what it usually gives there, when sown at its best."
     )
     soil_capacity: Annotated[float, Within(10, 400, "mm_per_metre")] = Field(
         100, description="mm of available water in a metre of soil: about 60 for sand, 140 for loam."
@@ -74,5 +77,5 @@ class Conditions(BaseModel):
         None, description="The anemometer's height in metres. Default: the site's, or else 10."
     )
     coastal: bool = Field(
-        False, description="The site is on a coast, which matters when radiation is estimated from temperature."
+        False, description="The site is on a coast, which matters when radiation or ET0 is estimated."
     )

@@ -13,7 +13,7 @@ from dasarian.core.messages import Message
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import EXTREMES
-from dasarian.crops import fao56
+from dasarian.crops import estimate, fao56
 from dasarian.crops.conditions import Conditions, Et0Method
 
 STANDARD_WIND_HEIGHT = 10.0  # m
@@ -25,20 +25,28 @@ MJ_A_DAY_PER_WATT = 0.0864
 class Method:
     """`inputs` are the variables that it reads. `given` are the user's own 12 months, in mm a day."""
 
-    name: Et0Method | Literal["given"]
+    name: Et0Method | Literal["given", "estimated"]
     inputs: tuple[str, ...] = ()
     assumed: tuple[Message, ...] = ()
     given: Sequence[float] = ()
 
 
 def method_for(site: Site, variables: set[str], conditions: Conditions) -> Method:
-    """The best that these variables allow, in FAO-56's order. Raises CannotFitError naming all that is missing."""
+    """The best that these variables allow, in FAO-56's order. With too few, an estimate."""
     extremes = variables.issuperset(EXTREMES)
     radiation = next((name for name in ("solar_radiation", "sunshine") if name in variables), None)
     moisture = next((name for name in ("dew_point", "humidity") if name in variables), None)
-    _require(site, conditions, extremes, temperature="temperature" in variables, sunshine=radiation, humidity=moisture)
+    if not extremes and conditions.et0_method == "hargreaves":
+        raise CannotFitError("et0.needs_extremes", "et0", extra={"missing": list(EXTREMES)}, site=site.name)
+    if site.latitude is None:
+        raise CannotFitError("et0.needs_latitude", "sites", extra={"missing": ["latitude"]}, site=site.name)
     if conditions.et0_method == "hargreaves":
         return Method("hargreaves", EXTREMES)
+    at_sea_level = [Message("et0.sea_level")] * (site.elevation is None)
+    if not extremes and "temperature" not in variables:
+        return Method("estimated", (), (Message("et0.from_coordinates"), *at_sea_level))
+    if not extremes and not (radiation and moisture):
+        return Method("estimated", ("temperature",), (Message("et0.from_temperature"),))
     wind = "wind_speed" if "wind_speed" in variables else None
     assumed = (
         not extremes and Message("et0.mean_temperature"),
@@ -47,7 +55,7 @@ def method_for(site: Site, variables: set[str], conditions: Conditions) -> Metho
         Message("et0.wind_height", height=_wind_height(site, conditions))
         if wind
         else Message("et0.usual_wind", speed=USUAL_WIND),
-        site.elevation is None and Message("et0.sea_level"),
+        *at_sea_level,
     )
     inputs = (*(EXTREMES if extremes else ["temperature"]), *filter(None, (radiation, moisture, wind)))
     return Method("penman_monteith", inputs, tuple(each for each in assumed if each))
@@ -57,29 +65,23 @@ def _wind_height(site: Site, conditions: Conditions) -> float:
     return conditions.wind_height or site.wind_height or STANDARD_WIND_HEIGHT
 
 
-def _require(site: Site, conditions: Conditions, extremes: bool, **without_extremes: object) -> None:
-    missing: list[str] = []
-    wanted: list[str] = []
-    if not extremes and conditions.et0_method == "hargreaves":
-        missing, wanted = list(EXTREMES), list(EXTREMES)
-    elif not extremes and (missing := [name for name, present in without_extremes.items() if not present]):
-        wanted = [Message("et0.or_extremes", variables=missing)]
-    field = "et0" if missing else "sites"
-    if site.latitude is None:
-        missing, wanted = [*missing, "latitude"], [*wanted, Message("et0.latitude")]
-    if missing:
-        raise CannotFitError("et0.missing", field, extra={"missing": missing}, site=site.name, wanted=wanted)
-
-
 def reference_et(
-    method: Method, site: Site, dasarians: Ints, weather: Mapping[str, Floats], conditions: Conditions
+    method: Method, site: Site, dasarians: Ints, weather: Mapping[str, Floats], conditions: Conditions, usual_rain: Floats | None = None
 ) -> Floats:
-    """(dasarian, path) ET0 in mm a day, from the method's inputs in that shape. Given values are one path."""
+    """(dasarian, path) ET0 in mm a day, from the method's inputs in that shape. Given values are one path.
+
+    An estimate also needs the `usual_rain` of the year's 36 dasarians.
+    """
     if method.name == "given":
         return np.array(method.given, dtype=float)[dasarians // 3 % 12, None]
     starts = periods.starts_of(Step.DASARIAN, dasarians)
     day = (starts - starts.astype("datetime64[Y]")) / np.timedelta64(1, "D")
     middle = day + (periods.days_in(Step.DASARIAN, dasarians) + 1) / 2
+    if method.name == "estimated" and usual_rain is not None:
+        places = dasarians % len(usual_rain)
+        mean = weather.get("temperature", estimate.temperature(site)[places, None])
+        half = estimate.daily_range(usual_rain, coastal=conditions.coastal)[places, None].astype(mean.dtype) / 2
+        weather = dict(zip(EXTREMES, (mean - half, mean + half), strict=True))
     return et0_on(middle, method, site, weather, conditions)
 
 
@@ -97,7 +99,7 @@ def et0_on(days: Floats, method: Method, site: Site, weather: Mapping[str, Float
     """The same for rows that stand on these days of the year."""
     low, high = (weather[name if name in weather else "temperature"] for name in EXTREMES)
     top, daylight = (each.astype(low.dtype)[:, None] for each in fao56.sun(site.latitude or 0, days))
-    if method.name == "hargreaves":
+    if method.name != "penman_monteith":
         return fao56.hargreaves(low, high, top)
     solar = solar_radiation(weather, top, daylight, coastal=conditions.coastal)
     vapour: Floats

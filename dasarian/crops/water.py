@@ -8,6 +8,8 @@ from dasarian.crops.fao56 import Amount
 
 # KP-01, Indonesia's irrigation design standard, counts this share of the rain on a paddy.
 PADDY_SHARE = 0.7
+# Standing water evaporates this many times ET0.
+OPEN_WATER = 1.1
 # Dependable rain is exceeded in four years of five.
 DEPENDABLE = 0.2
 
@@ -37,14 +39,17 @@ def preparation_rate(loss: Amount, days: int, water: float) -> Floats:
     return loss / -np.expm1(-loss * days / water)
 
 
-def soil_step(stored: Amount, rain: Amount, demand: Amount, capacity: float, depletion: float) -> tuple[Floats, Floats]:
+def soil_step(
+    stored: Amount, rain: Amount, demand: Amount, capacity: Amount, depletion: float, brim: float | None = None
+) -> tuple[Floats, Floats]:
     """One dasarian of the soil bucket: the water that the crop gets, and the water left.
 
-    Below (1 − depletion) of the capacity, the crop's uptake falls in proportion.
+    Below (1 − depletion) of the capacity, the crop's uptake falls in proportion. It overflows at `brim`, if that is
+    not the capacity.
     """
     available = stored + rain
-    used = np.minimum(demand * np.minimum(available / ((1 - depletion) * capacity), 1), available)
-    return used, np.minimum(available - used, capacity)
+    used = np.minimum(available * np.minimum(demand / ((1 - depletion) * capacity), 1), demand)
+    return used, np.minimum(available - used, brim or capacity)
 
 
 def intake(need: Floats, efficiency: float) -> Floats:

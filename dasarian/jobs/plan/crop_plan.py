@@ -6,141 +6,191 @@ from typing import Any
 import numpy as np
 
 from dasarian.classes.scales import Scale
-from dasarian.core import periods
-from dasarian.core.arrays import Floats
+from dasarian.core.arrays import Flags, Floats
 from dasarian.core.paths import sorted_quantiles
-from dasarian.core.steps import Step
-from dasarian.crops import water
-from dasarian.crops.balance import Calendar, Field, terms_at
-from dasarian.crops.choice import Option, best_planting, best_sequence, failure_of, runs_of
+from dasarian.crops.calendar import YEAR, Calendar
+from dasarian.crops.choice import GOOD_YIELD, ROWS, Option, best_planting, failure_of, runs_of
 from dasarian.crops.conditions import Conditions
+from dasarian.crops.field import Field
+from dasarian.crops.sequence import farming_year, in_window
 from dasarian.jobs.plan import advice
 from dasarian.jobs.plan.parts import (
     Chosen,
     CropPlan,
     CropSequence,
-    DasarianWater,
     DateSpan,
     Definition,
     Planting,
     Schedule,
     Spread,
+    Standing,
     Wrsi,
 )
+from dasarian.jobs.plan.schedule import rounded, water_by_dasarian
 
 WRSI = Scale(
     "failure",
     ("poor", "from", 50),
     ("mediocre", "from", 60),
-    ("average", "from", advice.AVERAGE),
+    ("average", "from", 80),
     ("good", "from", 95),
     ("very_good", "from", 99.5),
 )
 
 
-def crop_plan(field: Field, options: Sequence[Option], levels: Sequence[float], listed: int | None) -> CropPlan:
+def crop_plan(
+    field: Field,
+    options: Sequence[Option],
+    levels: Sequence[float],
+    *,
+    listed: int | None,
+    standing: Standing | None,
+    brief: bool,
+) -> CropPlan:
     """`listed` is the planting date whose schedule is wanted, if not the best."""
-    calendar, totals = options[0].calendar, options[0].balance
-    option, best, run = best_planting(options)
-    safe = np.any([each.safe for each in options], axis=0)
-    demands, met = _rounded(totals.demand.mean(axis=1)), _spreads(totals.satisfaction, levels)
-    failures = [each.failure.tolist() for each in options]
-    flooded, cold = calendar.crop.flooded, totals.too_cold.mean(axis=1).tolist()
-    plantings = tuple(
-        Planting(
-            **_dates(calendar, date),
-            demand=demands[date],
-            irrigation=irrigation,
-            wrsi=None if flooded else Wrsi(**vars(met[date]), label=WRSI.label(met[date].mean)),
-            rain_share=met[date] if flooded else None,
-            failure=failures[0][date],
-            shortfall=failures[1][date] if len(failures) > 1 else None,
-            too_cold=None if field.temperature is None else cold[date],
-            safe=bool(safe[date]),
-        )
-        for date, irrigation in enumerate(_spreads(totals.irrigation, levels))
-    )
-
-    def span(run: tuple[int, int]) -> DateSpan:
-        return DateSpan(first=plantings[run[0]].date, last=plantings[run[1]].date)
-
-    chosen, window, shown = _chosen(option, best), span(run) if run else None, best if listed is None else listed
+    rain_fed, calendar = options[0], options[0].calendar
+    option, best = best_planting(options)
+    chosen, shown = _chosen(option, best), best if listed is None else listed
+    windows = [_span(calendar, each.first, each.last, option.irrigated) for each in option.windows]
+    window = windows[0] if windows else None
+    following = windows[1] if len(windows) > 1 and option.windows[0].first == 0 and option.windows[0].last < YEAR - 1 else None
+    ways = {False: rain_fed.safe, True: options[-1].safe & ~rain_fed.safe}
+    safe_windows = sorted((span for way, safe in ways.items() for span in _seasons(calendar, safe, way)), key=_opening)
+    now = next((each for each in options if each.safe[0]), None)
+    open_now = now and _seasons(calendar, now.safe, now.irrigated)[0]
+    if window:
+        words = advice.for_crop(chosen, window, following, now and open_now and (_chosen(now, 0), open_now))
+    else:
+        seasons = _seasons(calendar, _unsuitable(rain_fed) <= field.conditions.risk, irrigated=True)
+        words = advice.for_no_date(chosen, field.conditions, seasons, _never_warm(option))
     return CropPlan(
         name=calendar.crop.name,
-        definition=Definition(**{name: each for name, each in vars(calendar.crop).items() if name != "schedule_from"}),
+        definition=Definition(**vars(calendar.crop)),
+        failing_yield=rain_fed.failing_yield,
         best=chosen if window else None,
         window=window,
-        safe_windows=tuple(map(span, runs_of(safe))),
+        next_window=following,
+        open_now=open_now,
+        safe_windows=tuple(safe_windows),
         least_risky=None if window else chosen,
-        advice=advice.for_crop(chosen, window, field.conditions, _never_warm(option)),
-        plantings=plantings,
-        schedule=Schedule(**_dates(calendar, shown), dasarians=_schedule(field, calendar, shown)),
+        advice=words,
+        plantings=() if brief else _plantings(field, options, levels),
+        schedule=Schedule(**dated(calendar, shown), dasarians=() if brief else water_by_dasarian(field, calendar, shown)),
+        standing=standing,
     )
 
 
-def crop_sequence(options: Sequence[Option], conditions: Conditions, levels: Sequence[float]) -> CropSequence:
-    if not (sequence := best_sequence(options, conditions)):
-        verdict = advice.for_no_sequence(conditions, all(map(_never_warm, options)))
-        return CropSequence(crops=(), failure=None, irrigation=None, advice=verdict)
-    plantings = tuple(_chosen(option, date) for option, date in sequence)
-    failure = float(failure_of(np.sum([option.claim[date] for option, date in sequence], axis=0), conditions))
-    given = np.sum([option.balance.irrigation[date] * option.irrigated for option, date in sequence], axis=0)
-    (irrigation,) = _spreads(given[None], levels)
-    verdict = advice.for_sequence(plantings, failure)
-    return CropSequence(crops=plantings, failure=failure, irrigation=irrigation, advice=verdict)
+def crop_sequence(
+    by_crop: Sequence[Sequence[Option]], levels: Sequence[float], middle: int, zone: str | None
+) -> CropSequence:
+    """`middle` is the date at the middle of the rains, and `zone` the site's by Oldeman."""
+    options = [option for ways in by_crop for option in ways]
+    conditions: Conditions = options[0].conditions
+    sequence, sooner = farming_year(options, conditions, middle)
+    plantings, until_then = (tuple(_chosen(*each) for each in dates) for dates in (sequence, sooner))
+    asked, grown = ([option.calendar.crop for option in some] for some in (options, [way for way, _ in sequence]))
+    notes = advice.beside_oldeman(zone, asked, grown, any(each.irrigated for each in plantings), conditions)
+    if not sequence:
+        words = advice.for_no_sequence(conditions, all(map(_never_warm, options)))
+        return CropSequence(crops=(), until_then=(), failure=None, irrigation=None, advice=words, notes=notes)
+    own = {ways[0].calendar.crop: best_planting(ways)[0] for ways in by_crop}
+    outside = [
+        chosen
+        for chosen, (option, date) in zip(plantings, sequence, strict=True)
+        if not in_window(own[option.calendar.crop], date)
+    ]
+    failure = float(failure_of(np.sum([option.claim[ROWS[date]] for option, date in sequence], axis=0), conditions))
+    given = np.sum([option.balance.irrigation[ROWS[date]] * option.irrigated for option, date in sequence], axis=0)
+    return CropSequence(
+        crops=plantings,
+        until_then=until_then,
+        failure=failure,
+        irrigation=spreads(given[None], levels)[0],
+        advice=advice.for_sequence(plantings, failure, until_then),
+        notes=(*advice.outside_windows(outside, len(plantings)), *notes),
+    )
+
+
+def _plantings(field: Field, options: Sequence[Option], levels: Sequence[float]) -> tuple[Planting, ...]:
+    rain_fed, watered = options[0], options[-1]
+    calendar, totals = rain_fed.calendar, rain_fed.balance
+    met, flooded = spreads(totals.satisfaction[:YEAR], levels), calendar.crop.flooded
+    nothing, measured = [None] * YEAR, field.warmth is not None and field.warmth.measured
+    irrigated = watered.safe & ~rain_fed.safe
+    usual = np.where(irrigated, watered.usual_yield, rain_fed.usual_yield)
+    columns: dict[str, Sequence[Any]] = {
+        "demand": rounded(totals.demand[:YEAR].mean(axis=1)),
+        "irrigation": spreads(totals.irrigation[:YEAR], levels),
+        "wrsi": nothing if flooded else [Wrsi(**vars(each), label=WRSI.label(each.mean)) for each in met],
+        "rain_share": met if flooded else nothing,
+        "establishment": _chances(totals.established),
+        "relative_yield": spreads(rain_fed.sorted_yields[:YEAR], levels, in_order=True),
+        "failure": rain_fed.failure.tolist(),
+        "shortfall": watered.failure.tolist() if watered.irrigated else nothing,
+        "too_cold": _chances(totals.too_cold) if measured else nothing,
+        "too_hot": _chances(totals.too_hot) if measured else nothing,
+        "unsuitable": _unsuitable(rain_fed).tolist(),
+        "safe": (rain_fed.safe | irrigated).tolist(),
+        "irrigated": irrigated.tolist(),
+        "reduced": ((rain_fed.safe | irrigated) & (usual < GOOD_YIELD)).tolist(),
+    }
+    return tuple(
+        Planting(**dated(calendar, date), **dict(zip(columns, row, strict=True)))
+        for date, row in zip(range(YEAR), zip(*columns.values(), strict=False), strict=False)
+    )
+
+
+def _chances(flags: Flags) -> list[float]:
+    chances: list[float] = (np.count_nonzero(flags, axis=1) / flags.shape[1]).tolist()
+    return chances
+
+
+def _unsuitable(option: Option) -> Floats:
+    """By date, the chance that it would fail with all the water that it wants."""
+    return np.array(_chances(option.unsuitable(option.balance)))[ROWS]
 
 
 def _never_warm(option: Option) -> bool:
-    return bool(option.balance.too_cold.mean(axis=1).min() > option.conditions.risk)
+    return min(_chances(option.balance.too_cold)) > option.conditions.risk
 
 
-def _rounded(values: Floats, decimals: int = 1) -> Any:
-    return values.astype(float).round(decimals).tolist()
+def _span(calendar: Calendar, first: int, last: int, irrigated: bool) -> DateSpan:
+    return DateSpan(first=calendar.dated[first][0], last=calendar.dated[last][0], irrigated=irrigated)
 
 
-def _spreads(values: Floats, levels: Sequence[float]) -> list[Spread]:
+def _opening(span: DateSpan) -> str:
+    return span.first
+
+
+def _seasons(calendar: Calendar, flags: Flags, irrigated: bool) -> list[DateSpan]:
+    """The runs that begin within a year, each followed to its end."""
+    runs = [(first, min(last, first + YEAR - 1)) for first, last in runs_of(flags) if first < YEAR]
+    return [_span(calendar, *run, irrigated) for run in runs]
+
+
+def spreads(values: Floats, levels: Sequence[float], *, in_order: bool = False) -> list[Spread]:
     """The mean and quantiles of each row."""
-    names, means = [str(level) for level in levels], _rounded(values.mean(axis=1))
-    rows = _rounded(sorted_quantiles(np.sort(values), levels))
+    names, means = [str(level) for level in levels], rounded(values.mean(axis=1))
+    rows = rounded(sorted_quantiles(values if in_order else np.sort(values), levels))
     return [
         Spread(mean=mean, quantiles=dict(zip(names, row, strict=True))) for mean, row in zip(means, rows, strict=True)
     ]
 
 
-def _dates(calendar: Calendar, date: int) -> dict[str, str]:
-    day = int(calendar.first_days[date])
-    planted = day + calendar.lead_in
-    days = {"date": day, "planted": planted, "harvest": planted + calendar.crop.days - 1}
-    return {name: periods.label(Step.DAY, each) for name, each in days.items()}
+def dated(calendar: Calendar, date: int) -> dict[str, str]:
+    return dict(zip(("date", "planted", "harvest"), calendar.dated[date], strict=True))
 
 
 def _chosen(option: Option, date: int) -> Chosen:
+    totals, row, usual = option.balance, ROWS[date], float(option.usual_yield[date])
     return Chosen(
         crop=option.calendar.crop.name,
-        **_dates(option.calendar, date),
+        **dated(option.calendar, date),
         irrigated=option.irrigated,
         failure=float(option.failure[date]),
-        irrigation=_rounded(option.balance.irrigation[date].mean()),
-        satisfaction=_rounded(option.balance.satisfaction[date].mean()),
+        irrigation=rounded(totals.mean_irrigation[row]),
+        satisfaction=rounded(totals.satisfaction[row].mean()),
+        establishment=1.0 if option.irrigated else float(totals.established[row].mean()),
+        usual_yield=round(usual, 1),
+        reduced=usual < GOOD_YIELD,
     )
-
-
-def _schedule(field: Field, calendar: Calendar, date: int) -> tuple[DasarianWater, ...]:
-    count, conditions = int(calendar.lengths[date]), field.conditions
-    terms, cell = terms_at(field, calendar, slice(count), date, slice(date, date + count)), (slice(count), date)
-    need, days = terms.need, calendar.days[cell]
-    design = sorted_quantiles(np.sort(need), [1 - conditions.risk])[:, 0]
-    columns = {
-        "start": periods.labels(Step.DASARIAN, calendar.start + date, count),
-        "days": days.astype(int).tolist(),
-        "kc": _rounded(calendar.kc_days[cell] / np.maximum(calendar.growing[cell], 1), 2),
-        "crop_use": _rounded(terms.crop_use.mean(axis=1)),
-        "preparation": _rounded((terms.preparation + np.zeros((count, 1))).mean(axis=1)),
-        "percolation": _rounded(calendar.percolation[cell]),
-        "layer_replacement": _rounded(calendar.replacement[cell]),
-        "effective_rain": _rounded(terms.effective_rain.mean(axis=1)),
-        "irrigation": _rounded(need.mean(axis=1)),
-        "irrigation_at_risk": _rounded(design),
-        "intake": _rounded(water.intake(design / days, conditions.efficiency), 2),
-    }
-    return tuple(DasarianWater(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True))

@@ -9,10 +9,11 @@ EXAMPLES: dict[str, Any] = {
         "model": "demo",
         "crops": [
             {"name": "maize", "stages": [15, 30, 35, 20]},
-            {"name": "mung bean", "kc": [0.4, 1.05, 0.35], "stages": [10, 20, 25, 10], "root_depth": 0.8},
+            {"name": "bean", "kc": [0.4, 1.05, 0.35], "stages": [10, 20, 25, 10], "root_depth": 0.8},
         ],
         "soil_capacity": 140,
     },
+    "Rain gauges, with ET0 estimated": {"model": "demo-network", "crops": ["jagung", "gogo rancah"]},
     "Rain gauges with their own ET0": {
         "model": "demo-network",
         "crops": ["maize"],

@@ -24,11 +24,25 @@ class CropIn(Request):
     flooded: bool | None = Field(None, description="Grown as a paddy.")
     value: Number | None = Field(None, description="What a harvest counts for in a sequence. Paddy 2, others 1.")
     min_temperature: Number | None = Field(None, description="°C. A dasarian with a lower mean fails the crop.")
+    best_temperature: list[Number] | None = Field(None, description="°C: the means between which it grows best.")
+    max_temperature: Number | None = Field(None, description="°C: the mean at which it gives nothing.")
+    heat_limit: Number | None = Field(None, description="°C. Hotter days, on average, in mid-season fail the crop.")
+    most_rain: Number | None = Field(None, description="mm before its late stage, past which the yield falls.")
+    cool_season: bool | None = Field(None, description="It yields less for each degree above its best range's start.")
+    ky: Number | None = Field(None, description="The share of the yield lost for each share of water that it lacks.")
+    dry_days: int | None = Field(None, description="For a flooded crop that is sown dry: the days until flooding.")
+
+    def traits(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in CropIn.model_fields}
+
+
+class PlannedCrop(CropIn):
+    planted: Moment | None = Field(None, description="The day that it was, or will be, sown or transplanted.")
     schedule_from: Moment | None = Field(None, description="The planting date to list by dasarian. Default: the best.")
 
 
 CropItem = Annotated[
-    Annotated[Name, Tag("<name>")] | Annotated[CropIn, Tag("<crop>")],
+    Annotated[Name, Tag("<name>")] | Annotated[PlannedCrop, Tag("<crop>")],
     Discriminator(lambda item: "<crop>" if isinstance(item, dict | CropIn) else "<name>"),
 ]
 
@@ -45,9 +59,11 @@ MonthlyEt0 = Annotated[
     Discriminator(lambda item: "<by site>" if isinstance(item, dict) else "<all>"),
 ]
 _CROP_HELP = (
-    "paddy, paddy-long, maize, soybean, groundnut, wheat or cotton. Edit one as maize:stages=15,30,35,20, or define "
-    "one as bean:kc=0.4,1.05,0.35:stages=10,20,25,10. Default: paddy, maize and soybean."
+    f"{', '.join(CROPS)}, or an Indonesian name. Edit one as maize:stages=15,30,35,20, date one as "
+    "maize:planted=2026-12-05, or define one as bean:kc=0.4,1.05,0.35:stages=10,20,25,10. "
+    "Default: paddy, maize and soybean."
 )
+_TEXTS = ("name", "base", "flooded", "cool_season", "planted", "schedule_from")
 
 
 def _crop(text: str) -> dict[str, Any]:
@@ -55,23 +71,18 @@ def _crop(text: str) -> dict[str, Any]:
     name, *edits = text.split(":")
     crop: dict[str, Any] = {"name": name}
     for field, _, value in (edit.partition("=") for edit in edits):
-        if field in ("kc", "stages"):
+        if field not in PlannedCrop.model_fields:
+            raise InputError("field.unknown_trait", name=field, allowed=PlannedCrop.model_fields)
+        if field in ("kc", "stages", "best_temperature"):
             crop[field] = numbers(value, int if field == "stages" else float)
-        elif field in ("root_depth", "depletion", "value", "min_temperature"):
-            crop[field] = number(value)
-        elif field not in CropIn.model_fields:
-            raise InputError("field.unknown_trait", name=field, allowed=CropIn.model_fields)
         else:
-            crop[field] = value
+            crop[field] = value if field in _TEXTS else number(value)
     return crop
 
 
-class PlanRequest(Conditions, ForecastRequest):
-    """The body of /forecast. `horizon`, `samples`, `totals` and `thresholds` change only a bulletin."""
+class FieldRequest(Conditions):
+    """What every job that works out a crop's water is told of the field."""
 
-    crops: Annotated[
-        list[CropItem], Flag("--crop", "NAME", _CROP_HELP, lambda texts: list(map(_crop, texts)), repeated=True)
-    ] = Field(list(DEFAULT_CROPS), max_length=MAX_CROPS, description=f"Known crops: {', '.join(CROPS)}.")
     et0: Annotated[
         MonthlyEt0 | None, Flag(metavar="MM,MM,...", help="Your own ET0 a day, for 12 months.", parse=numbers)
     ] = Field(
@@ -84,3 +95,15 @@ class PlanRequest(Conditions, ForecastRequest):
 
     def et0_of(self, site: str) -> list[float] | None:
         return self.et0.get(site) if isinstance(self.et0, dict) else self.et0
+
+
+class PlanRequest(FieldRequest, ForecastRequest):
+    """The body of /forecast. `horizon`, `samples`, `totals` and `thresholds` change only a bulletin.
+
+    Without `start`, the plan begins today.
+    """
+
+    crops: Annotated[
+        list[CropItem], Flag("--crop", "NAME", _CROP_HELP, lambda texts: list(map(_crop, texts)), repeated=True)
+    ] = Field(list(DEFAULT_CROPS), max_length=MAX_CROPS, description=f"Known crops: {', '.join(CROPS)}.")
+    brief: bool = Field(False, description="Leave each crop's `plantings` and schedule empty, for many sites.")

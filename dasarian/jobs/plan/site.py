@@ -1,99 +1,133 @@
 """One site's plan, from its forecasts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from dasarian.classes.normals import Normal, joined_without_gaps
+from dasarian.classes import oldeman
+from dasarian.classes.normals import Normal
 from dasarian.core import periods
-from dasarian.core.arrays import Floats, read_only
-from dasarian.core.paths import Forecast, sorted_quantiles
+from dasarian.core.aggregation import aggregate
+from dasarian.core.arrays import read_only
+from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
+from dasarian.core.paths import sorted_quantiles
 from dasarian.core.series import Series, Site
 from dasarian.core.steps import Step
 from dasarian.core.totals import FEWEST_NORMAL_YEARS
-from dasarian.core.variables import EXTREMES
 from dasarian.crops import water
-from dasarian.crops.balance import DATES, SPIN_UP, Calendar, Field, balance
-from dasarian.crops.choice import options_of
-from dasarian.crops.conditions import Conditions
-from dasarian.crops.reference import Method, reference_et
-from dasarian.daily import months
+from dasarian.crops.balance import balance
+from dasarian.crops.calendar import YEAR, Calendar
+from dasarian.crops.catalog import CROPS, Crop, crop_from
+from dasarian.crops.choice import COMPUTED, options_of
+from dasarian.crops.field import Field
+from dasarian.crops.reference import Method
+from dasarian.crops.sequence import middle_of_rains
 from dasarian.jobs.forecaster import Ensemble
 from dasarian.jobs.plan.crop_plan import crop_plan, crop_sequence
 from dasarian.jobs.plan.parts import Evapotranspiration, Rain, RecordedRain, SitePlan, Statement
+from dasarian.jobs.plan.request import PlannedCrop, PlanRequest
+from dasarian.jobs.plan.standing import standing_crop
+from dasarian.jobs.plan.weather import Weather
 from dasarian.jobs.skill import StatedSkill
 
 
+class Wanted(NamedTuple):
+    crop: Crop
+    listed: int | None  # the planting date whose schedule is wanted
+    planted: int | None  # a day
+
+
+def crops_wanted(request: PlanRequest, start: int) -> list[Wanted]:
+    """The request's crops, checked, for a plan from the dasarian `start`."""
+    if not request.crops:
+        raise InputError("field.no_crop", "crops", crops=CROPS)
+    wanted: dict[str, Wanted] = {}
+    for position, each in enumerate(request.crops):
+        given, field = PlannedCrop(name=each) if isinstance(each, str) else each, f"crops[{position}]"
+        if (crop := crop_from(given.traits(), field)).name in wanted:
+            raise InputError("field.crop_twice", field, name=crop.name)
+        listed = planted = None
+        if given.schedule_from is not None:
+            listed = _dated(given.schedule_from, Step.DASARIAN, start, 0, f"{field}.schedule_from") - start
+        if given.planted is not None:
+            planted = _dated(given.planted, Step.DAY, start, crop.days - 1, f"{field}.planted")
+        wanted[crop.name] = Wanted(crop, listed, planted)
+    return list(wanted.values())
+
+
+def _dated(text: str, step: Step, start: int, earlier: int, field: str) -> int:
+    """A period within a year of the dasarian `start`, or up to `earlier` periods before it."""
+    first, stop = (periods.containing(Step.DASARIAN, each, step) for each in (start, start + YEAR))
+    if not first - earlier <= (period := periods.parse_period(step, text, field)) < stop:
+        ends = {"first": periods.label(step, first - earlier), "last": periods.label(step, stop - 1)}
+        raise InputError("field.not_standing" if earlier else "field.not_a_planting_date", field, **ends)
+    return period
+
+
 def plan_site(
-    site: Site,
-    found: Mapping[str, Ensemble],
-    method: Method,
-    calendars: Mapping[Calendar, int | None],
-    conditions: Conditions,
-    levels: Sequence[float],
-    skill: StatedSkill | None,
+    site: Site, found: Mapping[str, Ensemble], request: PlanRequest, start: int, skill: StatedSkill | None = None
 ) -> SitePlan:
-    """`calendars` gives, for each crop, the date whose schedule is wanted."""
-    record = found["rain"].history
-    pairs = {name: (each.history, each.forecast) for name, each in found.items()}
-    if record.step is Step.MONTH:
-        pairs = {name: months.by_dasarian(*pair) for name, pair in pairs.items()}
-    forecasts = {name: forecast for name, (_, forecast) in pairs.items()}
-    field = _field(site, pairs["rain"][0], forecasts, method, conditions)
+    """From the dasarian `start`, with the crops and conditions of `request`, which may be this site's own.
+
+    `found` holds rain, and is forecast for `horizon_for` its step. Raises CannotFitError if ET0 cannot be had.
+    """
+    wanted, weather, record = crops_wanted(request, start), Weather(site, found, request), found["rain"].history
+    conditions, levels = weather.conditions, request.levels
+    calendars = [Calendar.of(each.crop, conditions, start, COMPUTED) for each in wanted]
+    field = weather.field(start, COMPUTED, max(calendar.reach for calendar in calendars))
     options = [options_of(calendar, balance(field, calendar), conditions) for calendar in calendars]
+    crops = []
+    for ways, (_, listed, planted) in zip(options, wanted, strict=True):
+        standing = None if planted is None else standing_crop(weather, ways, planted, levels)
+        crops.append(crop_plan(field, ways, levels, listed=listed, standing=standing, brief=request.brief))
     return SitePlan(
         site=site.name,
         last_observation=None if record.last_observed is None else periods.label(record.step, record.last_observed),
         skill=skill,
-        et0=_evapotranspiration(field, method),
-        rain=_rain(field, forecasts["rain"], record),
-        crops=tuple(crop_plan(field, ways, levels, calendars[ways[0].calendar]) for ways in options),
-        sequence=crop_sequence([option for ways in options for option in ways], conditions, levels),
+        et0=evapotranspiration(field, weather.method),
+        rain=_rain(field, record),
+        crops=tuple(crops),
+        sequence=crop_sequence(options, levels, (middle_of_rains(weather.usual_rain) - start) % YEAR, _zone(record)),
+        notes=unchecked(field),
         _place=site,
     )
 
 
-def _field(site: Site, record: Series, found: Mapping[str, Forecast], method: Method, conditions: Conditions) -> Field:
-    """Single precision halves the time of the balance, and is good to a thousandth of a mm."""
-    forecast = found["rain"]
-    start, stop = forecast.start, forecast.end
-    weather = {name: found[name].paths.T.astype(np.float32, order="C") for name in method.inputs}
-    et0 = reference_et(method, site, np.arange(start, stop), weather, conditions).astype(np.float32)
-    rain = joined_without_gaps(record, forecast, start - SPIN_UP, stop)
-    rain = np.nan_to_num(rain.T.astype(np.float32, order="C"), copy=False)
-    return Field(start, rain[SPIN_UP:], et0, rain[:SPIN_UP], conditions, _temperature(found))
+def unchecked(field: Field) -> tuple[Statement, ...]:
+    if field.warmth and field.warmth.measured:
+        return ()
+    return (Statement.of(Message("planting.season_estimated" if field.warmth else "planting.no_temperatures")),)
 
 
-def _temperature(found: Mapping[str, Forecast]) -> Floats | None:
-    """(dasarian, path) means, if the site has any."""
-    for names in (EXTREMES, ("temperature",)):
-        if found.keys() >= set(names):
-            return np.mean([found[name].paths for name in names], axis=0).T
-    return None
-
-
-def _evapotranspiration(field: Field, method: Method) -> Evapotranspiration:
-    rates = field.et0[:DATES].mean(axis=1, dtype=float)
+def evapotranspiration(field: Field, method: Method) -> Evapotranspiration:
+    rates = field.et0[:YEAR].mean(axis=1, dtype=float)
     return Evapotranspiration(
         method=method.name,
         inputs=method.inputs,
         assumed=tuple(map(Statement.of, method.assumed)),
         mean=read_only(rates.round(2)),
-        total=round(float(rates @ periods.days_in(Step.DASARIAN, field.start + np.arange(DATES))), 1),
+        total=round(float(rates @ periods.days_in(Step.DASARIAN, field.start + np.arange(YEAR))), 1),
     )
 
 
-def _rain(field: Field, forecast: Forecast, record: Series) -> Rain:
-    normal, places = Normal.of(record), (field.start + np.arange(DATES)) % 36
-    dependable = forecast.quantiles([water.DEPENDABLE])[0, :DATES]
-    totals = np.sort(forecast.paths[:, :DATES].sum(axis=1))
+def _zone(record: Series) -> str | None:
+    normal = Normal.of(aggregate(record, Step.MONTH))
+    return oldeman.zone(normal.means) if normal.counts.all() else None
+
+
+def _rain(field: Field, record: Series) -> Rain:
+    normal, places = Normal.of(record), (field.start + np.arange(YEAR)) % YEAR
+    dependable = field.dependable(flooded=True).rain[:YEAR, 0]
+    totals = np.sort(field.rain[:YEAR].sum(axis=0, dtype=float))
     recorded = None
     if record.step is Step.DASARIAN and normal.counts.min() >= FEWEST_NORMAL_YEARS:
         usual = water.recorded_dependable_rain(normal.grid)[places]
         recorded = RecordedRain(dependable=read_only(usual.round(1)), years=normal.years)
     return Rain(
-        mean=read_only(forecast.mean()[:DATES].round(1)),
-        effective=read_only(field.effective_rain[:DATES].mean(axis=1, dtype=float).round(1)),
+        mean=read_only(field.rain[:YEAR].mean(axis=1, dtype=float).round(1)),
+        effective=read_only(field.effective_rain[:YEAR].mean(axis=1, dtype=float).round(1)),
         dependable=read_only(dependable.round(1)),
         paddy_effective=read_only((water.PADDY_SHARE * dependable).round(1)),
         total=round(float(totals.mean()), 1),

@@ -1,0 +1,162 @@
+"""The best sequence of crops for a farming year.
+
+It fails on a path if one of its crops does, or if its irrigated ones together need more than the supply.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise, product
+
+import numpy as np
+
+from dasarian.core.arrays import Floats, Ints
+from dasarian.crops.calendar import YEAR
+from dasarian.crops.catalog import Crop
+from dasarian.crops.choice import EARLY_MARGIN, GOOD_YIELD, ROWS, Option, failure_of
+from dasarian.crops.conditions import Conditions
+
+MOST_IN_SEQUENCE = 3
+# For each order of crops, the chance of failure is worked out for this many of the best sets of dates.
+SHORTLIST = 256
+# A crop counts for this share when it breaks the usual order: a dryland crop that follows itself and so misses a
+# rotation, or a paddy that follows a dryland crop and so is puddled anew when water is scarcest.
+OUT_OF_TURN = 0.8
+# This many dasarians before the middle of the rains, or fewer, the farming year may have begun.
+_UNDER_WAY = 8
+
+Plantings = list[tuple[Option, int]]
+
+
+def middle_of_rains(usual_rain: Floats) -> int:
+    """The index that a year of rain is centred on, as on a circle."""
+    turn = np.angle(usual_rain @ np.exp(2j * np.pi * np.arange(YEAR) / YEAR)) / (2 * np.pi)
+    return round(YEAR * float(turn)) % YEAR
+
+
+def farming_year(options: Sequence[Option], conditions: Conditions, middle: int) -> tuple[Plantings, Plantings]:
+    """The next whole farming year, and the end of the same pattern that can be grown until then.
+
+    A farming year's first crop is the first to be harvested after the `middle` of the rains, given as a date.
+    """
+    later = middle + YEAR * (middle <= _UNDER_WAY)
+    if not (pattern := best_sequence(options, conditions, range(later + 1, later + YEAR + 1))):
+        return best_sequence(options, conditions, range(later + 1)), []
+    crops = tuple(option.calendar.crop for option, _ in pattern)
+    if (sooner := best_sequence(options, conditions, range(later + 1), [crops])) and in_window(*sooner[0]):
+        return sooner, []
+    ends = [crops[first:] for first in range(len(crops))]
+    return pattern, best_sequence(options, conditions, range(pattern[0][1] + 1), ends)
+
+
+def in_window(option: Option, date: int) -> bool:
+    return any(window.first <= date <= window.last for window in option.windows)
+
+
+def worth(option: Option) -> Floats:
+    """By date. The crop's own best dates get back what they gave up to be early, so that the two advices agree."""
+    merit = option.merit.copy()
+    merit[[window.best for window in option.windows]] += EARLY_MARGIN[option.irrigated]
+    return option.calendar.crop.value * merit
+
+
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    """An option's dates that a sequence may use."""
+
+    option: Option
+    dates: Ints
+    worth: Floats
+
+    @cached_property
+    def crop(self) -> Crop:
+        return self.option.calendar.crop
+
+    @cached_property
+    def bounds(self) -> tuple[float, float, int]:
+        """The most worth, the least claim and the fewest dasarians of any date."""
+        lengths = self.option.calendar.lengths[self.dates]
+        return float(self.worth[self.dates].max()), float(self.option.least_claim[self.dates].min()), int(lengths.min())
+
+
+def best_sequence(
+    options: Sequence[Option], conditions: Conditions, freed: range, only: Sequence[tuple[Crop, ...]] | None = None
+) -> Plantings:
+    """The plantings, in order and within a year, that are safe together and whose worth adds up to the most.
+
+    Each leaves the field free by a date in `freed`. One crop need only be safe; of several, each must be a good bet.
+    `only` lists the orders of crops to try.
+    """
+    best: Plantings = []
+    to_beat, good = -np.inf, []
+    for option in options:
+        if only and not any(option.calendar.crop in order for order in only):
+            continue
+        ends, worths = np.arange(len(ROWS)) + option.calendar.lengths[: len(ROWS)], worth(option)
+        usable = option.safe & (ends >= freed.start) & (ends < freed.stop)
+        alone = np.where(usable, worths, -np.inf)
+        if alone.max() > to_beat and (not only or (option.calendar.crop,) in only):
+            to_beat, best = alone.max(), [(option, int(alone.argmax()))]
+        if len(dates := np.flatnonzero(usable & (option.usual_yield >= GOOD_YIELD))):
+            good.append(_Candidate(option, dates, worths))
+    orders = [
+        (sum(share * each.bounds[0] for each, share in zip(order, _shares(order), strict=True)), order)
+        for order in _orders(good, only)
+        if sum(each.bounds[2] for each in order) <= min(freed.stop, YEAR)
+        and sum(each.bounds[1] for each in order) <= conditions.water_supply
+    ]
+    for bound, order in sorted(orders, key=lambda pair: -pair[0]):
+        if bound <= to_beat:
+            break
+        if found := _best_dates(order, to_beat, conditions):
+            to_beat, best = found[0], [(each.option, date) for each, date in zip(order, found[1], strict=True)]
+    return best
+
+
+def _orders(
+    candidates: Sequence[_Candidate], only: Sequence[tuple[Crop, ...]] | None
+) -> Iterator[tuple[_Candidate, ...]]:
+    """Of several crops. A year has one cool season."""
+    if only:
+        for crops in (order for order in only if len(order) > 1):
+            yield from product(*([each for each in candidates if each.crop is crop] for crop in crops))
+        return
+    for count in range(2, MOST_IN_SEQUENCE + 1):
+        orders = product(candidates, repeat=count)
+        yield from (order for order in orders if sum(each.crop.cool_season for each in order) < 2)
+
+
+def _shares(order: Sequence[_Candidate]) -> list[float]:
+    crops = [each.crop for each in order]
+    return [1, *(OUT_OF_TURN if not before.flooded and (crop is before or crop.flooded) else 1 for before, crop in pairwise(crops))]
+
+
+def _best_dates(order: Sequence[_Candidate], to_beat: float, conditions: Conditions) -> tuple[float, list[int]] | None:
+    dates = _fitting_dates(order)
+    if not len(dates[0]):
+        return None
+    total = np.dot(_shares(order), [each.worth[row] for each, row in zip(order, dates, strict=True)])
+    least = sum(each.option.least_claim[row] for each, row in zip(order, dates, strict=True))
+    hopeful = np.flatnonzero((total > to_beat) & (least <= conditions.water_supply))
+    if not len(hopeful):
+        return None
+    hopeful = hopeful[np.argsort(-total[hopeful], kind="stable")[:SHORTLIST]]
+    # The first few are usually enough.
+    for tried in (hopeful[:16], hopeful[16:]):
+        claims = order[0].option.claim[ROWS[dates[0][tried]]]
+        for each, row in zip(order[1:], dates[1:], strict=True):
+            claims += each.option.claim[ROWS[row[tried]]]
+        if len(safe := tried[failure_of(claims, conditions) <= conditions.risk]):
+            return float(total[safe[0]]), [int(row[safe[0]]) for row in dates]
+    return None
+
+
+def _fitting_dates(order: Sequence[_Candidate]) -> list[Ints]:
+    """For each crop, its date in every set of dates at which each is harvested before the next is planted."""
+    dates = [order[0].dates]
+    for before, each in pairwise(order):
+        free = dates[-1] + before.option.calendar.lengths[dates[-1]]
+        ends = each.dates + each.option.calendar.lengths[each.dates]
+        kept, added = np.nonzero((each.dates >= free[:, None]) & (ends <= dates[0][:, None] + YEAR))
+        dates = [*(row[kept] for row in dates), each.dates[added]]
+    return dates

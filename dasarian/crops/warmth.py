@@ -1,0 +1,70 @@
+"""What temperature does to a crop: cold and heat that fail it, and a season that suits it more or less."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dasarian.core.arrays import Flags, Floats
+from dasarian.crops.calendar import Calendar
+
+# The share of its yield that a cool-season crop loses for each °C above the start of its best range.
+_HURRIED = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Warmth:
+    """(dasarian, path) in °C. An estimate has one path and no `high`, and may be off by the `doubt` either way."""
+
+    mean: Floats
+    high: Floats | None = None
+    doubt: tuple[float, float] = (0, 0)
+
+    @property
+    def measured(self) -> bool:
+        return self.high is not None
+
+
+def too_cold(warmth: Warmth, calendar: Calendar) -> Flags:
+    """(date, path). Winter asks for the least water, so a plan that ignored cold would sow in it."""
+    return _meets(calendar.tender, warmth.mean < calendar.crop.min_temperature)
+
+
+def too_hot(high: Floats, calendar: Calendar) -> Flags:
+    """(date, path): heat while it flowers."""
+    return _meets(calendar.flowering, high > (calendar.crop.heat_limit or np.inf))
+
+
+def _meets(days: Floats, flagged: Flags) -> Flags:
+    flagged = flagged[: days.shape[1]]
+    return days @ flagged.astype(days.dtype) > 0 if flagged.any() else np.zeros((len(days), 1), dtype=bool)
+
+
+def suitability(warmth: Warmth, calendar: Calendar) -> Floats:
+    """(date, path): the share of a full yield that the season's temperature allows.
+
+    An estimate is moved, within its doubt and no further than helps, to where it suits the crop's best season.
+    It can then rank the seasons, and rules a crop out only where that is plain.
+    """
+    mean = warmth.mean[: calendar.reach]
+    if warmth.measured:
+        return _suitability(calendar, mean)
+    shifts = np.array(sorted(np.arange(warmth.doubt[0], warmth.doubt[1] + 0.1, 0.5), key=abs), dtype=mean.dtype)
+    scores = _suitability(calendar, mean + shifts)
+    peaks = scores.max(axis=0)
+    return scores[:, [np.argmax(peaks >= peaks.max() - 0.05)]]
+
+
+def _suitability(calendar: Calendar, mean: Floats) -> Floats:
+    """Straight slopes from the best range to the limits. Each hot dasarian costs yield, but only a cool season does."""
+    crop = calendar.crop
+    weights = calendar.tender / sum(crop.stages[:3])
+    share = np.ones((len(weights), mean.shape[1]), dtype=weights.dtype)
+    if crop.best_temperature:
+        low, high = crop.best_temperature
+        if crop.min_temperature < low > mean.min():
+            share *= ((weights @ mean - crop.min_temperature) / (low - crop.min_temperature)).clip(0, 1)
+        if crop.max_temperature is not None and mean.max() > high:
+            share *= weights @ ((crop.max_temperature - mean) / (crop.max_temperature - high)).clip(0, 1)
+        if crop.cool_season:
+            share *= 1 - _HURRIED / crop.days * calendar.standing @ np.maximum(mean - low, 0)
+    return share

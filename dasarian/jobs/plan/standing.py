@@ -1,0 +1,49 @@
+"""A crop whose planting day is known: its risk and its remaining water, from the weather so far and the paths."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dasarian.core import periods
+from dasarian.core.steps import Step
+from dasarian.crops.balance import balance
+from dasarian.crops.calendar import Calendar, lead_in
+from dasarian.crops.choice import Option, failure_of
+from dasarian.jobs.plan import advice
+from dasarian.jobs.plan.crop_plan import dated, spreads
+from dasarian.jobs.plan.parts import Standing
+from dasarian.jobs.plan.schedule import rounded
+from dasarian.jobs.plan.weather import Weather
+
+# A sown crop that its grower still speaks of after this many days has come up.
+_SURE_DAYS = 20
+
+
+def standing_crop(weather: Weather, options: Sequence[Option], planted: int, levels: Sequence[float]) -> Standing:
+    """`planted` is a day. `options` are the crop's in the plan, whose idea of a failed harvest holds here too."""
+    crop, start, conditions = options[0].calendar.crop, options[0].calendar.start, weather.conditions
+    taken = planted - lead_in(crop, conditions)
+    first = periods.containing(Step.DAY, taken, Step.DASARIAN)
+    calendar = Calendar.of(crop, conditions, first, 1, taken - periods.containing(Step.DASARIAN, first, Step.DAY))
+    totals = balance(weather.field(first, 1, calendar.reach), calendar, since=max(start - first, 0))
+    if options[0].calendar.first_days[0] - planted >= (0 if crop.transplanted else _SURE_DAYS):
+        totals = replace(totals, established=np.ones_like(totals.established))
+    spare = np.maximum(totals.stored - (1 - crop.depletion) * conditions.soil_capacity * crop.root_depth, 0)
+    spare = spare * (first < start)
+    totals = replace(totals, irrigation=np.maximum(totals.irrigation - spare, 0))
+    failure, *shortfall = (float(failure_of(option.claim_of(totals), conditions)[0]) for option in options)
+    yields, dates = totals.yields(irrigated=False), dated(calendar, 0)
+    (irrigation,) = spreads(totals.irrigation, levels)
+    unseen = int(np.isnan(weather.record.between(first, start)).sum()) if first < start else 0
+    return Standing(
+        **dates,
+        establishment=float(totals.established.mean()),
+        relative_yield=spreads(yields, levels)[0],
+        failure=failure,
+        shortfall=shortfall[0] if shortfall else None,
+        demand=rounded(totals.demand.mean()),
+        soil_water=rounded(spare.mean()),
+        irrigation=irrigation,
+        advice=advice.for_standing(crop.name, dates, failure, float(np.median(yields)), irrigation.mean, unseen),
+    )
