@@ -7,23 +7,27 @@ from typer import Option
 
 from dasarian.cli.forecast_table import age_of, print_heading
 from dasarian.cli.printing import figure, percent, print_table, printable
-from dasarian.jobs.plan.parts import CropPlan, SitePlan
+from dasarian.jobs.plan.parts import CropPlan, Planting, SitePlan
 from dasarian.jobs.plan.result import PlanResult
 
 # A schedule's columns, with their titles and decimals.
 _SCHEDULE = {
     "days": ("days", 0),
     "kc": ("Kc", 2),
-    "crop_use": ("crop use", 0),
-    "preparation": ("preparation", 0),
-    "percolation": ("percolation", 0),
-    "layer_replacement": ("layer", 0),
-    "effective_rain": ("effective rain", 0),
-    "irrigation": ("irrigation", 0),
+    "crop_use": ("crop use", 1),
+    "preparation": ("preparation", 1),
+    "percolation": ("percolation", 1),
+    "layer_replacement": ("layer", 1),
+    "demand": ("demand", 1),
+    "effective_rain": ("from rain", 1),
+    "irrigation": ("irrigation", 1),
     "irrigation_at_risk": ("at risk", 0),
     "intake": ("l/s/ha", 2),
+    "dependable_rain": ("Re", 1),
+    "net_field_requirement": ("NFR", 2),
+    "diversion_requirement": ("DR", 2),
 }
-_PADDY_ONLY = ("preparation", "percolation", "layer_replacement")
+_PADDY_ONLY = ("preparation", "percolation", "layer_replacement", "demand")
 
 
 def print_plan(
@@ -37,16 +41,24 @@ def print_plan(
             print(f"Rain: {printable(site.skill.summary)}")
         print(f"The year's rain: {rain.total:.0f} mm expected, {rain.dependable_total:.0f} mm dependable (R80).")
         source = f"by {et0.method} from {', '.join(et0.inputs)}" if et0.inputs else "as given"
+        source = "estimated" if et0.method == "estimated" else source
         print(f"The year's ET0: {et0.total:.0f} mm, {source}.", *(printable(each.text) for each in et0.assumed))
         print()
-        for advice in (*(crop.advice for crop in site.crops), site.sequence.advice):
+        standing = (crop.standing.advice for crop in site.crops if crop.standing)
+        for advice in (*standing, *(crop.advice for crop in site.crops), site.sequence.advice):
             print(printable(advice.text))
-        print("\nBy starting date: the chance of failure on rain alone (* is safe) and the mean irrigation need in mm.")
+        for note in (*site.sequence.notes, *site.notes):
+            print(printable(note.text))
+        if result.request.brief:
+            continue
+        print("\nBy starting date: the chance of failure on rain alone, and the mean irrigation need in mm.")
+        print("* is safe on rain alone, i is safe only if irrigated, and - gives a reduced harvest.")
         _print_dates(result.dates, site)
         for crop in site.crops:
             if details:
                 _print_plantings(crop)
             _print_schedule(crop)
+        print("\nAs in KP-01, Re is dependable rain, NFR the net field requirement in mm a day, and DR l/s/ha.")
 
 
 def _print_dates(dates: Sequence[str], site: SitePlan) -> None:
@@ -57,16 +69,20 @@ def _print_dates(dates: Sequence[str], site: SitePlan) -> None:
         row = [date, figure(site.rain.mean[place], 0), figure(site.rain.dependable[place], 0)]
         row.append(figure(site.et0.mean[place], 1))
         for planting in (crop.plantings[place] for crop in site.crops):
-            row.append(percent(planting.failure) + ("*" if planting.safe else " "))
+            row.append(percent(planting.failure) + _marks(planting))
             row.append(figure(planting.irrigation.mean, 0))
         rows.append(row)
     print_table(header, rows)
 
 
+def _marks(planting: Planting) -> str:
+    return ("i" if planting.irrigated else "*" if planting.safe else " ") + ("-" if planting.reduced else " ")
+
+
 def _print_plantings(crop: CropPlan) -> None:
     index = "rain_share" if crop.definition.flooded else "wrsi"
     levels = [f"{100 * float(level):g} %" for level in crop.plantings[0].irrigation.quantiles]
-    print(f"\n{printable(crop.name)}, by starting date")
+    print(f"\n{printable(crop.name)}, by starting date. It fails under {crop.failing_yield:.0f} % of a full yield.")
     header = ["date", "harvest", "irrigation", *levels, "WRSI" if index == "wrsi" else "rain share", *levels]
     rows = (
         [
@@ -74,15 +90,14 @@ def _print_plantings(crop: CropPlan) -> None:
             each.harvest,
             *(
                 figure(value, 0)
-                for spread in (each.irrigation, getattr(each, index))
+                for spread in (each.irrigation, getattr(each, index), each.relative_yield)
                 for value in (spread.mean, *spread.quantiles.values())
             ),
-            percent(each.failure),
-            percent(each.shortfall),
+            *map(percent, (each.establishment, each.unsuitable, each.failure, each.shortfall)),
         ]
         for each in crop.plantings
     )
-    print_table([*header, "failure", "shortfall"], rows, text_columns=2)
+    print_table([*header, "yield", *levels, "establishes", "unsuitable", "failure", "shortfall"], rows, text_columns=2)
 
 
 def _print_schedule(crop: CropPlan) -> None:

@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from dasarian.core.arrays import Flags, Floats
+from dasarian.core.arrays import Flags, Floats, Ints
 from dasarian.crops import warmth, water
 from dasarian.crops.calendar import Calendar
 from dasarian.crops.field import Field
 
 # mm of rain that a paddy's bunds hold above the soil.
 BUNDS = 100.0
-Index = Any  # whatever numpy takes for one axis
+Index = int | slice | Ints
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,8 @@ class Terms:
 
 def terms_at(field: Field, calendar: Calendar, ages: Index, dates: Index, leads: Index) -> Terms:
     """`ages` and `dates` pick cells of the calendar's tables, and `leads` are the dasarians that those fall in."""
-    cell, conditions = (ages, dates, None), field.conditions
+    cell: tuple[Index, Index, None] = (ages, dates, None)
+    conditions = field.conditions
     crop_use = field.et0[leads] * calendar.kc_days[cell]
     if not calendar.crop.flooded:
         return Terms(crop_use, crop_use, 0.0, field.effective_rain[leads] * calendar.share[cell])

@@ -94,7 +94,9 @@ CropGiven = str | Mapping[str, Any]
 def crop_from(given: CropGiven, field: str) -> Crop:
     """From a name, or a mapping of a `Crop`'s fields that edits the crop named by `base` or `name`."""
     stated = {"name": given} if isinstance(given, str) else given
-    edits = {name: tuple(each) if isinstance(each, list) else each for name, each in stated.items() if each is not None}
+    edits: dict[str, Any] = {
+        name: tuple(each) if isinstance(each, list) else each for name, each in stated.items() if each is not None
+    }
     base = str(edits.pop("base", edits["name"]))
     if known := _BY_NAME.get("-".join(base.casefold().replace("_", " ").split())):
         crop = replace(known, **_kept_in_step(known, edits) | edits)

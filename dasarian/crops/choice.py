@@ -163,7 +163,9 @@ def best_planting(options: Sequence[Option]) -> tuple[Option, int]:
         return option, option.windows[0].best
     # Among equal risks, a date that water could save comes before one of the wrong season.
     totals = options[0].balance
-    tie_break = 1e-5 * totals.yields(irrigated=True)[:YEAR].mean(axis=1) + 1e-7 * totals.satisfaction[:YEAR].mean(axis=1)
+    tie_break = 1e-5 * totals.yields(irrigated=True)[:YEAR].mean(axis=1) + 1e-7 * totals.satisfaction[:YEAR].mean(
+        axis=1
+    )
     risks = np.array([each.failure[:YEAR] - tie_break for each in options])
     way, date = divmod(int(risks.argmin()), YEAR)
     return options[way], date

@@ -66,7 +66,12 @@ def _wind_height(site: Site, conditions: Conditions) -> float:
 
 
 def reference_et(
-    method: Method, site: Site, dasarians: Ints, weather: Mapping[str, Floats], conditions: Conditions, usual_rain: Floats | None = None
+    method: Method,
+    site: Site,
+    dasarians: Ints,
+    weather: Mapping[str, Floats],
+    conditions: Conditions,
+    usual_rain: Floats | None = None,
 ) -> Floats:
     """(dasarian, path) ET0 in mm a day, from the method's inputs in that shape. Given values are one path.
 

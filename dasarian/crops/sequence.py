@@ -128,7 +128,13 @@ def _orders(
 
 def _shares(order: Sequence[_Candidate]) -> list[float]:
     crops = [each.crop for each in order]
-    return [1, *(OUT_OF_TURN if not before.flooded and (crop is before or crop.flooded) else 1 for before, crop in pairwise(crops))]
+    return [
+        1,
+        *(
+            OUT_OF_TURN if not before.flooded and (crop is before or crop.flooded) else 1
+            for before, crop in pairwise(crops)
+        ),
+    ]
 
 
 def _best_dates(order: Sequence[_Candidate], to_beat: float, conditions: Conditions) -> tuple[float, list[int]] | None:

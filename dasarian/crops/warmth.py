@@ -1,6 +1,7 @@
 """What temperature does to a crop: cold and heat that fail it, and a season that suits it more or less."""
 
 from dataclasses import dataclass
+from operator import neg
 
 import numpy as np
 
@@ -43,12 +44,14 @@ def suitability(warmth: Warmth, calendar: Calendar) -> Floats:
     """(date, path): the share of a full yield that the season's temperature allows.
 
     An estimate is moved, within its doubt and no further than helps, to where it suits the crop's best season.
-    It can then rank the seasons, and rules a crop out only where that is plain.
+    It can then rank the seasons, and rules a crop out only where that is plain. For a cool-season crop it is
+    put as warm as that season bears, since an estimate that is too cool would open the hot months to it.
     """
     mean = warmth.mean[: calendar.reach]
     if warmth.measured:
         return _suitability(calendar, mean)
-    shifts = np.array(sorted(np.arange(warmth.doubt[0], warmth.doubt[1] + 0.1, 0.5), key=abs), dtype=mean.dtype)
+    preferred = neg if calendar.crop.cool_season else abs
+    shifts = np.array(sorted(np.arange(warmth.doubt[0], warmth.doubt[1] + 0.1, 0.5), key=preferred), dtype=mean.dtype)
     scores = _suitability(calendar, mean + shifts)
     peaks = scores.max(axis=0)
     return scores[:, [np.argmax(peaks >= peaks.max() - 0.05)]]

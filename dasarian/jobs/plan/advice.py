@@ -107,7 +107,9 @@ def beside_oldeman(
 
 
 def _dates(span: DateSpan) -> Message:
-    return Message("planting.one_date" if span.first == span.last else "planting.dates", first=span.first, last=span.last)
+    return Message(
+        "planting.one_date" if span.first == span.last else "planting.dates", first=span.first, last=span.last
+    )
 
 
 def _steps(plantings: Sequence[Chosen]) -> list[Message]:

@@ -53,13 +53,15 @@ def crop_plan(
     chosen, shown = _chosen(option, best), best if listed is None else listed
     windows = [_span(calendar, each.first, each.last, option.irrigated) for each in option.windows]
     window = windows[0] if windows else None
-    following = windows[1] if len(windows) > 1 and option.windows[0].first == 0 and option.windows[0].last < YEAR - 1 else None
+    following = (
+        windows[1] if len(windows) > 1 and option.windows[0].first == 0 and option.windows[0].last < YEAR - 1 else None
+    )
     ways = {False: rain_fed.safe, True: options[-1].safe & ~rain_fed.safe}
     safe_windows = sorted((span for way, safe in ways.items() for span in _seasons(calendar, safe, way)), key=_opening)
     now = next((each for each in options if each.safe[0]), None)
-    open_now = now and _seasons(calendar, now.safe, now.irrigated)[0]
+    open_now = _seasons(calendar, now.safe, now.irrigated)[0] if now else None
     if window:
-        words = advice.for_crop(chosen, window, following, now and open_now and (_chosen(now, 0), open_now))
+        words = advice.for_crop(chosen, window, following, (_chosen(now, 0), open_now) if now and open_now else None)
     else:
         seasons = _seasons(calendar, _unsuitable(rain_fed) <= field.conditions.risk, irrigated=True)
         words = advice.for_no_date(chosen, field.conditions, seasons, _never_warm(option))
@@ -75,7 +77,9 @@ def crop_plan(
         least_risky=None if window else chosen,
         advice=words,
         plantings=() if brief else _plantings(field, options, levels),
-        schedule=Schedule(**dated(calendar, shown), dasarians=() if brief else water_by_dasarian(field, calendar, shown)),
+        schedule=Schedule(
+            **dated(calendar, shown), dasarians=() if brief else water_by_dasarian(field, calendar, shown)
+        ),
         standing=standing,
     )
 
@@ -177,7 +181,7 @@ def spreads(values: Floats, levels: Sequence[float], *, in_order: bool = False) 
     ]
 
 
-def dated(calendar: Calendar, date: int) -> dict[str, str]:
+def dated(calendar: Calendar, date: int) -> dict[str, Any]:
     return dict(zip(("date", "planted", "harvest"), calendar.dated[date], strict=True))
 
 

@@ -107,7 +107,13 @@ class PlanResult(About):
 
     def _schedule(self) -> Table:
         figures = [each.name for each in fields(DasarianWater)][2:]
-        columns = [SITE, CROP, *columns_of("date", "start"), *columns_of("count", "days"), *columns_of("number", *figures)]
+        columns = [
+            SITE,
+            CROP,
+            *columns_of("date", "start"),
+            *columns_of("count", "days"),
+            *columns_of("number", *figures),
+        ]
         rows = (
             (site.site, crop.name, *vars(each).values())
             for site in self.sites

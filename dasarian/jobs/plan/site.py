@@ -61,8 +61,8 @@ def _dated(text: str, step: Step, start: int, earlier: int, field: str) -> int:
     """A period within a year of the dasarian `start`, or up to `earlier` periods before it."""
     first, stop = (periods.containing(Step.DASARIAN, each, step) for each in (start, start + YEAR))
     if not first - earlier <= (period := periods.parse_period(step, text, field)) < stop:
-        ends = {"first": periods.label(step, first - earlier), "last": periods.label(step, stop - 1)}
-        raise InputError("field.not_standing" if earlier else "field.not_a_planting_date", field, **ends)
+        code = "field.not_standing" if earlier else "field.not_a_planting_date"
+        raise InputError(code, field, first=periods.label(step, first - earlier), last=periods.label(step, stop - 1))
     return period
 
 

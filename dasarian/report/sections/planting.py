@@ -7,16 +7,16 @@ from dasarian.core.errors import CannotFitError
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
 from dasarian.crops.conditions import Conditions
-from dasarian.jobs.plan.parts import Chosen, CropPlan, Planting, SitePlan
+from dasarian.jobs.plan.advice import HOPELESS
+from dasarian.jobs.plan.parts import Chosen, CropPlan, DateSpan, Planting, SitePlan
 from dasarian.report.markup import Content, Html, section, table, tag
 from dasarian.report.plot import Plot, figure
 from dasarian.report.site import SiteReport
 
 # The upper ends of the calendar's colours, but for the last.
 _RISKS = (0.1, 0.2, 0.5, 0.8)
-_HOPELESS = 0.99
 # In pixels. The rows of many crops share one height, so that the bulletin keeps to two pages.
-_ROW_HEIGHT, _MOST_HEIGHT = 68, 380
+_ROW_HEIGHT, _MOST_HEIGHT = 56, 300
 
 
 def planting_section(report: SiteReport, t: Wording) -> Html:
@@ -27,10 +27,13 @@ def planting_section(report: SiteReport, t: Wording) -> Html:
     conditions, risk = report.request, report.request.risk
     header = [t(f"plan.{name}") for name in ("crop", "window", "best", "harvest", "failure", "irrigation")]
     advice = table(header, (_advice_row(crop, risk, t) for crop in plan.crops), title, numbers_from=4, cards=True)
-    calendar = _calendar(plan, risk, periods.containing(report.step, report.history.start, Step.DASARIAN), t)
+    sequence = tag(
+        "p", tag("strong", t.say(plan.sequence.advice.text)), [f" {t.say(n.text)}" for n in plan.sequence.notes]
+    )
+    standing = [tag("p", t.say(crop.standing.advice.text)) for crop in plan.crops if crop.standing]
     terms = _terms(plan, conditions, t) + f" {t('plan.monthly')}" * (report.step is Step.MONTH)
-    sequence = tag("p", tag("strong", t.say(plan.sequence.advice.text)))
-    return section(title, sequence, tag("p.caption", t("plan.alone")), advice, calendar, tag("p.note", terms))
+    alone = [tag("p.caption", t("plan.alone")), advice, _calendar(plan, risk, t)]
+    return section(title, standing, sequence, alone, tag("p.note", terms))
 
 
 def _refusal(refusal: CannotFitError, t: Wording) -> Html:
@@ -42,26 +45,22 @@ def _refusal(refusal: CannotFitError, t: Wording) -> Html:
     return tag("p.notice", words, data_cure="latitude" if missing == ["latitude"] else "et0")
 
 
-def _too_cold(planting: Planting, risk: float) -> bool:
-    """Cold alone makes this start unsafe, so water would not help."""
-    return (planting.too_cold or 0) > risk
-
-
-def _never_warm(crop: CropPlan, risk: float) -> bool:
-    return all(_too_cold(planting, risk) for planting in crop.plantings)
+def _unsuited(planting: Planting, risk: float) -> bool:
+    """The season alone makes this start unsafe, so water would not help."""
+    return planting.unsuitable > risk
 
 
 def _terms(plan: SitePlan, conditions: Conditions, t: Wording) -> str:
-    crops = plan.crops
-    supply, colds = conditions.water_supply, [each.too_cold for crop in crops for each in crop.plantings]
+    supply, et0 = conditions.water_supply, t.number(plan.et0.total, 0)
     sentences = [
         t("plan.irrigated_terms" if supply else "plan.rain_fed_terms", supply=t.number(supply, 0)),
-        t("plan.failure_terms", share=t.percent(conditions.failure_below / 100)),
-        any(colds) and t("plan.cold_terms"),
+        t("plan.failure_terms", shares=[crop.failing_yield / 100 for crop in plan.crops]),
         t("plan.terms", risk=t.percent(conditions.risk)),
-        any(crop.definition.flooded for crop in crops) and t("plan.paddy_terms"),
-        not plan.et0.inputs and t("plan.own_et0", total=t.number(plan.et0.total, 0)),
-        t("plan.not_judged_cold" if None in colds else "plan.not_judged"),
+        any(crop.definition.flooded and not crop.definition.dry_days for crop in plan.crops) and t("plan.paddy_terms"),
+        plan.et0.method == "given" and t("plan.own_et0", total=et0),
+        plan.et0.method == "estimated" and t("plan.estimated_et0", total=et0),
+        *(t.say(note.text) for note in plan.notes),
+        t("plan.not_judged"),
     ]
     return " ".join(sentence for sentence in sentences if sentence)
 
@@ -71,36 +70,60 @@ def _crop(chosen: Chosen, t: Wording) -> str:
     return t("plan.with_irrigation", crop=name) if chosen.irrigated else name
 
 
-def _failure(chance: float, planting: Planting, t: Wording) -> str:
-    """With the part of it that is due to cold."""
-    cold = planting.too_cold
-    return t("plan.by_cold", chance=t.chance(chance), cold=t.chance(cold)) if cold else t.chance(chance)
+def _failure(chance: float, planting: Planting | None, t: Wording) -> str:
+    """With the part of it that is due to cold or to heat."""
+    if planting and planting.too_cold:
+        return t("plan.by_cold", chance=t.chance(chance), cold=t.chance(planting.too_cold))
+    if planting and planting.too_hot:
+        return t("plan.by_heat", chance=t.chance(chance), heat=t.chance(planting.too_hot))
+    return t.chance(chance)
+
+
+def _span(span: DateSpan, t: Wording) -> str:
+    return " – ".join(dict.fromkeys(map(t.dasarian, (span.first, span.last))))
+
+
+def _when(crop: CropPlan, t: Wording) -> Content:
+    """The window, after the dates that are safe now if it lies further on."""
+    if crop.window is None:
+        return tag("strong", t("plan.no_date"))
+    if (now := crop.open_now) and now.first != crop.window.first:
+        code = "plan.now_irrigated" if now.irrigated else "plan.now_rain_fed"
+        return t(code, last=t.dasarian(now.last), window=_span(crop.window, t))
+    return _span(crop.window, t)
 
 
 def _advice_row(crop: CropPlan, risk: float, t: Wording) -> list[Content]:
-    chosen, window = crop.chosen, crop.window
-    # Where every start fails, the least risky one is an accident of rounding and must not read as advice.
-    if (cold := _never_warm(crop, risk)) or chosen.failure > _HOPELESS:
-        verdict = tag("strong", t("plan.too_cold" if cold else "plan.no_date"))
+    chosen = crop.chosen
+    if (never := all(_unsuited(each, risk) for each in crop.plantings)) or chosen.failure > HOPELESS:
+        cold = all((each.too_cold or 0) > risk for each in crop.plantings)
+        verdict = tag("strong", t("plan.too_cold" if cold else "plan.no_season" if never else "plan.no_date"))
         return [t.name("crop", crop.name), verdict, "–", "–", t.chance(chosen.failure), "–"]
-    planting = next(each for each in crop.plantings if each.date == chosen.date)
-    date = t.dasarian(chosen.date)
+    planting = next((each for each in crop.plantings if each.date == chosen.date), None)
+    date, harvest = t.dasarian(chosen.date), t.dasarian(chosen.harvest)
     return [
         _crop(chosen, t),
-        " – ".join(dict.fromkeys(map(t.dasarian, (window.first, window.last))))
-        if window
-        else tag("strong", t("plan.no_date")),
-        date if window else t("plan.least_risky", date=date),
-        t.dasarian(chosen.harvest),
+        _when(crop, t),
+        date if crop.window else t("plan.least_risky", date=date),
+        t("plan.reduced", date=harvest, share=chosen.usual_yield / 100) if chosen.reduced else harvest,
         _failure(chosen.failure, planting, t),
         t.number(chosen.irrigation, 0),
     ]
 
 
-def _calendar(plan: SitePlan, accepted: float, start: int, t: Wording) -> Html:
+def _mark(planting: Planting, best: Chosen | None, t: Wording) -> tuple[str, str]:
+    """A safe date's sign, which is hollow if it assumes irrigation, and what a table says after its chance."""
+    is_best = best is not None and best.date == planting.date
+    irrigated = planting.irrigated or bool(is_best and best and best.irrigated)
+    words = [t("plan.if_irrigated")] * planting.irrigated + [t("plan.reduced_mark")] * planting.reduced
+    return ("★☆" if is_best else "•○")[irrigated], "".join(f", {each}" for each in words)
+
+
+def _calendar(plan: SitePlan, accepted: float, t: Wording) -> Html:
     """For each crop, a strip of risk by starting date over bars of the irrigation that it would need."""
     crops = plan.crops
     dates = [t.dasarian(planting.date) for planting in crops[0].plantings]
+    start = periods.parse_period(Step.DASARIAN, crops[0].plantings[0].date)
     plot = Plot((start, start + len(dates)), (0, len(crops)))
     header = [t("plan.start")]
     columns: list[tuple[str, ...]] = []
@@ -109,14 +132,14 @@ def _calendar(plan: SitePlan, accepted: float, start: int, t: Wording) -> Html:
     for position, crop in enumerate(crops):
         floor, name = len(crops) - 1 - position + 0.04, t.name("crop", crop.name)
         plot.text("start.name", start, floor + 0.78, name)
-        if needs := [each.irrigation.mean for each in crop.plantings if not _too_cold(each, accepted)]:
+        if needs := [each.irrigation.mean for each in crop.plantings if not _unsuited(each, accepted)]:
             low, high = (t.number(need, 0) for need in (min(needs), max(needs)))
             plot.text("end", start + len(dates), floor + 0.78, t("plan.need_range", low=low, high=high))
         cells = []
         for x, (date, planting) in enumerate(zip(dates, crop.plantings, strict=True), start):
-            cold, need = _too_cold(planting, accepted), planting.irrigation.mean
-            risk = min(planting.failure, 1 if planting.shortfall is None else planting.shortfall)
-            failure, water = _failure(risk, planting, t), t.number(None if cold else need, 0)
+            cold, need = _unsuited(planting, accepted), planting.irrigation.mean
+            risk, (mark, words) = planting.risk, _mark(planting, crop.best, t)
+            failure, water = _failure(risk, planting, t) + words, t.number(None if cold else need, 0)
             cells.append((failure, water))
             tip = f"{name}, {date}\n{t('plan.failure')}: {failure}\n{t('plan.irrigation')}: {water}"
             paint = "cold" if cold else f"risk-{bisect_left(_RISKS, risk)}"
@@ -124,17 +147,16 @@ def _calendar(plan: SitePlan, accepted: float, start: int, t: Wording) -> Html:
             if not cold:
                 plot.box("need", (x + 0.2, x + 0.8), (floor + 0.35 - 0.33 * need / most, floor + 0.35), tip)
             if cold or planting.safe:
-                best = crop.best and crop.best.date == planting.date
-                mark = t("plan.cold_mark") if cold else "★" if best else "•"
-                plot.text(f"middle.inside.on-{paint}", x + 0.5, floor + 0.52, mark)
+                plot.text(f"middle.inside.on-{paint}", x + 0.5, floor + 0.52, "×" if cold else mark)
         header += [f"{name}: {t('plan.failure')}", f"{name}: {t('plan.irrigation')}"]
         columns += zip(*cells, strict=True)
     plot.time_axis(Step.DASARIAN, t)
     bounds = zip((0, *_RISKS), (*_RISKS, 1), strict=True)
     legend = {f"risk-{rank}": f"{100 * low:.0f}–{t.percent(high)}" for rank, (low, high) in enumerate(bounds)}
-    if any(_too_cold(planting, accepted) for planting in plantings):
-        legend["cold"] = f"{t('plan.cold_mark')} {t('plan.too_cold')}"
-    legend |= {"need": t("plan.need"), "none": t("plan.marks")}
+    if any(_unsuited(planting, accepted) for planting in plantings):
+        legend["cold"] = f"× {t('plan.wrong_season')}"
+    supplied = plantings[0].shortfall is not None
+    legend |= {"need": t("plan.need"), "none": t("plan.marks_with_water" if supplied else "plan.marks")}
     title = t("plan.calendar")
     drawing = plot.drawing("calendar", title, min(_ROW_HEIGHT * len(crops), _MOST_HEIGHT))
     return figure(title, drawing, legend, header, zip(dates, *columns, strict=True), t)
