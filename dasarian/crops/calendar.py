@@ -33,8 +33,8 @@ class Calendar:
         self.lengths: Ints = read_only(days.searchsorted(self.first_days + total) - np.arange(dates + YEAR))
         edges = days[np.add.outer(np.arange(self.lengths[:dates].max() + 1), places)]
         self._elapsed = (edges - self.first_days[:dates]).clip(0, total)
-        self.days = read_only(np.diff(self._elapsed, axis=0).astype(np.float32))
-        self.share = read_only(self.days / np.diff(edges, axis=0).astype(np.float32))
+        self.days: Floats = read_only(np.diff(self._elapsed, axis=0).astype(np.float32))
+        self.share: Floats = read_only((self.days / np.diff(edges, axis=0)).astype(np.float32))
         age = np.arange(crop.days)
         self.kc_days, self.growing = self._summed(crop.daily_kc()), self._summed(age >= 0)
         self.preparing = read_only(self.days - self.growing)

@@ -112,6 +112,6 @@ class SiteReport:
     def plan(self) -> SitePlan | CannotFitError:
         """The site's plan, or why there is none."""
         try:
-            return plan_history(self.request, self.history).sites[0]
+            return plan_history(self.request.model_copy(update={"brief": False}), self.history).sites[0]
         except CannotFitError as refusal:
             return refusal

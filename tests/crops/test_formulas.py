@@ -72,8 +72,7 @@ def test_example_20_lyon_from_temperature_alone():
 @pytest.mark.parametrize(
     ("site", "variables", "method", "missing"),
     [
-        (Site("farm"), {"rain"}, "penman_monteith", ["temperature", "sunshine", "humidity", "latitude"]),
-        (LYON, {"temperature", "humidity"}, "penman_monteith", ["sunshine"]),
+        (Site("farm"), {"rain"}, "penman_monteith", ["latitude"]),
         (LYON, {"temperature", "sunshine", "humidity"}, "hargreaves", ["temperature_min", "temperature_max"]),
     ],
 )

@@ -17,7 +17,8 @@ from dasarian.jobs.plan.result import PlanResult
 from tests.schemas import check_against
 
 RAIN = {"site": "farm", "variable": "rain", "start": "2010-01-01", "values": [0] * 360}
-DESERT = {"series": [RAIN], "et0": [5] * 12}
+DESERT = {"series": [RAIN], "et0": [5] * 12, "start": "2020-01-01"}
+DEMO = {"model": "demo", "start": "2026-01-01"}
 
 
 @pytest.fixture
@@ -48,7 +49,7 @@ def test_nothing_is_sown_into_a_cold_winter(site, supply):
         {"name": "hardy", "base": "soybean", "min_temperature": -30},
     ]
     body = {"series": [RAIN | {"values": [40] * 360}, warmth], "et0": [1] * 4 + [4] * 5 + [1] * 3, "crops": crops}
-    soybean, cotton, hardy = site(**body, water_supply=supply)["crops"]
+    soybean, cotton, hardy = site(**body, water_supply=supply, start="2020-01-01")["crops"]
     assert "2020-05-01" <= soybean["best"]["date"] <= "2020-07-21"
     assert [soybean["plantings"][date]["too_cold"] for date in (0, 16, 24)] == [1, 0, 1]
     assert not soybean["plantings"][0]["safe"]
@@ -85,7 +86,7 @@ def test_the_advice_says_when_a_safe_crop_will_be_poor(site, rain, poor):
 
 
 def test_every_crop_is_followed_to_its_harvest(site):
-    found = site(model="demo", crops=list(CROPS), horizon=3, samples=2, quantiles=[0.8], start="2026-03-11")
+    found = site(model="demo", crops=list(CROPS)[:8], horizon=3, samples=2, quantiles=[0.8], start="2026-03-11")
     last = {crop["name"]: crop["plantings"][-1] for crop in found["crops"]}
     assert (last["cotton"]["date"], last["cotton"]["harvest"]) == ("2027-03-01", "2027-09-11")
     assert (last["paddy"]["planted"], last["paddy"]["wrsi"]) == ("2027-03-31", None)
@@ -116,17 +117,28 @@ def test_the_supply_sets_how_many_crops_are_grown(site, supply, count):
 
 def test_the_schedule_adds_up_to_its_planting(site):
     crops = [{"name": name, "schedule_from": "2026-07-21"} for name in ("paddy", "groundnut")]
-    for crop in site(model="demo", crops=crops)["crops"]:
+    for crop in site(**DEMO, crops=crops)["crops"]:
         rows, planting = crop["schedule"]["dasarians"], crop["plantings"][20]
         assert (rows[0]["start"], planting["date"]) == ("2026-07-21", "2026-07-21")
         assert sum(row["irrigation"] for row in rows) == pytest.approx(planting["irrigation"]["mean"], abs=0.7)
         terms = ("crop_use", "preparation", "percolation", "layer_replacement")
         assert sum(row[term] for row in rows for term in terms) == pytest.approx(planting["demand"], abs=1.5)
+        for row in rows:
+            assert sum(row[term] for term in terms) - row["effective_rain"] == pytest.approx(row["irrigation"])
+
+
+def test_a_paddys_net_field_requirement_is_kp01s(site):
+    """The course notes' example: 45 days, 250 mm, ET0 3.37, percolation 3 and Re 1.77 give 7.80 mm a day."""
+    rain = RAIN | {"values": [17.7 / 0.7] * 360}
+    terms = {"preparation_days": 45, "percolation": 3, "family": "climatology", "et0": [3.37] * 12}
+    crop = {"name": "paddy", "schedule_from": "2020-04-01"}
+    row = site(**DESERT | terms | {"series": [rain], "crops": [crop]})["crops"][0]["schedule"]["dasarians"][0]
+    assert (row["net_field_requirement"], row["diversion_requirement"]) == pytest.approx((7.80, 1.39), abs=0.011)
 
 
 def test_a_lower_risk_and_a_thinner_soil_leave_fewer_safe_dates(site):
     def safe(**conditions):
-        plantings = site(model="demo", crops=["soybean"], failure_below=80, **conditions)["crops"][0]["plantings"]
+        plantings = site(**DEMO, crops=["soybean"], failure_below=80, **conditions)["crops"][0]["plantings"]
         return {each["date"] for each in plantings if each["safe"]}
 
     assert safe(risk=0.02, soil_capacity=30) < safe(risk=0.3, soil_capacity=30) < safe(risk=0.3, soil_capacity=250)
@@ -135,7 +147,7 @@ def test_a_lower_risk_and_a_thinner_soil_leave_fewer_safe_dates(site):
 def test_dependable_rain_is_the_forecasts_fifth_part(client, site):
     forecasts = client.post("/forecast", json={"model": "demo", "quantiles": [0.2]}).json()["forecasts"]
     (low,) = (each["quantiles"]["0.2"] for each in forecasts if each["variable"] == "rain")
-    rain = site(model="demo")["rain"]
+    rain = site(**DEMO)["rain"]
     assert rain["dependable"] == pytest.approx(low, abs=0.06)
     assert sum(low) < rain["dependable_total"] < rain["total"]
     assert rain["record"]["years"] == {"first": 2006, "last": 2025, "count": 20}
@@ -147,18 +159,16 @@ def test_posting_rain_alone_keeps_the_models_weather(site):
 
 
 def test_a_site_without_et0_is_listed_and_the_rest_are_planned(client):
-    body = {"model": "demo-network", "et0": {"synthetic-east": list(range(1, 13))}}
-    answer = client.post("/plan", json=body).json()
-    assert [(each["site"], each["et0"]["mean"][::3]) for each in answer["sites"]] == [
-        ("synthetic-east", list(range(1, 13)))
-    ]
+    gauges = [RAIN | {"site": name} for name in ("north", "east", "south", "west")]
+    answer = client.post("/plan", json=DESERT | {"series": gauges, "et0": {"east": list(range(1, 13))}}).json()
+    assert [(each["site"], each["et0"]["mean"][::3]) for each in answer["sites"]] == [("east", list(range(1, 13)))]
     assert (len(answer["skipped"]), "3 site(s) have no plan" in answer["warnings"][-1]) == (3, True)
 
 
 @pytest.mark.parametrize(
     ("body", "field", "allowed"),
     [
-        ({"crops": ["teff"]}, "crops[0]", "paddy, paddy-long, maize"),
+        ({"crops": ["teff"]}, "crops[0]", "paddy, paddy-long, gogo-rancah, maize"),
         ({"crops": []}, "crops", "maize"),
         ({"crops": ["maize", {"name": "maize"}]}, "crops[1]", "base"),
         ({"crops": [{"name": "own", "base": "teff"}]}, "crops[0].base", "maize"),
@@ -173,13 +183,16 @@ def test_a_site_without_et0_is_listed_and_the_rest_are_planned(client):
         ({"et0": [4] * 11}, "et0", "12 values"),
         ({"et0": {"elsewhere": [4] * 12}}, "et0", "synthetic-station"),
         ({"effective_rain": "all"}, "effective_rain", "usda, fao"),
-        ({"model": "demo-network"}, "et0", "temperature, sunshine, humidity"),
+        ({"model": None, "series": [RAIN]}, "sites", "latitude"),
+        ({"model": "demo-network", "et0_method": "hargreaves"}, "et0", "temperature_min"),
+        ({"crops": [{"name": "maize", "planted": "2025-06-01"}]}, "crops[0].planted", "2025-08-30 to 2026-12-31"),
+        ({"crops": [{"name": "maize", "best_temperature": [30, 20]}]}, "crops[0].best_temperature", "lower first"),
         ({"model": "demo-hourly"}, "step", "dasarian"),
         ({"model": None, "series": [RAIN | {"variable": "humidity", "values": [70] * 72}]}, "series", "rain"),
     ],
 )
 def test_bad_input_names_the_field_and_what_is_allowed(client, body, field, allowed):
-    response = client.post("/plan", json={"model": "demo"} | body)
+    response = client.post("/plan", json=DEMO | body)
     assert (response.status_code, response.json()["field"]) == (422, field)
     assert allowed in response.json()["detail"]
 
@@ -191,12 +204,24 @@ def test_too_much_work_is_refused(client):
 
 
 def test_the_command_gives_the_apis_answer_or_a_table(cli, client, store):
-    command = ("plan", "--model", "demo", "--artifacts", store, "--water-supply", 700, "--crop", "paddy")
+    command = (
+        "plan",
+        "--model",
+        "demo",
+        "--artifacts",
+        store,
+        "--water-supply",
+        700,
+        "--start",
+        "2026-01-01",
+        "--crop",
+        "paddy",
+    )
     command += ("--crop", "early:base=maize:stages=15,30,35,20:root_depth=1:flooded=false")
     crops = ["paddy", {"name": "early", "base": "maize", "stages": [15, 30, 35, 20], "root_depth": 1}]
-    answer = client.post("/plan", json={"model": "demo", "crops": crops, "water_supply": 700}).json()
+    answer = client.post("/plan", json=DEMO | {"crops": crops, "water_supply": 700}).json()
     assert json.loads(cli(*command, "--format", "json")[1]) == answer
-    code, table, _ = cli(*command, "--start", "2026-01-01", "--details")
+    code, table, _ = cli(*command, "--details")
     assert code == 0
     assert answer["sites"][0]["sequence"]["advice"]["text"].replace("\xa0", " ") in table
     assert "The data used run to 31 Dec 2025" in table

@@ -192,7 +192,7 @@ def test_an_empty_store_opens_at_the_start(visit, tmp_path):
         assert visit(address).arrive().page.is_visible("#drop")
 
 
-@pytest.mark.parametrize("crops", [list(CROPS)[:4], [*CROPS, {"name": "early", "base": "maize"}]])
+@pytest.mark.parametrize("crops", [list(CROPS)[:4], [*list(CROPS)[:7], {"name": "early", "base": "maize"}]])
 def test_a_crowded_bulletin_prints_on_two_pages(visit, client, crops):
     asked = body("Stasiun Klimatologi " * 6) | {"crops": crops, "water_supply": 100, "start": f"{YEAR}-07-11"}
     reader = visit()

@@ -130,7 +130,9 @@ def test_names_stay_text(client, name):
 
 def test_what_the_data_cannot_give_is_explained(client):
     gauge = bulletin_of(client, body(variables=["rain"]))
-    assert "A planting calendar needs the site's temperature" in gauge.text
+    assert "ET0 is estimated, not measured" in gauge.text
+    nowhere = body(variables=["rain"]) | {"sites": None}
+    assert "A planting calendar needs the site's latitude" in bulletin_of(client, nowhere).text
     planned = view_of(client, "season", body(variables=["rain"]) | {"et0": [4] * 12})
     assert re.search("Best plan.*ET0 was given, not measured here: 1,46[04] mm", planned.text)
     assert "and these data are monthly" in bulletin_of(client, _monthly(body(variables=["rain"]))).text
@@ -170,7 +172,7 @@ def test_cold_is_not_blamed_on_water(client):
     assert tundra.row("Soybean") == ["Too cold", "–", "–", ">99%", "–"]
     assert "more water would not help" in tundra.text
     assert "too cold" not in view_of(client, "season", _with_temperatures([25] * 12)).text.lower()
-    assert "Cold, heat, floods" in view_of(client, "season", body(variables=["rain"]) | {"et0": [4] * 12}).text
+    assert "cold and heat were not checked" in view_of(client, "season", body(variables=["rain"]) | {"et0": [4] * 12}).text
 
 
 @pytest.mark.parametrize(("family", "named"), [("outlook", True), ("climatology", False)])

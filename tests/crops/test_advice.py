@@ -1,0 +1,145 @@
+"""What a reader is told, at a made-up monsoon gauge and at real ones."""
+
+from datetime import date
+
+import numpy as np
+import pytest
+
+import dasarian
+from dasarian.core import periods
+from dasarian.core.steps import Step
+from dasarian.crops.catalog import CROPS, crop_from
+
+# The rains run from November to March, and June to September is dry.
+MONTHS = np.array([340, 300, 250, 110, 30, 2, 2, 2, 4, 40, 190, 320])
+RECORD = np.random.default_rng(0).gamma(3, np.tile(np.repeat(MONTHS / 9, 3), 30)).round(1)
+
+
+def plan(start="2020-07-01", rain=RECORD, **fields):
+    series = [{"site": "farm", "variable": "rain", "start": "1990-01-01", "values": rain}]
+    return dasarian.plan(series=series, start=start, **{"latitude": -9, "elevation": 100} | fields)
+
+
+def names(plantings):
+    return [each.crop for each in plantings]
+
+
+def test_one_crop_is_sown_with_the_rains_and_agrees_with_its_own_window():
+    (site,) = plan(crops=["maize"]).sites
+    (maize,) = site.crops
+    assert "2020-11-01" <= maize.best.date <= "2020-12-11"
+    assert [each.date for each in site.sequence.crops] == [maize.best.date]
+    september = next(each for each in maize.plantings if each.date == "2020-09-21")
+    assert (september.establishment < 0.1, september.safe) == (True, False)
+
+
+def test_a_window_is_a_whole_season_wherever_the_year_is_cut():
+    whole = plan(crops=["soybean"]).sites[0].crops[0].window
+    assert whole.first < "2021" < whole.last
+    soybean = plan("2020-01-01", crops=["soybean"]).sites[0].crops[0]
+    assert (soybean.best.date, soybean.window.first) == ("2020-01-01", "2020-01-01")
+    ends = [
+        [periods.parse_period(Step.DASARIAN, end) for end in (each.first, each.last)]
+        for each in (whole, soybean.next_window)
+    ]
+    assert ends[1] == pytest.approx(ends[0], abs=1)
+    assert soybean.safe_windows[-1].last > "2021"
+
+
+def test_a_safe_start_past_the_best_is_offered_first():
+    maize = plan("2020-02-01", crops=["maize"], risk=0.5).sites[0].crops[0]
+    assert (maize.open_now.first, maize.best.date > "2020-10") == ("2020-02-01", True)
+    assert maize.advice.text.startswith("It is safe to start maize now on rain alone")
+
+
+@pytest.mark.parametrize("month", [1, 4, 7, 10])
+def test_the_pattern_is_the_same_whenever_it_is_asked(month):
+    sequence = plan(f"2020-{month:02}-01", water_supply=1600).sites[0].sequence
+    assert names(sequence.crops) == ["paddy", "paddy", "soybean"]
+    assert sequence.crops[0].date[5:7] in ("11", "12", "01")
+    assert all(each.harvest < sequence.crops[0].date for each in sequence.until_then)
+    assert sequence.notes[-1].code == "zone_irrigated"
+    assert f"{sequence.crops[1].irrigation:.0f} mm" in sequence.advice.text
+
+
+def test_dates_that_assume_irrigation_are_marked_everywhere():
+    result = plan(crops=["maize"], water_supply=900)
+    (maize,) = result.sites[0].crops
+    assert (maize.plantings[0].irrigated, maize.plantings[15].irrigated) == (True, False)
+    assert [each.irrigated for each in maize.safe_windows] == [True, False, True]
+    assert result.to_pandas("plantings").irrigated[0]
+    assert "○ safe if irrigated" in result._repr_html_()
+
+
+def test_a_reduced_harvest_is_named_in_every_form():
+    result = plan(crops=["cotton"], soil_capacity=50, et0=[7] * 12)
+    (site,) = result.sites
+    assert site.crops[0].best.reduced
+    assert any(each.reduced for each in site.crops[0].plantings)
+    assert result.to_pandas().reduced[0]
+    for text in (site.crops[0].advice.text, site.sequence.advice.text, result._repr_html_()):
+        assert "reduced harvest" in text
+    assert "akan berkurang" in result.to_json("id")
+
+
+def test_a_gauge_with_rain_alone_says_what_was_estimated_and_not_checked():
+    (site,) = plan(crops=["wheat"], water_supply=900, latitude=-14, elevation=1100).sites
+    assert (site.et0.method, site.et0.assumed[0].code) == ("estimated", "from_coordinates")
+    assert 1200 < site.et0.total < 1900
+    assert (site.notes[0].code, site.crops[0].plantings[0].too_hot) == ("season_estimated", None)
+    assert not any(each.safe for each in site.crops[0].plantings if each.date[5:7] in ("11", "12", "01"))
+    assert plan(latitude=None, et0=[4] * 12).sites[0].notes[0].code == "no_temperatures"
+
+
+def test_a_standing_crop_is_judged_on_the_weather_so_far():
+    def standing(recent, planted="2019-12-05"):
+        crop = {"name": "maize", "planted": planted}
+        return plan("2020-03-01", [*RECORD[:-4], *recent], crops=[crop], et0=[5] * 12).sites[0].crops[0].standing
+
+    wet, dry = standing([100] * 10), standing([100] * 3 + [0] * 7)
+    assert (wet.planted, wet.harvest, wet.establishment) == ("2019-12-05", "2020-04-07", 1)
+    # From 1 March it is 87 days old: what is left of FAO's curve, at 5 mm a day.
+    assert wet.demand == dry.demand == pytest.approx(5 * CROPS["maize"].daily_kc()[87:].sum(), abs=0.1)
+    assert (wet.failure < 0.05, dry.failure > 0.95, dry.soil_water) == (True, True, 0)
+    assert wet.irrigation.mean < dry.irrigation.mean
+    assert "reduced harvest" in dry.advice.text
+    assert "lacks 6 dasarians" in standing([100] * 4).advice.text
+
+
+def test_a_planting_day_ahead_gets_its_dates_own_chances():
+    maize = plan(crops=[{"name": "maize", "planted": "2020-11-01"}]).sites[0].crops[0]
+    same = next(each for each in maize.plantings if each.date == "2020-11-01")
+    assert (maize.standing.failure, maize.standing.demand) == pytest.approx((same.failure, same.demand), abs=0.02)
+
+
+@pytest.mark.parametrize("step", ["dasarian", "month"])
+def test_advice_starts_today_however_old_the_record_is(step):
+    rain = RECORD if step == "dasarian" else RECORD.reshape(-1, 3).sum(axis=1)
+    today = periods.label(Step.DASARIAN, periods.period_of(Step.DASARIAN, date.today()))
+    result = plan(None, rain, step=step, crops=["maize"])
+    assert result.dates[0] == result.sites[0].crops[0].plantings[0].date == today
+
+
+@pytest.mark.parametrize(
+    ("name", "known"), [("rice", "paddy"), ("Kacang Hijau", "mung-bean"), ("gogo rancah", "gogo-rancah")]
+)
+def test_crops_answer_to_their_other_names(name, known):
+    assert vars(crop_from(name, "crops")) == vars(CROPS[known]) | {"name": name}
+
+
+def test_a_file_is_written_in_parts_past_the_limit_of_an_answer(client, monkeypatch):
+    monkeypatch.setattr("dasarian.jobs.plan.job.MAX_SITE_CROPS", {False: 2, True: 10_000})
+    monkeypatch.setattr("dasarian.jobs.plan.job.SITES_IN_PART", 2)
+    body = {"network": {"start": "1990-01-01", "sites": list("abc"), "values": [[each] * 3 for each in RECORD]}}
+    body |= {"crops": ["maize"], "latitude": -9}
+    assert client.post("/plan", json=body).status_code == 413
+    assert [line[0] for line in client.post("/plan?format=csv", json=body).text.splitlines()[1:]] == list("abc")
+    assert client.post("/plan", json=body | {"brief": True}).json()["sites"][2]["crops"][0]["plantings"] == []
+
+
+def test_real_stations_are_told_what_their_farmers_do(shared):
+    patancheru = dasarian.read(shared / "data/stations/patancheru.csv", units={"wind_speed": "km/h"})
+    cotton, wheat = dasarian.plan(patancheru, crops=["cotton", "wheat"], start="2019-01-01").sites[0].crops
+    assert ("2019-06-04" <= cotton.chosen.date <= "2019-07-20", wheat.safe_windows) == (True, ())
+    (wheat,) = dasarian.plan(patancheru, crops=["wheat"], water_supply=900, start="2019-04-01").sites[0].crops
+    assert {each.date[5:7] for each in wheat.plantings if each.safe} <= {"10", "11", "12"}
