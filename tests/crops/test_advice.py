@@ -72,7 +72,7 @@ def test_dates_that_assume_irrigation_are_marked_everywhere():
 
 
 def test_a_reduced_harvest_is_named_in_every_form():
-    result = plan(crops=["cotton"], soil_capacity=50, et0=[7] * 12)
+    result = plan(crops=["cotton"], rain=0.65 * RECORD, soil_capacity=50, et0=[7] * 12, risk=0.3)
     (site,) = result.sites
     assert site.crops[0].best.reduced
     assert any(each.reduced for each in site.crops[0].plantings)

@@ -172,7 +172,9 @@ def test_cold_is_not_blamed_on_water(client):
     assert tundra.row("Soybean") == ["Too cold", "–", "–", ">99%", "–"]
     assert "more water would not help" in tundra.text
     assert "too cold" not in view_of(client, "season", _with_temperatures([25] * 12)).text.lower()
-    assert "cold and heat were not checked" in view_of(client, "season", body(variables=["rain"]) | {"et0": [4] * 12}).text
+    assert (
+        "cold and heat were not checked" in view_of(client, "season", body(variables=["rain"]) | {"et0": [4] * 12}).text
+    )
 
 
 @pytest.mark.parametrize(("family", "named"), [("outlook", True), ("climatology", False)])
