@@ -42,6 +42,8 @@ def run_train(request: TrainRequest, context: Context, progress: "Progress | Non
     settings, store = _settings(request), context.workspace.catalog.store
     panel = _panel(request, context)
     extras: dict[str, Extra] = {}
+    if context.data and context.data.grid:
+        extras["grid"] = Extra(whole=vars(context.data.grid))
     return described(run.train(panel, store, request.name, progress=progress, extras=extras, **settings).version)
 
 

@@ -12,11 +12,14 @@ from threadpoolctl import threadpool_limits
 from dasarian.core.errors import CannotFitError
 from dasarian.core.messages import Message
 from dasarian.core.series import Panel
-from dasarian.families import BASELINE_FAMILY, REGISTRY, family_named
+from dasarian.core.space.borrowing import lenders_in
+from dasarian.core.space.network import CELLS, NEIGHBOURS
+from dasarian.families import BASELINE_FAMILY, DEFAULT_FAMILY, REGISTRY, family_named
 from dasarian.families.family import Family
 from dasarian.store.extras import Extra
 from dasarian.store.model import Model, Skipped, Trained, publish
 from dasarian.store.versions import Store, check_name
+from dasarian.verification.left_out import left_out_skills
 from training.cluster import run_on_cluster
 from training.work import Task, run
 
@@ -49,6 +52,9 @@ def train(
         panel, families=families, options=options, jobs=jobs, scheduler=scheduler, progress=progress
     )
     trained.extras |= extras or {}
+    fitted = {key for fit in trained.fits if fit.family == DEFAULT_FAMILY for key in fit.keys}
+    if skills := left_out_skills(panel, fitted, CELLS if "grid" in trained.extras else NEIGHBOURS):
+        trained.extras["left-out"] = Extra(whole=skills)
     used = dict.fromkeys(fit.family for fit in trained.fits)
     settings = {family: asdict((options or {}).get(family) or family_named(family).options()) for family in used}
     return publish(store, name, panel, trained, settings, synthetic=synthetic)
@@ -69,6 +75,7 @@ def fit_and_backtest(
     """
     family_named(BASELINE_FAMILY).check_step(panel.step)
     panel = panel.with_series(sorted(panel.series, key=lambda series: series.key))
+    panel = replace(panel, lenders=lenders_in(panel))
     trained = Trained()
     tasks = _plan(panel, families, options or {}, trained)
     results = _run_here(tasks, jobs) if scheduler is None else run_on_cluster(tasks, scheduler)
@@ -108,14 +115,17 @@ def _plan(panel: Panel, asked: Sequence[str], options: Mapping[str, Any], traine
         usable = []
         for series in panel.series:
             try:
-                family.check(series)
+                if not (family.borrows and series.key in panel.lenders):
+                    family.check(series)
                 usable.append(series)
             except CannotFitError as error:
                 if asked or family.fits_in_request or family.suits(series):
                     trained.skipped.append(Skipped(*series.key, family.name, error.message))
         for unit in family.units(panel.with_series(usable)):
             task = (tuple(unit.keys), family.fits_in_request or family.name)
-            units[task] = replace(unit, sites={series.site: panel.sites[series.site] for series in unit.series})
+            sites = {series.site: panel.sites[series.site] for series in unit.series}
+            lenders = {key: panel.lenders[key] for key in unit.keys if key in panel.lenders}
+            units[task] = replace(unit, sites=sites, lenders=lenders)
             names[task].append(family.name)
     return [Task(names[task], unit, options) for task, unit in units.items()]
 

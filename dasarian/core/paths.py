@@ -61,11 +61,15 @@ class Forecast:
     def end(self) -> int:
         return self.start + self.horizon
 
+    def order(self) -> Ints:
+        """(lead, 500): the path that takes each of `values`."""
+        return self._ranking().argsort(axis=1)
+
     @cached_property
     def paths(self) -> Floats:
         """(500, lead). Row p of every forecast in one request belongs to the same possible future."""
         ordered = np.empty_like(self.values)
-        np.put_along_axis(ordered, self._ranking().argsort(axis=1), self.values, axis=1)
+        np.put_along_axis(ordered, self.order(), self.values, axis=1)
         return read_only(ordered.T)
 
     def mean(self) -> Floats:

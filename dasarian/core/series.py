@@ -31,6 +31,7 @@ class Site:
     elevation: float | None = None  # m
     utc_offset: float | None = None  # hours
     wind_height: float | None = None  # m, of the anemometer
+    columns: dict[str, str] | None = field(default=None, hash=False)  # the others of a table of sites, such as district
 
     def updated(self, newer: "Site") -> "Site":
         """This site with whatever `newer` knows."""
@@ -101,6 +102,14 @@ class Records:
     columns: Mapping[str, Floats]
 
 
+class Lender(NamedTuple):
+    """A long record near a short one."""
+
+    site: Site
+    km: float
+    record: Series
+
+
 # Monthly series by index name, such as "nino34".
 Indices = Mapping[str, Series]
 
@@ -111,6 +120,7 @@ class Panel:
 
     Each series keeps its own start, so a long record costs its short neighbours nothing. `matrix` aligns them.
     `days` are the daily records behind them, for a version to keep. No family sees those.
+    `lenders` are the neighbours of short records. They are not cut at `end` until a record borrows from them.
     """
 
     step: Step
@@ -119,6 +129,7 @@ class Panel:
     sites: Mapping[str, Site] = field(default_factory=dict)
     indices: Indices = field(default_factory=dict)
     days: Mapping[Key, Series] = field(default_factory=dict)
+    lenders: Mapping[Key, Sequence[Lender]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, series: Iterable[Series], sites: Iterable[Site] = (), indices: Indices | None = None) -> "Panel":
@@ -147,7 +158,7 @@ class Panel:
         return np.array([member.between(start, self.end) for member in self.series])
 
     def with_series(self, series: Sequence[Series]) -> "Panel":
-        return Panel(self.step, self.end, series, self.sites, self.indices)
+        return Panel(self.step, self.end, series, self.sites, self.indices, lenders=self.lenders)
 
     def until(self, end: int, *, index_delay: int = 0) -> "Panel":
         """What was known when period `end` began. An index's month is known `index_delay` months after it ends."""
@@ -157,7 +168,8 @@ class Panel:
             for name, index in self.indices.items()
             if index.start < month
         }
-        return Panel(self.step, end, [member.until(end) for member in self.series], self.sites, indices)
+        members = [member.until(end) for member in self.series]
+        return Panel(self.step, end, members, self.sites, indices, lenders=self.lenders)
 
 
 def check_span(series: Iterable[Series], end: int, most: int) -> None:

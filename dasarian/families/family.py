@@ -12,6 +12,7 @@ from dasarian.core.errors import CannotFitError
 from dasarian.core.messages import Message
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Key, Panel, Series
+from dasarian.core.space.borrowing import lengthened
 from dasarian.core.steps import Step
 from dasarian.families.hindcasts import INDEX_DELAY, Collector, Hindcasts
 from dasarian.families.options import Options
@@ -74,6 +75,7 @@ class Family:
     unit: Literal["series", "site", "network"] = "series"
     options: type[Options] = NoOptions
     fits_in_request: bool = False
+    borrows: bool = False  # whether a short record is first lengthened from its neighbours'
     fitter: Callable[["Family", Panel, Any], Fitter] = Fitter
 
     def suits(self, series: Series) -> bool:
@@ -102,6 +104,8 @@ class Family:
         return [panel.with_series(members) for members in groups.values()]
 
     def fit_checked(self, unit: Panel, options: object | None = None) -> Fitted:
+        unit, loan = lengthened(unit) if self.borrows and unit.lenders else (unit, None)
         for series in unit.series:
             self.check(series)
-        return self.fit(unit, options or self.options())
+        fitted = self.fit(unit, options or self.options())
+        return fitted | {"loan": loan} if loan else fitted

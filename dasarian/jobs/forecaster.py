@@ -8,6 +8,7 @@ from dasarian.core.errors import CannotFitError, InputError
 from dasarian.core.messages import Message
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Key, Series, Site
+from dasarian.core.space.borrowing import with_loan
 from dasarian.core.steps import Step
 from dasarian.families import REGISTRY, family_named
 from dasarian.jobs.age import is_stale
@@ -52,6 +53,13 @@ class Forecaster:
         elif not self.family.fits_in_request:
             quick = [name for name in REGISTRY if family_named(name).fits_in_request]
             raise InputError("forecast.untrained", "family", family=request.family, quick=quick)
+        self._borrowers: dict[Key, None] = {}
+        self._places = None
+        if history.places:
+            from dasarian.jobs.places.forecasts import PlaceForecaster
+
+            self._places = PlaceForecaster(self)
+            self._indices_used = self._places.gauges._indices_used
 
     def sites(self) -> Iterator[tuple[Site, dict[str, Ensemble]]]:
         """Each site that has a forecast, with its forecasts by variable."""
@@ -61,7 +69,7 @@ class Forecaster:
             by_variable = {}
             for key in keys:
                 try:
-                    by_variable[key.variable] = self._predict(key)
+                    by_variable[key.variable] = self.predict(key)
                 except CannotFitError as error:
                     first_failure = first_failure or error.about(key)
                     self.skipped.append(Skipped(*key, self.family.name, error.message))
@@ -87,6 +95,9 @@ class Forecaster:
             self.warnings.append(
                 Message("forecast.behind", **key._asdict(), date=date, lead=start - last, step=step, more=more)
             )
+        if borrowers := self._borrowers:
+            sites = dict.fromkeys(key.site for key in borrowers)
+            self.warnings.append(Message("places.borrowed", count=len(borrowers), sites=list(sites)))
         if unused := self.history.observations.indices.keys() - self._indices_used:
             self.warnings.append(Message("forecast.unused_indices", indices=sorted(unused)))
 
@@ -108,8 +119,10 @@ class Forecaster:
             skipped=self.skipped,
         )
 
-    def _predict(self, key: Key) -> Ensemble:
-        if key not in self._ready:
+    def predict(self, key: Key) -> Ensemble:
+        if self._places:
+            self._ready[key] = self._places.ensemble(key)
+        elif key not in self._ready:
             self._predict_unit(key)
         ensemble = self._ready.pop(key)
         self.warnings += ensemble.forecast.warnings
@@ -132,6 +145,9 @@ class Forecaster:
         else:
             variables = model.variables(key.site)
             raise CannotFitError("forecast.no_fit", "series", model=model.name, family=name, variables=variables)
+        if "loan" in fitted:
+            self._borrowers[key] = None
+            unit = unit.with_series([with_loan(unit.series[0], fitted["loan"])])
         self._indices_used.update(fitted.get("indices", ()))
         for series, forecast in zip(unit.series, self.family.forecast(fitted, unit, self.horizon), strict=True):
             self._ready[series.key] = Ensemble(series, forecast, skills.get(series.key))

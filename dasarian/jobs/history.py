@@ -10,12 +10,15 @@ from dasarian.core.errors import InputError
 from dasarian.core.indices import merged
 from dasarian.core.messages import Message
 from dasarian.core.series import Indices, Key, Panel, Series, Site, check_span
+from dasarian.core.space.borrowing import Lenders
+from dasarian.core.space.grid import Grid
 from dasarian.core.steps import Step
 from dasarian.jobs.context import Context
 from dasarian.jobs.intake import observations_of
+from dasarian.jobs.places.result import Place
 from dasarian.jobs.request import HistoryRequest
 from dasarian.quality.observations import MAX_VALUES, Observations
-from dasarian.store.model import Model, open_model
+from dasarian.store.model import Model, Skipped, open_model
 
 SYNTHETIC = Message("forecast.synthetic")
 
@@ -26,6 +29,11 @@ class History:
     `start` defaults to the first period that the input does not finish. `published` indices fill in whatever the
     model and the caller leave out. Stored series are loaded when `panel` asks for them.
     """
+
+    # Where the sites are places or areas (see jobs/places): what lies behind each, and those that got no answer.
+    places: Sequence[Place] = ()
+    skipped: Sequence[Skipped] = ()
+    given_grid: Grid | None = None
 
     def __init__(
         self,
@@ -40,6 +48,7 @@ class History:
         self.synthetic = bool(model and model.manifest["synthetic"])
         self.selected = self._select(only)
         posted = observations.series
+        self._lenders = Lenders(posted, observations.site) if not model and observations.sites else None
         self._stored_ends = {}
         if model:
             ends = model.site_end
@@ -53,11 +62,25 @@ class History:
         version = context.version(request.model, request.version)
         model = open_model(version) if version else None
         observations, published = observations_of(request, context, model), context.workspace.indices.current()
-        history = cls(observations, model, start=request.start, only=request.only or (), published=published)
+        elsewhere = request.places is not None or request.areas is not None
+        only = () if elsewhere else request.only or ()
+        history = cls(observations, model, start=request.start, only=only, published=published)
+        history.given_grid = context.data.grid if context.data else None
         place = (request.latitude, request.longitude, request.elevation)
         for name in history.selected if place != (None, None, None) else ():
             observations.add_site(Site(name, *place))
-        return history.from_today() if context.from_today and request.start is None else history
+        history = history.from_today() if context.from_today and request.start is None else history
+        if elsewhere:
+            from dasarian.jobs.places.history import PlaceHistory
+
+            return PlaceHistory(request, history)
+        return history
+
+    @property
+    def grid(self) -> Grid | None:
+        """The axes, if the sites are the cells of a gridded input."""
+        stored = self.model and not self.places and self.model.extra("grid")
+        return Grid(**stored) if stored else self.given_grid
 
     def _start_at(self, start: int) -> None:
         observations, self.start = self.observations, start
@@ -119,7 +142,8 @@ class History:
     def panel(self, keys: Iterable[Key]) -> Panel:
         members = [self.series(key) for key in keys]
         sites = {name: self.observations.site(name) for name in dict.fromkeys(member.site for member in members)}
-        return Panel(self.step, self.start, members, sites, self.indices)
+        lenders = self._lenders.of(members, self.start) if self._lenders else {}
+        return Panel(self.step, self.start, members, sites, self.indices, lenders=lenders)
 
     def _select(self, only: Sequence[str]) -> dict[str, list[Key]]:
         """The selected series of each site."""

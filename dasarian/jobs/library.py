@@ -10,6 +10,7 @@ import orjson
 from dasarian.jobs.context import Context, Workspace
 from dasarian.jobs.faults import checked
 from dasarian.jobs.job import Asked, Found, Job
+from dasarian.jobs.places.files import with_files_read
 
 if TYPE_CHECKING:
     from dasarian.reading import Reading
@@ -56,9 +57,8 @@ def as_json(fields: Mapping[str, Any]) -> Any:
             return value.tolist()
         return list(value) if isinstance(value, set | range) else str(value)
 
-    return orjson.loads(
-        orjson.dumps(fields, default=plain, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
-    )
+    options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+    return orjson.loads(orjson.dumps(with_files_read(fields), default=plain, option=options))
 
 
 def reading_of(data: Any, units: Mapping[str, str] | None = None) -> "Reading | None":

@@ -11,8 +11,10 @@ from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.families import DEFAULT_FAMILY, REGISTRY
 from dasarian.jobs.flags import NO_FLAG, Flag
+from dasarian.jobs.places.files import areas_file, places_file
 
 MAX_SERIES = 20_000
+MAX_PLACES = 20_000
 MAX_ROWS = 2_000_000
 
 Number = Annotated[float, Field(strict=True, ge=-1e12, le=1e12)]
@@ -40,6 +42,12 @@ class Request(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+Columns = Annotated[
+    dict[Name, Annotated[str, Field(max_length=200)]] | None,
+    Field(max_length=50, description="Other things known of it, such as its district. Tables of sites repeat them."),
+]
+
+
 class SiteIn(Request):
     name: Name
     latitude: Latitude | None = None
@@ -47,9 +55,29 @@ class SiteIn(Request):
     elevation: Elevation | None = Field(None, description="Metres.")
     utc_offset: float | None = Field(None, ge=-12, le=14, description="Hours.")
     wind_height: float | None = Field(None, ge=0.5, le=100, description="Metres, of the anemometer.")
+    columns: Columns = None
 
     def site(self) -> Site:
         return Site(**vars(self))
+
+
+class PlaceIn(Request):
+    """Coordinates that cannot be right cost only this place its answer. Only a plan uses the fields from `crops` on."""
+
+    name: Name
+    latitude: Number | None
+    longitude: Number | None
+    elevation: Elevation | None = Field(None, description="Metres. Temperature allows for it.")
+    columns: Columns = None
+    crops: list[Name | dict[Name, Any]] | None = Field(None, min_length=1, max_length=50, description="As a plan's.")
+    soil: Name | None = Field(None, description="sand, sandy loam, loam, clay loam or clay.")
+    soil_capacity: Number | None = Field(None, description="mm of available water in a metre of soil.")
+    percolation: Number | None = Field(None, description="mm a day under a paddy.")
+    water_supply: Number | None = Field(None, description="mm of irrigation at the field for the whole year.")
+    planted: Moment | None = Field(None, description="The day that its first crop was, or will be, planted.")
+
+    def site(self) -> Site:
+        return Site(self.name, self.latitude, self.longitude, self.elevation)
 
 
 class SeriesIn(Request):
@@ -120,6 +148,11 @@ class ObservationsIn(Request):
     report: Annotated[Any, NO_FLAG] = Field(None, description="So that the answer of /read can be posted as it is.")
 
 
+GeoJson = Annotated[dict[str, Any], Field(description="A GeoJSON FeatureCollection, in WGS 84.")]
+Areas = Annotated[
+    Annotated[Name, Tag("<column>")] | Annotated[GeoJson, Tag("<geojson>")],
+    Discriminator(lambda item: "<geojson>" if isinstance(item, dict) else "<column>"),
+]
 _START_HELP = "A period's first day. Default: today's period in a table or a bulletin, else where the data end."
 
 
@@ -134,6 +167,18 @@ class HistoryRequest(ObservationsIn):
     )
     only: Annotated[list[Name] | None, Flag(metavar="SITE")] = Field(
         None, max_length=MAX_SERIES, description="Answer for these sites alone."
+    )
+    places: Annotated[
+        list[PlaceIn] | None, Flag(metavar="FILE", help="A CSV, Excel or GeoJSON file of places.", parse=places_file)
+    ] = Field(None, min_length=1, max_length=MAX_PLACES, description="Answer for these in place of the sites.")
+    areas: Annotated[Areas | None, Flag(metavar="COLUMN|FILE", parse=areas_file)] = Field(
+        None, description="Answer for the mean of each area: a column of the sites, or GeoJSON polygons."
+    )
+    area_name: Annotated[Name | None, Flag(metavar="PROPERTY")] = Field(
+        None, description="The GeoJSON property that names the areas. Default: name, or one like it."
+    )
+    max_distance: Annotated[float | None, Flag(metavar="KM")] = Field(
+        None, gt=0, le=300, description="The km that a place may be from a rain gauge. Default: 50."
     )
     backtest: bool = Field(False, description="Measure the skill of a history that is given without a model.")
     latitude: Annotated[Latitude | None, Flag(metavar="DEGREES")] = Field(

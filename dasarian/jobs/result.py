@@ -15,6 +15,7 @@ from dasarian.core.parts import Hidden, Notice, Text, hidden, part
 from dasarian.core.steps import Step
 from dasarian.core.wording import api_wording
 from dasarian.jobs.history import History
+from dasarian.jobs.places.result import Place
 from dasarian.jobs.request import HistoryRequest
 from dasarian.jobs.table import Column, Row, Table
 from dasarian.store.model import Skipped
@@ -83,6 +84,8 @@ class About(Result):
     notices: list[Notice]
     """The warnings with their codes."""
     skipped: Sequence[Skipped]
+    places: Sequence[Place]
+    """The gauges or cells behind each place or area that was asked for."""
     _origin: Hidden[Origin] = hidden()
 
     @property
@@ -119,6 +122,7 @@ def about(
         indices=dict(indices or {}),
         warnings=once,
         notices=[Notice.of(each) for each in once],
-        skipped=tuple(skipped),
+        skipped=(*history.skipped, *skipped),
+        places=history.places,
         _origin=Origin(request, history),
     )

@@ -119,7 +119,8 @@ class _Reader:
         spans = review(series, self.findings, kept=self.options.keep_implausible)
         report = self.findings.report(len(files), list(map(coverage_of, tracks, series)))
         present = {track.site: sites[track.site] for track in tracks}
-        return Reading(present, report, tracks, series, {} if self.options.keep_implausible else spans, self.indices)
+        left_out = {} if self.options.keep_implausible else spans
+        return Reading(present, report, tracks, series, left_out, self.indices, self.findings.grid)
 
     def _no_readings(self, files: str) -> InputError:
         if cause := next((note.message for note in self.findings.notes if note.count), None):

@@ -14,6 +14,7 @@ from dasarian.core.errors import InputError
 from dasarian.core.language import Interface
 from dasarian.core.messages import Message
 from dasarian.core.parts import Text
+from dasarian.core.space.grid import Grid
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
 
@@ -176,6 +177,7 @@ class Findings:
     files: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
+    grid: Grid | None = None  # the axes of the gridded files
 
     def origins(self, file: str, first_row: int, count: int) -> Ints:
         self.files.append(file)

@@ -12,6 +12,7 @@ from dasarian.core import periods
 from dasarian.core.aggregation import aggregate, series_of
 from dasarian.core.arrays import Floats, Times
 from dasarian.core.series import Key, Records, Series, Site
+from dasarian.core.space.grid import Grid
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.reading.report import Coverage, Gap, Report
@@ -34,6 +35,7 @@ class Reading:
     own_series: Sequence[Series]
     left_out: Mapping[Key, Sequence[tuple[int, int]]] = field(default_factory=dict)
     indices: Mapping[str, Series] = field(default_factory=dict)
+    grid: Grid | None = None
 
     def __repr__(self) -> str:
         return self.report.text()

@@ -36,5 +36,6 @@ FAMILY = Family(
     forecast=forecast,
     minimum_history={Step.HOUR: 14 * 24, Step.DASARIAN: 2 * 36, Step.MONTH: 2 * 12},
     fits_in_request=True,
+    borrows=True,
     fitter=AllOrigins,
 )

@@ -12,6 +12,7 @@ from dasarian.core.arrays import Times
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.series import Site
+from dasarian.core.space.grid import Grid
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.quality.observations import UNNAMED_SITE
@@ -83,6 +84,8 @@ def dataset_blocks(
         if roles[name] not in VARIABLES:
             continue
         array = array.transpose(..., time)
+        if grid := _grid(array):
+            findings.grid = findings.grid.joined(grid) if findings.grid else grid
         values = array.to_numpy().reshape(-1, len(times))
         places = np.flatnonzero(~np.isnan(values).all(axis=1))
         budget.spend(file, rows=len(places))
@@ -95,6 +98,15 @@ def dataset_blocks(
         offsets, every_time = np.broadcast_to(0.0, count) if within_day else None, np.tile(times, len(places))
         unit = str(array.attrs.get("units", "")) or None
         yield Block(str(roles[name]), name, unit, sites, codes, every_time, readings, kinds, rows, step, offsets)
+
+
+def _grid(array: Any) -> Grid | None:
+    axes = {
+        COMMON_NAMES.get(plain(str(array[name].attrs.get("standard_name", name)))): array[name].to_numpy()
+        for name in array.dims
+        if name in array.coords and array[name].size > 1
+    }
+    return Grid(axes["latitude"], axes["longitude"]) if {"latitude", "longitude"} <= axes.keys() else None
 
 
 def _role(name: str, array: Any, options: ReadOptions) -> str | None:

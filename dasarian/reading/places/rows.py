@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +19,8 @@ from dasarian.reading.places.coordinates import degrees_in, located, places_of
 from dasarian.reading.places.naming import point_name, title_facts
 from dasarian.reading.report import Findings
 from dasarian.reading.sources import AREA_NAMES, PLACE_ROLES, plain
+
+_LONGEST, _MOST_COLUMNS = 200, 50
 
 
 @dataclass(frozen=True)
@@ -111,6 +115,19 @@ def listed_sites(table: Table, findings: Findings) -> list[Site]:
     if not named.any():
         raise InputError("read.no_sites", table.file)
     found = sites_of(table, named, findings)
-    by_name = {site.name: site for site in found.sites}
+    others = [column for column in table.header.columns if column.role not in ("site", *PLACE_ROLES)]
+    rows = dict(zip(found.codes.tolist(), np.flatnonzero(named).tolist(), strict=True))
+    by_name = {
+        site.name: replace(
+            site, columns=other_columns((one.name, table.cells[one.index][rows[code]]) for one in others)
+        )
+        for code, site in enumerate(found.sites)
+    }
     coded = [replace(by_name[name], name=code) for code, name in found.aliases.items() if name in by_name]
-    return [*found.sites, *coded]
+    return [*by_name.values(), *coded]
+
+
+def other_columns(cells: Iterable[tuple[str, Any]]) -> dict[str, str] | None:
+    """As text, and no more of them than a request may hold."""
+    kept = [(name[:_LONGEST], text[:_LONGEST]) for name, cell in cells if name and (text := text_of(cell))]
+    return dict(kept[:_MOST_COLUMNS]) or None

@@ -1,0 +1,45 @@
+"""What an answer says of each place or area."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from dasarian.core.parts import Hidden, hidden, part
+
+
+@part
+class Behind:
+    """A gauge or a cell that a place's figures come from."""
+
+    site: str
+    distance_km: float
+    """From the place, or from the middle of the area."""
+    weight: float
+
+
+@part
+class Place:
+    name: str
+    kind: Literal["place", "area"]
+    latitude: float | None
+    longitude: float | None
+    elevation: float | None
+    """Metres: as given, or else the mean of the gauges'."""
+    sources: dict[str, Sequence[Behind]]
+    """By variable, the heaviest first."""
+    _outline: Hidden[Any] = hidden()
+    # Unit vectors spread over an area that has an outline.
+    _points: Hidden[Any] = hidden()
+
+    @property
+    def outline(self) -> Any:
+        """Shapely's geometry, for an area that was given as one."""
+        return self._outline
+
+    @property
+    def points(self) -> Any:
+        return self._points
+
+    @property
+    def nearest(self) -> Behind:
+        """For rain, if it has any."""
+        return min(self.sources.get("rain") or next(iter(self.sources.values())), key=lambda each: each.distance_km)
