@@ -128,7 +128,7 @@ class Season:
         """In rows without gaps."""
         if rule == "agronomic":
             return _first(self.agronomic.begins(rain[..., : self.fall + RUN]), self.earliest(rule))
-        return _first(begins(rain[..., : self.next_driest + RUN - 1], rule, rainy=True))
+        return first_onset(rain[..., : self.next_driest + RUN - 1], rule, rainy=True)
 
     def end(self, rain: Floats, rule: Rule, onset: Ints) -> Ints:
         if rule == "agronomic":
