@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from dasarian.classes.normals import Years
 from dasarian.classes.seasons import ALL_RULES
 from dasarian.cli.daily_table import onset_in_words
-from dasarian.cli.forecast_table import print_heading
+from dasarian.cli.forecast_table import ages_at, print_heading
 from dasarian.cli.printing import chance, figure, print_table, printable
 from dasarian.cli.speech import wording
-from dasarian.core import periods
-from dasarian.jobs.age import ages_in_words
 from dasarian.jobs.classify.climate import SchmidtFerguson
 from dasarian.jobs.classify.months import Classed
 from dasarian.jobs.classify.result import ClassifyResult, SiteClasses
@@ -28,7 +26,7 @@ def print_classes(result: ClassifyResult) -> None:
             "Each month has its median (as a % of normal, its mean), that value's class and the chance of that class."
         )
     for site in result.sites:
-        print(f"\n{printable(site.site)}\n{_ages(result, site)}")
+        print(f"\n{printable(site.site)}\n{ages_at(result, site.site)}")
         if site.skill:
             print(f"Rain: {printable(site.skill.summary)}")
         for line in _summary(site):
@@ -43,12 +41,6 @@ def print_classes(result: ClassifyResult) -> None:
             print("\nLeft out:")
         for part, reason in site.undefined.items():
             print(f"  {words(part)}: {printable(reason)}")
-
-
-def _ages(result: ClassifyResult, site: SiteClasses) -> str:
-    step = result.step
-    lasts = {name: periods.parse_period(step, last) if last else None for name, last in site.last_observations.items()}
-    return " ".join(map(printable, ages_in_words(step, lasts, result.origin.history.local_now())))
 
 
 def words(identifier: str) -> str:

@@ -32,7 +32,7 @@ def _chances(window: DayRisks) -> list[str]:
     events = [(each.probability, each.normal) for each in window.dry_spells]
     events += [(each.probability, each.normal) for each in window.days_over]
     name = f"{window.start}..{window.end}" if window.kind == "year" else window.name
-    return [name, *(t.chance(chance) + ("" if past is None else f" ({t.percent(past)})") for chance, past in events)]
+    return [name, *(t.chance(chance) + ("" if past is None else f" ({t.chance(past)})") for chance, past in events)]
 
 
 def onset_in_words(onset: DailyOnset) -> str:

@@ -4,7 +4,7 @@ from dasarian.cli.daily_table import print_days
 from dasarian.cli.printing import chance, figure, print_table, printable
 from dasarian.cli.speech import wording
 from dasarian.core import periods
-from dasarian.jobs.age import age_in_words
+from dasarian.jobs.age import age_in_words, ages_in_words
 from dasarian.jobs.forecast.result import ForecastResult
 from dasarian.jobs.forecast.totals import Total
 from dasarian.jobs.result import About
@@ -21,6 +21,13 @@ def print_heading(about: About) -> None:
 def age_of(about: About, last_observation: str | None) -> str:
     last = None if last_observation is None else periods.parse_period(about.step, last_observation)
     return wording().say(age_in_words(about.step, last, about.origin.history.local_now()))
+
+
+def ages_at(about: About, site: str) -> str:
+    """Of each of the site's variables."""
+    history = about.origin.history
+    lasts = {key.variable: history.series(key).last_observed for key in history.site_keys(site)}
+    return " ".join(map(printable, ages_in_words(about.step, lasts, history.local_now())))
 
 
 def print_forecast(result: ForecastResult) -> None:

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from dasarian.cli.forecast_table import age_of, print_heading
-from dasarian.cli.printing import figure, percent, print_table, printable
+from dasarian.cli.forecast_table import ages_at, print_heading
+from dasarian.cli.printing import chance, figure, print_table, printable
 from dasarian.jobs.plan.parts import CropPlan, Planting, SitePlan
 from dasarian.jobs.plan.result import PlanResult
 
@@ -36,7 +36,7 @@ def print_plan(
     print_heading(result)
     for site in result.sites:
         et0, rain = site.et0, site.rain
-        print(f"\n{printable(site.site)}\n{age_of(result, site.last_observation)}")
+        print(f"\n{printable(site.site)}\n{ages_at(result, site.site)}")
         if site.skill:
             print(f"Rain: {printable(site.skill.summary)}")
         print(f"The year's rain: {rain.total:.0f} mm expected, {rain.dependable_total:.0f} mm dependable (R80).")
@@ -69,7 +69,7 @@ def _print_dates(dates: Sequence[str], site: SitePlan) -> None:
         row = [date, figure(site.rain.mean[place], 0), figure(site.rain.dependable[place], 0)]
         row.append(figure(site.et0.mean[place], 1))
         for planting in (crop.plantings[place] for crop in site.crops):
-            row.append(percent(planting.failure) + _marks(planting))
+            row.append(chance(planting.failure) + _marks(planting))
             row.append(figure(planting.irrigation.mean, 0))
         rows.append(row)
     print_table(header, rows)
@@ -93,7 +93,7 @@ def _print_plantings(crop: CropPlan) -> None:
                 for spread in (each.irrigation, getattr(each, index), each.relative_yield)
                 for value in (spread.mean, *spread.quantiles.values())
             ),
-            *map(percent, (each.establishment, each.unsuitable, each.failure, each.shortfall)),
+            *map(chance, (each.establishment, each.unsuitable, each.failure, each.shortfall)),
         ]
         for each in crop.plantings
     )

@@ -201,7 +201,7 @@ def test_each_variable_has_its_own_age(bulletin):
     assert re.search(r"The data on rain (run|are).*The data on temperature run to \d+ \w+ \d+, 6 months ago", text)
 
 
-@pytest.mark.parametrize("command", [("classify", "--of", "forecast"), ("forecast", "--total", "season")])
+@pytest.mark.parametrize("command", [("classify", "--of", "forecast"), ("forecast", "--total", "season"), ("plan",)])
 def test_no_table_calls_a_chance_certain(cli, store, command):
     more = ("--exceed", "rain=2000") * (command[0] == "forecast")
     code, table, _ = cli(*command, *more, "--model", "demo", "--artifacts", store)

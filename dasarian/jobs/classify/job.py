@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from dasarian.classes import scales
-from dasarian.classes.common import last_observation
 from dasarian.classes.year import Year
 from dasarian.core import periods
 from dasarian.core.errors import CannotFitError, InputError, TooLargeError
@@ -87,7 +86,7 @@ def _describers(request: ClassifyRequest) -> dict[str, tuple[str, Describer]]:
 def _site(
     site: Site, years: dict[str, Year], describers: Mapping[str, tuple[str, Describer]], skill: StatedSkill | None
 ) -> SiteClasses:
-    lasts = {name: last_observation([each.history]) for name, each in years.items()}
+    lasts = {name: _last_observation(each.history) for name, each in years.items()}
     if "temperature" not in years and {"temperature_min", "temperature_max"} <= years.keys():
         years["temperature"] = _midway(years["temperature_min"], years["temperature_max"])
     if "wind_speed" in years and site.wind_height:
@@ -105,6 +104,10 @@ def _site(
     return SiteClasses(
         site=site.name, last_observation=last, last_observations=lasts, **parts, undefined=undefined, skill=skill
     )
+
+
+def _last_observation(series: Series) -> str | None:
+    return None if (last := series.last_observed) is None else periods.label(series.step, last)
 
 
 def _midway(low: Year, high: Year) -> Year:

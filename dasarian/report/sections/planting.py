@@ -11,6 +11,7 @@ from dasarian.jobs.plan.advice import HOPELESS
 from dasarian.jobs.plan.parts import Chosen, CropPlan, DateSpan, Planting, SitePlan
 from dasarian.report.markup import Content, Html, section, table, tag
 from dasarian.report.plot import Plot, figure
+from dasarian.report.sections.notices import older_data
 from dasarian.report.site import SiteReport
 
 # The upper ends of the calendar's colours, but for the last.
@@ -33,7 +34,7 @@ def planting_section(report: SiteReport, t: Wording) -> Html:
     standing = [tag("p", t.say(crop.standing.advice.text)) for crop in plan.crops if crop.standing]
     terms = _terms(plan, conditions, t) + f" {t('plan.monthly')}" * (report.step is Step.MONTH)
     alone = [tag("p.caption", t("plan.alone")), advice, _calendar(plan, risk, t)]
-    return section(title, standing, sequence, alone, tag("p.note", terms))
+    return section(title, older_data(report, report.series, t), standing, sequence, alone, tag("p.note", terms))
 
 
 def _refusal(refusal: CannotFitError, t: Wording) -> Html:
