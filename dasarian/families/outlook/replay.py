@@ -45,11 +45,11 @@ class AllOrigins(Fitter):
         if series.step is Step.HOUR:
             self.blind = _usual_hours(series, np.array(origins))
             return super().hindcasts(origins)
-        fits, blocks = dict(self._fits(origins, earlier)), []
+        fits, blocks = dict(self.fits(origins, earlier)), []
         for (scored, _), group in groupby(fits, lambda origin: (origin >= origins[0], fits[origin]["indices"])):
             some = list(group)
             horizon = series.step.cycle if scored else (NEAR_MONTHS + 2) * series.step.cycle // 12
-            blocks.append(_Block([fits[origin] for origin in some], self.unit, np.array(some), horizon))
+            blocks.append(Block([fits[origin] for origin in some], self.unit, np.array(some), horizon))
         if not (whole := [block for block in blocks if block.origins[0] >= origins[0]]):
             return {}
         every, scored_origins = (np.concatenate([block.origins for block in each]) for each in (blocks, whole))
@@ -62,7 +62,7 @@ class AllOrigins(Fitter):
         self.blind = joined("usual", sorted_quantiles(NORMAL_QUANTILES, DECILES))
         return {series.key: joined("coming", NORMAL_QUANTILES[EVERY_MEMBER])}
 
-    def _fits(self, origins: Sequence[int], earlier: Sequence[int]) -> Iterator[tuple[int, Fitted]]:
+    def fits(self, origins: Sequence[int], earlier: Sequence[int]) -> Iterator[tuple[int, Fitted]]:
         """The fit in force at each origin that has one."""
         (series,), fitted, fitted_at, fitted_on = self.unit.series, None, 0, 0
         every, observed = [*earlier, *origins], series.start + np.flatnonzero(~np.isnan(series.values))
@@ -80,7 +80,7 @@ class AllOrigins(Fitter):
                 yield origin, fitted
 
 
-class _Block:
+class Block:
     """Forecasts from several origins, each with its fit.
 
     The fits' tables lie end to end, so that a place in the year, moved on by a cycle for each fit, picks its own.

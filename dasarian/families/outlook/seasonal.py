@@ -5,6 +5,7 @@ of the oceans' effect, of memories that fade at several rates, and of noise. All
 anomalies have a known mean and covariance, and the climate turns them back into values.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from dasarian.core.series import Indices, Series
 from dasarian.core.variables import VARIABLES
 from dasarian.families.family import Fitted
 from dasarian.families.outlook import amounts, levels, memories, persistence, response, state
-from dasarian.families.outlook.drivers import Drivers, drivers_of
+from dasarian.families.outlook.drivers import ATLANTIC, Drivers, drivers_of
 from dasarian.families.outlook.smoothing import recency
 
 YEARS = 100
@@ -26,7 +27,6 @@ FADE_HALF_LIFE_YEARS = 0.5  # beyond a year ahead, the memories fade out at this
 # Two series' paths move together as their records did. Recent years count most, since a young gauge has no others.
 LINK_HALF_LIFE_YEARS = 8
 CLIMATES = {"amounts": amounts, "levels": levels}
-EACH_DRIVER = np.ones(3)  # multiplying by this sums over the drivers, faster than `sum` does
 
 
 def fit(series: Series, indices: Indices) -> Fitted:
@@ -42,7 +42,9 @@ def fit(series: Series, indices: Indices) -> Fitted:
     if drivers := drivers_of(indices, names):
         observed = drivers.at(months)
         fitted["response"] = response.fit(observed, anomalies, places, cycle, kind)
-        effect = (observed * fitted["response"].take(places, axis=0)) @ EACH_DRIVER
+        if (counted := fitted["response"].shape[1]) < observed.shape[1]:
+            fitted["indices"] = [name for name in names if name not in ATLANTIC]
+        effect = (observed[:, :counted] * fitted["response"].take(places, axis=0)) @ np.ones(counted)
         from_oceans = np.bincount(places, effect**2, cycle) * cycle / len(span)
         anomalies = anomalies - effect
     variances = fitted["variances"] = memories.fit(anomalies, cycle, kind)
@@ -78,14 +80,15 @@ def _ocean_effects(drivers: Drivers, response_bytes: bytes, end: int, start: int
 
     These do not depend on the site's observations, so requests share them.
     """
-    by_place = np.frombuffer(response_bytes).reshape(-1, len(EACH_DRIVER))
+    each_driver = np.ones(drivers.values.shape[1])  # multiplying by this sums over them, faster than `sum` does
+    by_place = np.frombuffer(response_bytes).reshape(-1, len(each_driver))
     cycle = len(by_place)
     _, past_places, past_months = _calendar(end - state.YEARS * cycle, end, cycle)
     _, places, months = _calendar(start, start + horizon, cycle)
     effects = by_place.take(places, axis=0)
     return (
-        (drivers.at(past_months) * by_place.take(past_places, axis=0)) @ EACH_DRIVER,
-        (drivers.at(months) * effects) @ EACH_DRIVER,
+        (drivers.at(past_months) * by_place.take(past_places, axis=0)) @ each_driver,
+        (drivers.at(months) * effects) @ each_driver,
         np.vecdot(drivers.errors_at(months), effects[:, None]),
     )
 
@@ -149,7 +152,15 @@ def usual(fitted: Fitted, places: Ints) -> Anomalies:
     return Anomalies(np.zeros(places.shape), spread, noise, strength, oceans[..., None], oceans[..., None])
 
 
-def forecast(fitted: Fitted, series: Series, indices: Indices, horizon: int) -> Forecast:
+def forecast(
+    fitted: Fitted,
+    series: Series,
+    indices: Indices,
+    horizon: int,
+    drivers: Drivers | None = None,
+    steer: Callable[[Anomalies], Anomalies] | None = None,
+) -> Forecast:
+    """Guidance gives `drivers` in place of the indices' own forecast, and may `steer` the coming anomalies."""
     cycle, variances, marginal = series.step.cycle, fitted["variances"], CLIMATES[fitted["kind"]]
     end = series.end if (last := series.last_observed) is None else last + 1
 
@@ -160,7 +171,7 @@ def forecast(fitted: Fitted, series: Series, indices: Indices, horizon: int) -> 
     ahead, places, _ = _calendar(series.end, series.end + horizon, cycle)
     oceans = Oceans(0.0, 0.0, np.zeros((horizon, 0)))
     if "response" in fitted:
-        if drivers := drivers_of(indices, fitted["indices"]):
+        if drivers := drivers or drivers_of(indices, fitted["indices"]):
             oceans = Oceans(*_ocean_effects(drivers, fitted["response"].tobytes(), end, series.end, horizon))
         else:  # With no index, the oceans may be in any state, and their whole effect is an error.
             oceans = Oceans(0.0, 0.0, fitted["response"].take(places, axis=0))
@@ -169,6 +180,7 @@ def forecast(fitted: Fitted, series: Series, indices: Indices, horizon: int) -> 
         memory_shares(series.end - end + 1, horizon, cycle),
     )
     expected = coming(fitted, anomalies(state.YEARS * cycle), past_places, places, shares, oceans)
+    expected = steer(expected) if steer else expected
     values = marginal.values_at(fitted["climate"], ahead, places, expected.mean, expected.spread, NORMAL_QUANTILES)
 
     def ranking() -> Floats:
