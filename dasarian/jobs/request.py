@@ -178,7 +178,7 @@ class HistoryRequest(ObservationsIn):
         None, description="The GeoJSON property that names the areas. Default: name, or one like it."
     )
     max_distance: Annotated[float | None, Flag(metavar="KM")] = Field(
-        None, gt=0, le=300, description="The km that a place may be from a rain gauge. Default: 50."
+        None, gt=0, le=300, description="How far a rain gauge reaches. Default: 100 km, or 40 for areas."
     )
     backtest: bool = Field(False, description="Measure the skill of a history that is given without a model.")
     latitude: Annotated[Latitude | None, Flag(metavar="DEGREES")] = Field(

@@ -16,7 +16,7 @@ from dasarian.core.space.records import lapse, point_record, raised
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 
-REACH_KM = 60
+REACH_KM = 100
 LONG_YEARS = 15  # a record of this many borrows nothing
 LENDER_YEARS = 8
 LONGER_BY = 1.5  # than the borrower's record

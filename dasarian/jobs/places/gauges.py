@@ -11,18 +11,20 @@ from dasarian.core.space.records import usual_level
 from dasarian.families import DEFAULT_FAMILY, family_named
 from dasarian.jobs.history import History
 
-REACH_KM = 50.0
+REACH_KM = 100.0
+# An area is coloured whole on a map, so its ground must be nearer to the data than a place.
+AREA_REACH_KM = 40.0
 # Temperature, humidity, wind and sunshine change more slowly across the land than rain, and have fewer stations.
-SMOOTH_REACH = 2
+SMOOTH_REACH = 1.5
 RECORDS_IN_MEMORY = 2048
 
 
 class Gauges:
     """All of a model's, whatever was posted, so that a place's answer depends on nothing but where it is."""
 
-    def __init__(self, history: History, reach_km: float | None) -> None:
+    def __init__(self, history: History, reach_km: float | None, usual_km: float) -> None:
         self.history, model, grid = history, history.model, history.grid
-        self.reach_km = reach_km or max(REACH_KM, 0.75 * grid.diagonal_km if grid else 0)
+        self.reach_km = reach_km or max(usual_km, 0.75 * grid.diagonal_km if grid else 0)
         self.count = CELLS if grid else NEIGHBOURS
         self.sites = defaultdict(list)
         for key in model.keys if model else filter(self._can_be_fitted, history.observations.series):

@@ -15,7 +15,7 @@ from dasarian.core.space.between import MOST_COMPARED
 from dasarian.core.space.records import changes_with_height, lapse, mean_record, point_record, raised
 from dasarian.jobs.history import History
 from dasarian.jobs.places import areas
-from dasarian.jobs.places.gauges import Gauges
+from dasarian.jobs.places.gauges import AREA_REACH_KM, REACH_KM, Gauges
 from dasarian.jobs.places.locate import locate, why_unplaced
 from dasarian.jobs.places.result import Place
 from dasarian.jobs.request import HistoryRequest
@@ -30,7 +30,8 @@ class PlaceHistory(History):
 
     def __init__(self, request: HistoryRequest, history: History) -> None:
         vars(self).update(vars(history))
-        self._request, self.gauges = request, Gauges(history, request.max_distance)
+        self._request = request
+        self.gauges = Gauges(history, request.max_distance, REACH_KM if request.places else AREA_REACH_KM)
         self.by_name: dict[str, Place] = {}
         skipped = []
         for name, find in self._wanted():

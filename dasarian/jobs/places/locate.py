@@ -16,10 +16,10 @@ _ANYWHERE_KM = np.pi * EARTH_KM
 
 
 def locate(site: Site, gauges: Gauges) -> Place:
-    """A variable is there if a gauge of it is within reach. Others, up to twice as far, then have their say."""
+    """A variable is there if a gauge of it is within reach. Others, up to half as far again, then have their say."""
     sources: dict[str, Sequence[Behind]] = {}
     for variable, network in gauges.networks.items() if _is_on_earth(site) else ():
-        found = network.near(site, 2 * gauges.reach(variable), gauges.count)
+        found = network.near(site, 1.5 * gauges.reach(variable), gauges.count)
         if found and found[0].km <= gauges.reach(variable):
             if variable.startswith("wind"):  # speeds at different heights cannot be averaged
                 found = [each for each in found if each.site.wind_height == found[0].site.wind_height]
