@@ -26,6 +26,9 @@ class Years:
     count: int
     """The values that the worst-covered period has."""
 
+    def __str__(self) -> str:
+        return str(self.first) if self.first == self.last else f"{self.first}–{self.last}"
+
 
 @dataclass(frozen=True)
 class Normal:

@@ -73,8 +73,8 @@ class Oldeman(Months):
         year = Message(code, zone=self.zone, chance=self.chance, usual=(self.usual or {}).get(self.zone, 0))
         if self.normal is None or self.normal.years is None:
             return [year]
-        count, own = self.normal.years.count, self.normal.zone
-        site = Message("zone.site" if count >= CLIMATE_YEARS else "zone.site_short", zone=own, count=count)
+        years, own = self.normal.years, self.normal.zone
+        site = Message("zone.site" if years.count >= CLIMATE_YEARS else "zone.site_short", zone=own, years=str(years))
         return [site, self.advice.text, year, *([Message("zone.differs")] if own != self.zone else [])]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from dasarian.classes.normals import Normal
 from dasarian.core import periods
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
@@ -53,8 +54,8 @@ def skill_of(outlook: SeriesReport, t: Wording) -> str:
 
 def how_to_read(report: SiteReport, t: Wording) -> Html:
     """What the range and the normal are."""
-    months = next(iter(report.series.values())).figures.totals
-    years = min((month.normal.count for month in months if month.normal), default=None)
+    outlook = next(iter(report.series.values()))
+    years = any(month.normal for month in outlook.figures.totals) and Normal.of(outlook.history).years
     normal = t("trust.normal_hours") if report.step is Step.HOUR else years and t("trust.normal_years", years=years)
     return tag("p.note", t("trust.range"), " ", normal or None)
 
