@@ -48,7 +48,9 @@ def older_data(report: SiteReport, variables: Collection[str], t: Wording) -> Ht
 def skill_of(outlook: SeriesReport, t: Wording) -> str:
     """Rain has its foresight in the totals of some seasons, so its months have a sentence of their own."""
     figures = outlook.figures
-    months = of_months([(each.start, each.skill) for each in figures.totals if each.statistic == "total"])
+    # Skill in a month that is next to rainless is skill at a few tenths of a millimetre.
+    totals = (each for each in figures.totals if each.statistic == "total" and (each.terciles or not each.normal))
+    months = of_months([(each.start, each.skill) for each in totals])
     return " ".join(map(t.say, filter(None, [figures.skill_in_words(outlook.history.step), months])))
 
 
