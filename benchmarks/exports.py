@@ -39,8 +39,9 @@ else:
 def publish_copies(root: str, count: int) -> None:
     from dasarian.core import synthetic
     from dasarian.core.series import Key, Panel
-    from dasarian.store.model import Fit, Trained, publish
+    from dasarian.store.model import Fit, Trained
     from dasarian.store.versions import Store
+    from dasarian.store.writing import ModelWriter
     from training.run import fit_and_backtest
 
     station = synthetic.station(date.today())
@@ -48,7 +49,11 @@ def publish_copies(root: str, count: int) -> None:
     sites = [replace(synthetic.STATION, name=f"site-{number:05}") for number in range(count)]
     panel = Panel.of([replace(series, site=site.name) for site in sites for series in station.series], sites)
     copies = [Fit(fit.family, [Key(site.name, fit.keys[0].variable)], fit.fitted) for site in sites for fit in fits]
-    publish(Store(Path(root)), f"sites-{count}", panel, Trained(copies), {}, synthetic=True)
+    with Store(root).draft(f"sites-{count}") as draft:
+        writer, trained = ModelWriter(draft, panel), Trained()
+        trained.add(Trained(copies))
+        writer.add(trained)
+        writer.publish(trained, {}, synthetic=True)
 
 
 def measured(command: list) -> tuple[float, float]:

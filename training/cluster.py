@@ -28,7 +28,7 @@ POLL_SECONDS = 5.0
 # Fast tasks travel together, since each round trip costs a good part of one.
 FAST_TASKS_IN_BATCH = 8
 # Bounds what the scheduler and the workers hold, however large the run.
-BATCHES_IN_FLIGHT = 1000
+BATCHES_IN_FLIGHT = 200
 
 logger = logging.getLogger(__name__)
 

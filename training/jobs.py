@@ -28,7 +28,6 @@ from dasarian.jobs.train import FitRequest, TrainRequest
 from dasarian.reading.indices import read_indices
 from dasarian.store.extras import Extra
 from dasarian.store.model import open_model
-from dasarian.verification.leaderboard import score_tables
 
 if TYPE_CHECKING:
     from training.run import Progress
@@ -70,8 +69,8 @@ def _new_backtest(request: EvaluateRequest, context: Context, progress: "Progres
         if unknown := [site for site in request.only if site not in sites]:
             raise InputError("history.not_given", "only", site=unknown[0], sites=sites)
         panel = panel.with_series([series for series in panel.series if series.site in request.only])
-    trained = fit_and_backtest(panel, progress=progress, **settings)
-    run = {"skipped": map(vars, trained.skipped), "notes": trained.notes, **score_tables(trained.tallies, panel.step)}
+    trained = fit_and_backtest(panel, progress=progress, take=lambda result, finished: None, **settings)
+    run = {"skipped": map(vars, trained.skipped), "notes": trained.notes, **trained.leaderboard.tables(panel.step)}
     return backtest_of(request, run, step=panel.step)
 
 

@@ -1,5 +1,6 @@
 """A training run: share out the tasks, gather their results and publish a version."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
@@ -17,11 +18,12 @@ from dasarian.core.space.network import CELLS, NEIGHBOURS
 from dasarian.families import BASELINE_FAMILY, DEFAULT_FAMILY, REGISTRY, family_named
 from dasarian.families.family import Family
 from dasarian.store.extras import Extra
-from dasarian.store.model import Model, Skipped, Trained, publish
-from dasarian.store.versions import Store, check_name
+from dasarian.store.model import Model, Skipped, Trained
+from dasarian.store.versions import Store
+from dasarian.store.writing import ModelWriter
 from dasarian.verification.left_out import left_out_skills
 from training.cluster import run_on_cluster
-from training.work import Task, run
+from training.work import Task, end_with, run
 
 # Starting worker processes takes about as long as this many series of the fast families.
 FEW_TASKS = 20
@@ -29,6 +31,8 @@ FEW_TASKS = 20
 FAST_TASKS_IN_PROCESS = 250
 # Above this many sites, the slow families are fitted only when they are named.
 MANY_SITES = 20
+# Bounds the results that wait in memory when the workers are faster than the disk.
+TASKS_AT_ONCE = 1000
 
 Progress = Callable[[Iterable[Trained], int], Iterable[Trained]]
 
@@ -47,17 +51,24 @@ def train(
     extras: Mapping[str, Extra] | None = None,
 ) -> Model:
     """Fits and backtests the named families, or all that suit the data, and publishes the next version of `name`."""
-    check_name(name)
-    trained = fit_and_backtest(
-        panel, families=families, options=options, jobs=jobs, scheduler=scheduler, progress=progress
-    )
-    trained.extras |= extras or {}
-    fitted = {key for fit in trained.fits if fit.family == DEFAULT_FAMILY for key in fit.keys}
-    if skills := left_out_skills(panel, fitted, CELLS if "grid" in trained.extras else NEIGHBOURS):
-        trained.extras["left-out"] = Extra(whole=skills)
-    used = dict.fromkeys(fit.family for fit in trained.fits)
-    settings = {family: asdict((options or {}).get(family) or family_named(family).options()) for family in used}
-    return publish(store, name, panel, trained, settings, synthetic=synthetic)
+    with store.draft(name) as draft:
+        writer = ModelWriter(draft, panel)
+        trained = fit_and_backtest(
+            panel,
+            families=families,
+            options=options,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+            take=writer.add,
+        )
+        trained.extras |= extras or {}
+        fitted = trained.fitted.get(DEFAULT_FAMILY, set())
+        if skills := left_out_skills(panel, fitted, CELLS if "grid" in trained.extras else NEIGHBOURS):
+            trained.extras["left-out"] = Extra(whole=skills)
+        given = options or {}
+        settings = {family: asdict(given.get(family) or family_named(family).options()) for family in trained.families}
+        return writer.publish(trained, settings, synthetic=synthetic)
 
 
 def fit_and_backtest(
@@ -68,10 +79,12 @@ def fit_and_backtest(
     jobs: int = -1,
     scheduler: str | None = None,
     progress: Progress | None = None,
+    take: Callable[[Trained, Sequence[str]], None] | None = None,
 ) -> Trained:
     """Climatology is always included.
 
-    `jobs` is the number of processes, with -1 for up to one a core. A Dask `scheduler` takes their place.
+    `jobs` is the number of processes, with -1 for up to one a core. A Dask `scheduler` takes their place. If `take`
+    is given, it gets each task's result with the sites that are then done, and no fit is kept here.
     """
     family_named(BASELINE_FAMILY).check_step(panel.step)
     panel = panel.with_series(sorted(panel.series, key=lambda series: series.key))
@@ -79,10 +92,15 @@ def fit_and_backtest(
     trained = Trained()
     tasks = _plan(panel, families, options or {}, trained)
     results = _run_here(tasks, jobs) if scheduler is None else run_on_cluster(tasks, scheduler)
-    for result in progress(results, len(tasks)) if progress else results:
-        trained.add(result)
+    last_task = {site: position for position, task in enumerate(tasks) for site in task.unit.sites}
+    if take:
+        take(Trained(), list({series.site for series in panel.series} - last_task.keys()))
+    for position, result in enumerate(progress(results, len(tasks)) if progress else results):
+        trained.add(result, keep_fits=take is None)
+        if take:
+            take(result, [site for site in tasks[position].unit.sites if last_task[site] == position])
     # Climatology comes unasked, and a version that held nothing else would displace a good one.
-    if not any(fit.family in families or not families for fit in trained.fits):
+    if not any(family in families or not families for family in trained.fitted):
         skipped = [each for each in trained.skipped if each.family in families or not families]
         reasons = {(each.site, each.variable, each.reason): each for each in skipped}
         said = (Message("training.skipped", **vars(each)) for each in islice(reasons.values(), 5))
@@ -127,7 +145,9 @@ def _plan(panel: Panel, asked: Sequence[str], options: Mapping[str, Any], traine
             lenders = {key: panel.lenders[key] for key in unit.keys if key in panel.lenders}
             units[task] = replace(unit, sites=sites, lenders=lenders)
             names[task].append(family.name)
-    return [Task(names[task], unit, options) for task, unit in units.items()]
+    # Networks first and then site by site, so that each site is soon done.
+    tasks = (Task(names[task], unit, options) for task, unit in units.items())
+    return sorted(tasks, key=lambda task: (len(task.unit.sites) == 1, min(task.unit.sites)))
 
 
 def _run_here(tasks: Sequence[Task], jobs: int) -> Iterator[Trained]:
@@ -137,5 +157,8 @@ def _run_here(tasks: Sequence[Task], jobs: int) -> Iterator[Trained]:
         elif jobs == -1:
             jobs = min(cpu_count(), max(2, len(tasks) // FAST_TASKS_IN_PROCESS))
     # One BLAS thread everywhere: more only contend, and could change the last bits of a fit.
-    with threadpool_limits(1), parallel_config(backend="loky", inner_max_num_threads=1):
-        yield from Parallel(n_jobs=jobs, return_as="generator")(delayed(run)(task) for task in tasks)
+    workers = parallel_config("loky", inner_max_num_threads=1, initializer=end_with, initargs=(os.getpid(),))
+    with threadpool_limits(1), workers:
+        for first in range(0, len(tasks), TASKS_AT_ONCE):
+            some = tasks[first : first + TASKS_AT_ONCE]
+            yield from Parallel(n_jobs=jobs, return_as="generator")(delayed(run)(task) for task in some)

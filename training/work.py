@@ -1,7 +1,10 @@
 """One task of a training run: fit and backtest some families on one unit of work."""
 
+import os
+import threading
+import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dasarian.core.errors import CannotFitError
 from dasarian.core.series import Panel
@@ -9,6 +12,8 @@ from dasarian.families import family_named
 from dasarian.store.model import Fit, Skipped, Trained
 from dasarian.verification.backtest import backtest_with
 from dasarian.verification.skill import skill_of
+
+WATCH_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -34,8 +39,18 @@ def run(task: Task) -> Trained:
             fitters.append(fitter)
         trained.skipped += [Skipped(*key, family.name, reason) for key, reason in reasons.items()]
     for fit, tallies in zip(trained.fits, backtest_with(fitters, unit).values() if fitters else (), strict=True):
-        trained.tallies[fit.family] = {key: tallies[key] for key in fit.keys if key in tallies}
-        trained.skills[fit.family] = {
-            key: skill_of(each, unit.step) for key, each in trained.tallies[fit.family].items()
-        }
+        for key in (key for key in fit.keys if key in tallies):
+            trained.skills[fit.family][key] = skill_of(tallies[key], unit.step)
+            trained.tallies[fit.family][key] = replace(tallies[key], total_losses=None)
     return trained
+
+
+def end_with(parent: int) -> None:
+    """Makes this worker end when the run that started it has, since a killed run cannot tell it to."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(WATCH_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

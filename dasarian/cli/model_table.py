@@ -13,6 +13,7 @@ MOST_SKIPPED = 40
 
 
 def print_listing(store: Models) -> None:
+    print_warnings(store.warnings)
     if not store.models:
         say("store.nothing_stored")
         return

@@ -25,7 +25,7 @@ def are_old(series: Series) -> bool:
     if series.step is not Step.HOUR:
         return False
     recent = series.between(series.end - 24 * RECENT_DAYS, series.end)
-    return np.count_nonzero(recent == recent) < FEWEST_RECENT_HOURS
+    return int(np.count_nonzero(recent == recent)) < FEWEST_RECENT_HOURS
 
 
 def without_stray_hours(series: Series) -> Series:

@@ -5,7 +5,7 @@ import json
 import os
 import re
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
@@ -103,20 +103,22 @@ class Version:
         return ArtifactError(fault)
 
 
-def write_version(folder: Path, kind: str, details: Mapping[str, Any], contents: Iterable[tuple[str, object]]) -> None:
-    checksums, sizes = {}, {}
-    for shard, content in contents:
-        data = shards.to_bytes(content)
-        write_durably(folder / f"{shard}.joblib", data)
-        checksums[shard], sizes[shard] = hashlib.sha256(data).hexdigest(), len(data)
+def write_shard(folder: Path, shard: str, content: object) -> tuple[str, int]:
+    """Gives its checksum and its size."""
+    data = shards.to_bytes(content)
+    write_durably(folder / f"{shard}.joblib", data)
+    return hashlib.sha256(data).hexdigest(), len(data)
+
+
+def write_manifest(folder: Path, kind: str, details: Mapping[str, Any], written: Mapping[str, tuple[str, int]]) -> None:
     manifest = {
         "format": FORMAT,
         "kind": kind,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "libraries": {library: metadata.version(library) for library in _LIBRARIES},
         **json.loads(json.dumps(stored(details), allow_nan=False)),
-        "checksums": checksums,
-        "sizes": sizes,
+        "checksums": {shard: checksum for shard, (checksum, _) in written.items()},
+        "sizes": {shard: size for shard, (_, size) in written.items()},
     }
     write_durably(folder / MANIFEST, json.dumps(manifest | {"checksum": _digest(manifest)}, indent=1).encode())
     sync_folder(folder)

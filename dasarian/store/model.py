@@ -5,35 +5,30 @@ slow families' fits, and what they found, lie in shards of their own, and so cos
 do the daily records.
 """
 
-import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
-
-import numpy as np
 
 from dasarian.core import periods
 from dasarian.core.errors import InputError
 from dasarian.core.indices import OCEAN
-from dasarian.core.jsontext import to_json
 from dasarian.core.messages import Message, restored
 from dasarian.core.parts import Text
-from dasarian.core.series import Indices, Key, Panel, Series, Site
+from dasarian.core.series import Indices, Key, Series, Site
 from dasarian.core.steps import Step
-from dasarian.families import family_named
+from dasarian.families import REGISTRY, family_named
 from dasarian.families.family import Fitted
 from dasarian.store.catalog import opener
-from dasarian.store.extras import Extra, extra_shards, shard_name
-from dasarian.store.versions import Store, Version
-from dasarian.verification.leaderboard import score_tables
+from dasarian.store.extras import Extra, shard_name
+from dasarian.store.versions import Version
+from dasarian.verification.leaderboard import Leaderboard
 from dasarian.verification.skill import Skill
 from dasarian.verification.tally import Tally
 
 KIND = "forecast"
-SERIES_IN_SHARD = 16
 SHARDS_IN_MEMORY = 256
 EXTRA_SHARDS_IN_MEMORY = 64
 DAILY_SHARDS_IN_MEMORY = 16
@@ -66,100 +61,24 @@ class Trained:
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
     extras: dict[str, Extra] = field(default_factory=dict)
+    # These two count every result that was added, whether or not its fits were kept.
+    fitted: dict[str, set[Key]] = field(default_factory=dict)
+    leaderboard: Leaderboard = field(default_factory=Leaderboard)
 
-    def add(self, other: "Trained") -> None:
-        self.fits += other.fits
+    @property
+    def families(self) -> list[str]:
+        return [name for name in REGISTRY if name in self.fitted]
+
+    def add(self, other: "Trained", *, keep_fits: bool = True) -> None:
         self.skipped += other.skipped
-        for family, tallies in other.tallies.items():
-            self.tallies[family] |= tallies
-            self.skills[family] |= other.skills[family]
-
-
-def publish(
-    store: Store, name: str, panel: Panel, trained: Trained, options: Mapping[str, Any], *, synthetic: bool = False
-) -> "Model":
-    """Stores the series that some family could fit as the next version of `name`."""
-    fitted = {key for fit in trained.fits for key in fit.keys}
-    kept = sorted((series.trimmed() for series in panel.series if series.key in fitted), key=lambda each: each.key)
-    variables: dict[str, list[str]] = defaultdict(list)
-    shard_of: dict[str, str] = {}
-    for position, series in enumerate(kept):
-        variables[series.site].append(series.variable)
-        shard_of.setdefault(series.site, f"sites-{position // SERIES_IN_SHARD}")
-    tables = score_tables(trained.tallies, panel.step)
-    details = {
-        "synthetic": synthetic,
-        "step": panel.step,
-        "span": {
-            "first": periods.label(panel.step, min(series.start for series in kept)),
-            "last": periods.label(panel.step, panel.end - 1),
-        },
-        "fingerprint": _fingerprint([*kept, *(panel.indices[index] for index in sorted(panel.indices))]),
-        "options": options,
-        "families": list(dict.fromkeys(fit.family for fit in trained.fits)),
-        "variables": sorted({series.variable for series in kept}),
-        "indices": {name: periods.label(Step.MONTH, index.end - 1) for name, index in panel.indices.items()},
-        "sites": [asdict(panel.sites[site]) | {"variables": names} for site, names in variables.items()],
-        "site_shards": list(shard_of.values()),
-        "skipped": [vars(skipped) for skipped in trained.skipped],
-        "notes": trained.notes,
-        **tables,
-        **{name: extra.summary for name, extra in trained.extras.items() if extra.summary is not None},
-    }
-    return open_model(store.publish(name, KIND, details, _contents(kept, panel, trained, shard_of)))
-
-
-def _fingerprint(members: Sequence[Series]) -> str:
-    digest = hashlib.sha256()
-    for series in members:
-        digest.update(repr((*series.key, str(series.step), series.start, len(series.values))).encode())
-        digest.update(np.nan_to_num(series.values.astype("<f8"), nan=np.inf).tobytes())
-    return digest.hexdigest()
-
-
-def _contents(
-    kept: Sequence[Series], panel: Panel, trained: Trained, shard_of: Mapping[str, str]
-) -> Iterator[tuple[str, object]]:
-    yield "indices", {name: {"start": index.start, "values": index.values} for name, index in panel.indices.items()}
-    contents: dict[str, dict[str, Any]] = defaultdict(lambda: {"series": defaultdict(dict), "fits": []})
-    entries: dict[Key, dict[str, Any]] = {}
-    for series in kept:
-        entries[series.key] = {"start": series.start, "values": series.values, "families": {}}
-        if series.partial:
-            entries[series.key]["partial"] = dict(series.partial)
-        contents[shard_of[series.site]]["series"][series.site][series.variable] = entries[series.key]
-        if series.key in panel.days:
-            days, shard = panel.days[series.key].trimmed(), f"days-{shard_of[series.site]}"
-            contents[shard]["series"][series.site][series.variable] = {"start": days.start, "values": days.values}
-            entries[series.key]["days"] = shard
-    for fit in trained.fits:
-        site, variable = fit.keys[0]
-        family = family_named(fit.family)
-        shard = f"network-{variable}" if family.unit == "network" else shard_of[site]
-        shard = shard if family.fits_in_request else f"{family.name}-{shard}"
-        for key in fit.keys:
-            tally = trained.tallies[fit.family].get(key)
-            entries[key]["families"][fit.family] = {
-                "fit": [shard, len(contents[shard]["fits"])],
-                "tally": tally and tally.stored(),
-                # As text, like the findings.
-                "skill": to_json(trained.skills[fit.family].get(key)).decode(),
-            }
-        fitted = dict(fit.fitted)
-        # As text, which loads far faster than thousands of small values.
-        findings = to_json(fitted.pop("findings")).decode() if "findings" in fitted else None
-        contents[shard]["fits"].append({"keys": fit.keys, "fitted": fitted, "findings": findings})
-    yield from ((shard, _with_shared_dtypes(content)) for shard, content in contents.items())
-    yield from extra_shards(trained.extras, shard_of)
-
-
-def _with_shared_dtypes(value: object) -> object:
-    """An array from another process has a dtype object of its own, which would change a shard's bytes."""
-    if isinstance(value, dict):
-        return {key: _with_shared_dtypes(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_with_shared_dtypes(item) for item in value]
-    return value.view(value.dtype.str) if isinstance(value, np.ndarray) else value
+        for fit in other.fits:
+            self.fitted.setdefault(fit.family, set()).update(fit.keys)
+        self.leaderboard.add(other.tallies)
+        if keep_fits:
+            self.fits += other.fits
+            for family, tallies in other.tallies.items():
+                self.tallies[family] |= tallies
+                self.skills[family] |= other.skills[family]
 
 
 class Model:
@@ -247,7 +166,7 @@ class Model:
             for family, record in self._entry(key)["families"].items():
                 if record["tally"]:
                     tallies[family][key] = Tally.from_stored(record["tally"])
-        return score_tables(tallies, self.step)
+        return Leaderboard().add(tallies).tables(self.step)
 
     def extra(self, name: str, site: str | None = None) -> Any:
         """What a feature kept for this site, or for the whole model. None if it kept nothing. Do not change it."""

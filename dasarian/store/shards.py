@@ -40,7 +40,8 @@ def _plain(value: object) -> object:
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     if isinstance(value, np.ndarray) and _NUMERIC.fullmatch(value.dtype.str[1:]):
-        return np.array(value, dtype=value.dtype.str, order="C")
+        # An array from another process has a dtype object of its own, which the view replaces with the shared one.
+        return np.array(value, order="C").view(value.dtype.str)
     raise TypeError(f"A shard holds plain values and numeric arrays, not {type(value).__name__}.")
 
 

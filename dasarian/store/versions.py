@@ -4,15 +4,18 @@ import errno
 import os
 import re
 import shutil
+import tempfile
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from dasarian.core.errors import InputError, NotFoundError
+from dasarian.core.errors import ArtifactError, InputError, NotFoundError
+from dasarian.core.messages import Message
 from dasarian.store.artifact import Version as Version
-from dasarian.store.artifact import write_version
+from dasarian.store.artifact import write_manifest, write_shard
 from dasarian.store.disk import sync_folder
 
 SCRATCH = ".scratch-"  # begins the name of a folder that is being written or deleted
@@ -30,7 +33,17 @@ class Store:
         self.root = Path(root)
 
     def names(self) -> list[str]:
-        return sorted(name for name in _entries(str(self.root)) if self.numbers(name))
+        return self.survey()[0]
+
+    def survey(self) -> tuple[list[str], list[Message]]:
+        """The models' names, and a message for each folder that cannot be read."""
+        names, faults = [], []
+        for name in sorted(_entries(str(self.root))):
+            try:
+                names += [name] * bool(self.numbers(name))
+            except ArtifactError as error:
+                faults.append(error.message)
+        return names, faults
 
     def numbers(self, name: str) -> list[int]:
         """The model's version numbers, newest first."""
@@ -65,16 +78,33 @@ class Store:
         self, name: str, kind: str, details: Mapping[str, Any], contents: Iterable[tuple[str, object]]
     ) -> Version:
         """Writes the named shards and a manifest with `details` as the model's next version."""
-        check_name(name)
-        staging = self.scratch(name)
-        staging.mkdir(parents=True)
-        try:
-            write_version(staging, kind, details, contents)
-            return self.open(name, self._claim_number(name, staging))
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
+        with self.draft(name) as draft:
+            for shard, content in contents:
+                draft.add(shard, content)
+            return draft.publish(kind, details)
 
-    def _claim_number(self, name: str, staging: Path) -> int:
+    @contextmanager
+    def draft(self, name: str) -> Iterator["Draft"]:
+        """A version to write. What is not published is deleted."""
+        self.check_writable(name)
+        draft = Draft(self, name)
+        try:
+            yield draft
+        finally:
+            shutil.rmtree(draft.folder, ignore_errors=True)
+
+    def check_writable(self, name: str) -> None:
+        """So that a long run does not end by finding that it cannot publish. It leaves nothing behind."""
+        check_name(name)
+        folder = self.root.absolute() / name
+        try:
+            nearest = next(each for each in (folder, *folder.parents) if each.exists())
+            tempfile.TemporaryFile(dir=nearest).close()
+        except OSError as error:
+            raise InputError("store.unwritable", "artifacts", folder=folder, detail=error.strerror) from None
+        self.numbers(name)
+
+    def claim_number(self, name: str, staging: Path) -> int:
         while True:
             number = max(self.numbers(name), default=0) + 1
             try:
@@ -91,6 +121,25 @@ class Store:
         return _numbers_and_pin(*_entries(f"{self.root}/{name}")) if _NAME.fullmatch(name) else ((), None)
 
 
+class Draft:
+    """Its folder is made with the first shard, and each shard shows that it is still in use."""
+
+    def __init__(self, store: Store, name: str) -> None:
+        self._store, self._name, self.folder = store, name, store.scratch(name)
+        self._written: dict[str, tuple[str, int]] = {}
+
+    def add(self, shard: str, content: object) -> None:
+        if not self._written:
+            self.folder.mkdir(parents=True)
+        self._written[shard] = write_shard(self.folder, shard, content)
+
+    def publish(self, kind: str, details: Mapping[str, Any]) -> Version:
+        if not self._written:
+            self.folder.mkdir(parents=True)
+        write_manifest(self.folder, kind, details, self._written)
+        return self._store.open(self._name, self._store.claim_number(self._name, self.folder))
+
+
 @lru_cache(maxsize=256)
 def _numbers_and_pin(*entries: str) -> tuple[tuple[int, ...], int | None]:
     numbers: list[int] = []
@@ -105,3 +154,5 @@ def _entries(folder: str) -> list[str]:
         return os.listdir(folder)  # noqa: PTH208 - every request lists a folder, and Path.iterdir is slower
     except (FileNotFoundError, NotADirectoryError):
         return []
+    except OSError as error:
+        raise ArtifactError("store.unreadable_folder", folder=folder, detail=error.strerror) from None

@@ -78,3 +78,14 @@ def test_bad_keywords_are_named(keywords, field, tmp_path):
     with pytest.raises(dasarian.InputError) as refusal:
         dasarian.train(FRAME, artifacts=tmp_path, **keywords)
     assert refusal.value.field == field
+
+
+def test_a_folder_that_cannot_be_read_stops_no_other_model(store, tmp_path):
+    (tmp_path / "two").symlink_to(store / "two")
+    (tmp_path / "loop").symlink_to(tmp_path / "loop")  # Permissions would not stop a test that runs as root.
+    with TestClient(create_app(Settings(artifacts=tmp_path, request_log=False))) as client:
+        listed = client.get("/models").json()
+        assert [model["name"] for model in listed["models"]] == ["two"]
+        assert "loop cannot be read" in listed["warnings"][0]
+        assert client.post("/forecast", json={"model": "two"}).status_code == 200
+        assert client.post("/forecast", json={"model": "loop"}).status_code == 503

@@ -1,5 +1,16 @@
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from datetime import date
+
+import psutil
 import pytest
 
+from dasarian.core import synthetic
+from dasarian.core.errors import InputError
+from dasarian.core.series import Panel
+from dasarian.store.versions import Store
 from training import run
 from training.work import Task
 
@@ -18,4 +29,64 @@ from training.work import Task
 def test_a_large_machine_starts_only_the_processes_that_pay(monkeypatch, family, tasks, jobs, expected):
     monkeypatch.setattr(run, "cpu_count", lambda: 16)
     monkeypatch.setattr(run, "Parallel", lambda n_jobs, **_: lambda _: [n_jobs])
-    assert list(run._run_here([Task([family], None, {})] * tasks, jobs)) == [expected]
+    assert set(run._run_here([Task([family], None, {})] * tasks, jobs)) == {expected}
+
+
+TRAINS_FOR_EVER = """
+import sys, time
+from datetime import date
+from dasarian.core import synthetic
+from training.run import fit_and_backtest
+import training.run
+
+def stall(results, total):
+    next(iter(results))
+    print("working", flush=True)
+    time.sleep(60)
+
+training.run.FEW_TASKS = 0
+fit_and_backtest(synthetic.station(date(2026, 1, 1), years=3), families=["climatology"], jobs=2, progress=stall)
+"""
+
+
+def test_the_workers_end_when_the_run_is_killed():
+    with psutil.Popen(
+        [sys.executable, "-c", TRAINS_FOR_EVER], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as parent:
+        assert parent.stdout.readline() == b"working\n"
+        children = parent.children(recursive=True)
+        parent.kill()
+    deadline = time.monotonic() + 15
+    while (left := list(filter(alive, children))) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    for each in left:
+        each.kill()
+    assert len(children) >= 2
+    assert left == []
+
+
+def alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_shard_is_written_as_soon_as_its_sites_are_done(tmp_path):
+    rain = synthetic.network(date(2026, 1, 1)).series[0]
+    panel, on_disk = Panel.of([replace(rain, site=f"cell-{number:02}") for number in range(40)]), []
+
+    def watch(results, total):
+        for result in results:
+            on_disk.append(len(list(tmp_path.glob("grid/.scratch-*/sites-*"))))
+            yield result
+
+    model = run.train(panel, Store(tmp_path), "grid", families=["climatology"], jobs=1, progress=watch)
+    assert on_disk == [0] * 16 + [1] * 16 + [2] * 8
+    assert all(model.fit("climatology", key) for key in panel.keys)
+
+
+def test_a_store_that_cannot_be_written_is_found_before_any_fitting(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="No version can be written"):
+        run.train(synthetic.network(date(2026, 1, 1)), Store(tmp_path / "file"), "a", progress=pytest.fail)

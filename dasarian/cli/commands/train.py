@@ -55,6 +55,7 @@ def _train(**values: Any) -> None:
         if owner is not given.kind and values.get(name) is not None:
             raise InputError("training.other_kind", name, kind=owner)
     request, workspace = checked(TrainRequest, typed(_FIELDS, values)), Workspace(given.artifacts)
+    workspace.catalog.store.check_writable(request.name)
     if given.kind is Kind.MTS:
         from dasarian.cli.mts_training import train_analysis
 

@@ -53,7 +53,8 @@ def models(
 
 
 def all_models(catalog: Catalog) -> Models:
-    return Models(models=tuple(listed(catalog, name) for name in catalog.store.names()))
+    names, faults = catalog.store.survey()
+    return Models(models=tuple(listed(catalog, name) for name in names), warnings=tuple(faults))
 
 
 def listed(catalog: Catalog, name: str) -> ListedModel:

@@ -63,6 +63,8 @@ class ListedModel(Contents):
 @part
 class Models(Result):
     models: Sequence[ListedModel]
+    warnings: Sequence[Text] = ()
+    """Of folders that cannot be read."""
 
     def tables(self) -> Mapping[str, Table]:
         columns = [
