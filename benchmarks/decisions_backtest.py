@@ -1,9 +1,9 @@
-"""Do the chances of onset, of Oldeman's zones and of crop failure hold, and do they beat climatology?
+"""Do the chances of a season's dates and of Oldeman's zones hold, and do they beat climatology?
 
     python benchmarks/decisions_backtest.py ../shared/benchmark
 
 Each forecast is fitted to what was known at its start, with the ocean indices two months late, and is read from the
-answers of `classify` and `plan`. Climatology is how often the same thing happened in the 30 years before.
+answer of `classify`. Climatology is how often the same thing happened in the 30 years before.
 """
 
 import argparse
@@ -24,16 +24,11 @@ from dasarian.core import periods
 from dasarian.core.aggregation import aggregate
 from dasarian.core.series import Indices, Panel, Series, Site
 from dasarian.core.steps import Step
-from dasarian.crops.balance import SPIN_UP, Calendar, Field, balance
-from dasarian.crops.catalog import CROPS
-from dasarian.crops.reference import Method, method_for, reference_et
 from dasarian.families.hindcasts import INDEX_DELAY
 from dasarian.jobs.classify.job import classify_history
 from dasarian.jobs.classify.request import ClassifyRequest
 from dasarian.jobs.classify.result import SiteClasses
 from dasarian.jobs.history import History
-from dasarian.jobs.plan.job import plan_history
-from dasarian.jobs.plan.request import PlanRequest
 from dasarian.quality.observations import Observations
 from dasarian.reading.indices import read_indices
 
@@ -44,8 +39,6 @@ GROUPS = {
     "Patancheru": [Site("patancheru", 17.51, 78.27, 545)],
 }
 FEWEST_YEARS = 10
-# A gauge has no weather to compute ET0 from, so it gets this, in the forecast and the outcome alike.
-GAUGE_ET0 = [4.0] * 12
 EDGES = (0.05, 0.2, 0.4, 0.6, 0.8, 0.95)
 
 
@@ -135,43 +128,6 @@ def zone_cases(station: Station) -> Iterator[Case]:
         yield Case(start // 36, np.array([chances.get(zone, 0) for zone in zones]), seen[:-1].mean(axis=0), seen[-1])
 
 
-def failure_cases(station: Station, crop: str, step: Step = STEP) -> Iterator[Case]:
-    """Issued on 1 January and 1 July. The events are the failure of a rain-fed crop at each of the 36 dates.
-
-    The plan sees the record at `step`. The outcomes and climatology always see its dasarians.
-    """
-    conditions = PlanRequest(crops=[crop], et0=GAUGE_ET0 if len(station.series) == 1 else None)
-    method = (
-        Method("given", given=GAUGE_ET0)
-        if conditions.et0
-        else method_for(station.site, set(station.series), conditions)
-    )
-    for start in (*station.starts(0), *station.starts(18)):
-        calendar = Calendar(CROPS[crop], conditions, start)
-        firsts, dasarians = range(start - 30 * 36, start + 1, 36), start + np.arange(calendar.horizon)
-        # The last year is the outcome. The others end where the forecast starts.
-        years = {
-            name: np.array(
-                [
-                    (series if first == start else series.until(start)).between(first - SPIN_UP, first + len(dasarians))
-                    for first in firsts
-                ]
-            ).T
-            for name, series in station.series.items()
-        }
-        weather = {name: years[name][SPIN_UP:] for name in method.inputs}
-        et0 = reference_et(method, station.site, dasarians, weather, conditions)
-        rain = years["rain"]
-        met = balance(Field(start, rain[SPIN_UP:], et0, rain[:SPIN_UP], conditions), calendar).satisfaction
-        known, failed = ~np.isnan(met), met < conditions.failure_below
-        counts = known[:, :-1].sum(axis=1)
-        if (usable := known[:, -1] & (counts >= FEWEST_YEARS - 2)).any():
-            plantings = plan_history(conditions, station.history(start, step)).sites[0].crops[0].plantings
-            chances = np.array([each.failure for each in plantings])
-            usual = failed[:, :-1].sum(axis=1)[usable] / counts[usable]
-            yield Case(start // 36, chances[usable], usual, failed[usable, -1])
-
-
 def skill(cases: list[Case]) -> str:
     """1 − Brier score ÷ climatology's, with a 95 % interval from resampling whole years."""
     by_year: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(2))
@@ -208,8 +164,6 @@ def main() -> None:
     jobs = {f"onset, {rule}": (season_cases, rule, "onset") for rule in ALL_RULES}
     jobs["end, agronomic"] = (season_cases, "agronomic", "end")
     jobs |= {"Oldeman zone": (zone_cases,)}
-    jobs |= {f"{crop} fails": (failure_cases, crop) for crop in ("maize", "paddy")}
-    jobs |= {f"{crop} fails, from months": (failure_cases, crop, Step.MONTH) for crop in ("maize", "paddy")}
     skills, bands = [], []
     for name, (cases_of, *arguments) in jobs.items():
         if not re.search(asked.only, name):
