@@ -23,14 +23,14 @@ _SCALE, _THRESHOLD, _POWER, _PERSISTENCE, _WEEKS, _STORMS = 11.0, 0.4, 1.3, 0.25
 # Each variable's standard deviation from day to day, its change with `wetness_of` the rain, and the correlation of the
 # rest with the day's sun. Others get a smooth line.
 _WEATHER = {
-    "temperature": (0.8, -0.2, 0.5),
-    "temperature_min": (1.0, -0.2, 0.0),
-    "temperature_max": (1.2, -0.3, 0.7),
-    "dew_point": (0.9, 0.1, 0.0),
-    "humidity": (3.6, 1.1, -0.5),
+    "temperature": (0.8, -0.6, 0.5),
+    "temperature_min": (1.0, -0.6, 0.0),
+    "temperature_max": (1.2, -1.0, 0.7),
+    "dew_point": (0.9, 0.3, 0.0),
+    "humidity": (3.6, 3.3, -0.5),
     "wind_speed": (0.65, 0.0, 0.0),
-    "sunshine": (2.4, -0.6, 0.9),
-    "solar_radiation": (38.0, -10.0, 0.9),
+    "sunshine": (2.4, -2.0, 0.9),
+    "solar_radiation": (38.0, -33.0, 0.9),
 }
 _WEATHER_PERSISTENCE = 0.4
 

@@ -4,16 +4,14 @@ The amounts are those of an observed span of the same season with a like total, 
 put in the order of the rain in the year that the path follows, which runs on across the periods' edges.
 """
 
-from functools import cache
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dasarian.core.arrays import Floats, Ints, read_only
+from dasarian.core.arrays import Floats, Ints
 from dasarian.core.paths import PATHS
 from dasarian.core.series import Series
 from dasarian.daily.span import Span
-from dasarian.daily.years import DAYS, MOST_YEARS, YEAR, Years
+from dasarian.daily.years import YEAR, Years
 
 # Spans begin within this many days of the period's date.
 SEASON = 25
@@ -24,12 +22,6 @@ FEWEST_WET_SPANS = 30
 _NEARBY = 0.5 ** np.abs(np.arange(-5, 6))
 
 
-@cache
-def _noise() -> Floats:
-    """Settles the order of days that were alike, in the same way at every site."""
-    return read_only(np.random.default_rng(10).uniform(-1, 1, MOST_YEARS * DAYS))
-
-
 def has_wet_spans(record: Series, length: int) -> bool:
     return int(np.count_nonzero(_totals(record.values, length) > 0)) >= FEWEST_WET_SPANS
 
@@ -38,7 +30,7 @@ def rain_days(totals: Floats, span: Span, record: Series, years: Years) -> Float
     """From (period, path) totals. Days are in whole hundredths of a mm, and add up to the totals rounded likewise."""
     record, paths = years.of(record), totals.shape[1]
     wetness = np.sqrt(years.ring(record.values))
-    wetness += 0.05 * np.convolve(wetness, _NEARBY, "same") + 0.2 * _noise()[-len(wetness) :]
+    wetness += 0.05 * np.convolve(wetness, _NEARBY, "same") + 0.2 * years.shared_noise()
     order = years.followed(np.rint(1000 * wetness), span.days, paths).astype(np.int32)
     # Period by period, so that a longer horizon leaves the earlier draws as they were.
     draws = np.random.default_rng(11).random((len(totals), PATHS))[:, :paths]

@@ -24,7 +24,8 @@ DECIMALS = 2
 LEAST_RANGE = 0.5
 # The shares of the sun's radiation that reach the ground on the dullest and the clearest days.
 _SKIES = (0.06, 0.82)
-_LEAST_WIND = 0.25  # of the period's mean
+# Wind and evaporation never quite stop: a day has at least this share of its period's mean.
+_LEAST_SHARE = 0.2
 # Each is made after those that bound it.
 _ORDER = dict.fromkeys(["rain", "temperature_max", "temperature_min", *VARIABLES])
 
@@ -58,7 +59,7 @@ def site_days(
             behind = rain_record if source == "record" else generic_record(Key(site.name, "rain"), span.first)
             rain = (behind, wetness) if behind and wetness is not None else None
             means = paths[name] / span.lengths[:, None] if VARIABLES[name].sums else paths[name]
-            days = weather_days(means, span, record, years, rain)
+            days = weather_days(means, span, record, years, rain, own=source == "record")
             days = bounded(days, span, *_bounds(name, site, span, means, found))
             days.round(DECIMALS, out=days)
         found[name] = Days(span.first, days, source)
@@ -84,8 +85,8 @@ def _bounds(
         return low, warmest - LEAST_RANGE
     if name == "temperature":
         return low if coolest is None else coolest, high if warmest is None else warmest
-    if name == "wind_speed":
-        return _LEAST_WIND * span.repeated(means.astype(np.float32)), high
+    if name in ("wind_speed", "evaporation"):
+        return _LEAST_SHARE * span.repeated(means.astype(np.float32)), high
     if name not in ("sunshine", "solar_radiation"):
         return low, high
     top, daylight = fao56.sun(site.latitude or 0, day_of_year(span.first, span.days)[:, None])

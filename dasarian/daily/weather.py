@@ -9,21 +9,29 @@ import numpy as np
 from dasarian.core.arrays import Floats
 from dasarian.core.series import Series
 from dasarian.daily.span import Span
-from dasarian.daily.years import Years
+from dasarian.daily.years import DAYS, Years
 
 # Rain's effect is learnt from departures from the mean of this many days, so that the seasons do not pass for it.
 _AROUND = 11
 _FEWEST_WET_DAYS = 30
+# A date's extremes are those within this many days.
+_NEAR = 10
+# Limits for a mean that lies at or beyond them: its room as a share of their range, and the scale of its days.
+_LEAST_ROOM, _SCALES = 0.05, (0.3, 1.5)
 
 
 def wetness_of(rain: Floats) -> Floats:
-    return np.log1p(rain)
+    """From 0 to 1. The first few mm tell most about the cloud."""
+    return rain / (rain + 2)
 
 
 def weather_days(
-    means: Floats, span: Span, record: Series, years: Years, rain: tuple[Series, Floats] | None = None
+    means: Floats, span: Span, record: Series, years: Years, rain: tuple[Series, Floats] | None = None, *, own: bool
 ) -> Floats:
-    """From (period, path) means. `rain` is the daily rain record, and the `wetness_of` the paths' days."""
+    """From (period, path) means. `rain` is the daily rain record, and the `wetness_of` the paths' days.
+
+    A record that is not the site's `own` tells nothing of its extremes.
+    """
     record = years.of(record)
     values = record.values
     if rain:
@@ -35,8 +43,28 @@ def weather_days(
     if rain:
         days += today * rain[1]
         days[:-1] += tomorrow * rain[1][1:]
-    days += span.smooth(means.astype(np.float32) - span.means(days))
+    means, theirs = means.astype(np.float32), span.means(days)
+    if not own:
+        days += span.smooth(means - theirs)
+        return days
+    days -= span.smooth(theirs)
+    low, high = _extremes(years.ring(record.values), span)
+    days *= span.repeated((_room(means, low, high) / _room(theirs, low, high)).clip(*_SCALES))
+    days += span.smooth(means)
     return days
+
+
+def _extremes(ring: Floats, span: Span) -> tuple[Floats, Floats]:
+    """The record's lowest and highest day near each period's date, as columns."""
+    table = ring.reshape(-1, DAYS)
+    near = ((span.offsets + span.lengths // 2)[:, None] + np.arange(-_NEAR, _NEAR + 1)) % DAYS
+    return table.min(axis=0)[near].min(axis=1, keepdims=True), table.max(axis=0)[near].max(axis=1, keepdims=True)
+
+
+def _room(means: Floats, low: Floats, high: Floats) -> Floats:
+    """Days vary little in a period that lies close to either extreme, as a bounded quantity must."""
+    least = _LEAST_ROOM * (high - low) + 1e-3
+    return np.sqrt(np.maximum(high - means, least) * np.maximum(means - low, least))
 
 
 def _effect(values: Floats, wetness: Floats) -> list[float]:

@@ -30,6 +30,11 @@ def _draws() -> tuple[Floats, Ints]:
     return read_only(generator.random((LAST_YEAR - FIRST_YEAR + 2, PATHS), dtype=np.float32)), read_only(shifts)
 
 
+@cache
+def _noise() -> Floats:
+    return read_only(np.random.default_rng(10).uniform(-1, 1, (2 * MOST_YEARS, DAYS)))
+
+
 class Years:
     """A record's latest usable years, each beginning on the date of the day `first`, from the earliest."""
 
@@ -60,6 +65,10 @@ class Years:
         if (gaps := np.isnan(ring)).any():
             ring[gaps] = np.interp(np.flatnonzero(gaps), np.flatnonzero(~gaps), ring[~gaps])
         return ring
+
+    def shared_noise(self) -> Floats:
+        """A ring of numbers from −1 to 1, which are the same for the same date at every site."""
+        return _noise()[self._back % len(_noise())].ravel()
 
     def followed(self, ring: Floats, days: int, paths: int) -> Floats:
         """(day, path) stretches of a ring. The last year leads on to the first."""

@@ -69,8 +69,8 @@ def in_parts(request: WeatherRequest, context: Context) -> Iterator[WeatherResul
             refusals[site.name] = refusal
             continue
         days, answered = days_of(history, found, request.samples, since), True
-        forecaster.warnings += generic_notice(days)
         weather = _site_weather(request, history, site, found, days, stop)
+        forecaster.warnings += [each for each in weather.notes if each.code in ("daily.generic", "weather.made_up")]
         yield WeatherResult(**vars(forecaster.about()), crop_model=request.crop_model, sites=(weather,))
     if not answered:
         raise next(iter(refusals.values()))
