@@ -20,7 +20,7 @@ class DailyRule:
     wet_day: float = 1
 
     def onsets(self, rain: Floats) -> Ints:
-        """The day that completes the amount, or `NONE`, or `UNCONFIRMED` where it depends on what fell in a gap.
+        """The wet day that completes the amount, or `NONE`, or `UNCONFIRMED` where it depends on what fell in a gap.
 
         Days count from the first that may be the onset. `rain` begins `days` − 1 days before that one, and runs
         `within` days past the last.
@@ -33,6 +33,7 @@ class DailyRule:
     def _first(self, rain: Floats) -> Ints:
         # Rounded, since single precision leaves a sum such as 12.4 + 7.6 short of 20.
         begins: Flags = _sums(rain[: len(rain) - self.within], self.days).round(3) >= self.rain - SLACK
+        begins &= rain[self.days - 1 : len(rain) - self.within] >= self.wet_day
         if self.spell < self.within:
             long_spell = _sums(rain[self.days :] >= self.wet_day, self.spell + 1) == 0
             begins &= _sums(long_spell, self.within - self.spell) == 0

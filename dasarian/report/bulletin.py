@@ -18,6 +18,7 @@ from dasarian.report.sections import notices
 from dasarian.report.sections.outlook import fan_chart, hour_table, month_table
 from dasarian.report.sections.planting import planting_section
 from dasarian.report.sections.season import season_section, zone_section
+from dasarian.report.sections.spells import spells_section
 from dasarian.report.site import SiteReport
 
 MAX_SITES = 500
@@ -75,7 +76,7 @@ def _sheet(report: SiteReport, t: Wording) -> Html:
         body = [section(t("bulletin.outlook"), fans[0], month_table(charted[0], t), others)]
         if "rain" in outlooks:
             seasons = [season_section(report, t, chart=False), zone_section(report, t)]
-            body = [seasons, body, planting_section(report, t)]
+            body = [seasons, body, spells_section(report, t), planting_section(report, t)]
     by_skill = defaultdict(list)
     for outlook in charted:
         by_skill[notices.skill_of(outlook, t)].append(t.variable(outlook.figures.variable))

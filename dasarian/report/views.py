@@ -15,6 +15,7 @@ from dasarian.report.sections.planting import planting_section
 from dasarian.report.sections.record import record_chart
 from dasarian.report.sections.scores import backtest_sections, skipped_series
 from dasarian.report.sections.season import season_section, zone_section
+from dasarian.report.sections.spells import spells_section
 from dasarian.report.site import SiteReport
 
 
@@ -60,6 +61,7 @@ def season_view(report: SiteReport, t: Wording) -> Html:
     return joined(
         _opening(report, t),
         season_section(report, t),
+        spells_section(report, t),
         zone_section(report, t),
         planting_section(report, t),
         section(t("trust.title"), tag("p.skill", f"{t.variable('rain')}: {notices.skill_of(rain, t)}"))

@@ -45,7 +45,7 @@ def test_days_add_up_or_average_to_their_paths(result):
     days = frames(result)
     for each in result.forecasts:
         again = by_dasarian(days[each.variable]).agg("sum" if each.variable == "rain" else "mean")
-        assert again.to_numpy().T == pytest.approx(each.samples, abs=0.011)
+        assert pytest.approx(each.samples, abs=0.011) == again.to_numpy().T
         assert (each.daily.start, each.daily.source, each.daily.samples.shape) == ("2025-01-01", "record", (200, 365))
     assert result.warnings == []
 

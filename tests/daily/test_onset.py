@@ -14,7 +14,11 @@ from dasarian.classes.seasons import NONE, UNCONFIRMED
 def in_loops(rain, amount=20, days=3, spell=7, within=30):
     for day in range(days - 1, len(rain) - within):
         following = "".join("d" if each < 1 else "w" for each in rain[day + 1 : day + 1 + within])
-        if round(sum(rain[day - days + 1 : day + 1]), 2) >= amount and "d" * (spell + 1) not in following:
+        if (
+            rain[day] >= 1
+            and round(sum(rain[day - days + 1 : day + 1]), 2) >= amount
+            and "d" * (spell + 1) not in following
+        ):
             return day - days + 1
     return NONE
 

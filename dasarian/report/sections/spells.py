@@ -1,5 +1,6 @@
 """The risk of dry spells through the season."""
 
+from dasarian.core.steps import Step
 from dasarian.core.totals import calendar_windows
 from dasarian.core.wording import Wording
 from dasarian.jobs.daily.days import days_of
@@ -13,6 +14,8 @@ _GROWING = 50
 
 
 def spells_section(report: SiteReport, t: Wording) -> Html | None:
+    if report.step is Step.HOUR:
+        return None
     history, rain = report.history, report.series.get("rain")
     horizon = min(report.forecaster.horizon, report.step.cycle)
     if rain is None or not any(calendar_windows("month", report.step, history.start, horizon)):
@@ -29,9 +32,7 @@ def spells_section(report: SiteReport, t: Wording) -> Html | None:
         [t("daily.at_least", days=spells[0].days), *(t.chance(each.probability) for each in spells)]
         for spells in zip(*(each.dry_spells for each in risks), strict=True)
     )
-    header = [
-        t("daily.dry_spell"),
-        *(f"{t.month(int(each.name[5:7]))} {each.name[2:4]}".replace(" ", " ’") for each in risks),
-    ]
+    months_named = (f"{t.month(int(each.name[5:7]))} {each.name[:4]}" for each in risks)
+    header = [t("daily.dry_spell"), *months_named]
     note = [t("daily.spells_note", wet_day=request.wet_day), " ", t("daily.generic_short") * (days.source == "generic")]
     return section(t("daily.spells_title"), table(header, rows, t("daily.spells_title")), tag("p.note", note))
