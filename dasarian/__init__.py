@@ -12,6 +12,9 @@ TYPE_CHECKING = False  # as `typing` has it, without the time that importing `ty
 if TYPE_CHECKING:
     from dasarian.core.errors import DasarianError as DasarianError
     from dasarian.core.errors import InputError as InputError
+    from dasarian.jobs.add.job import add as add
+    from dasarian.jobs.add.job import batches as batches
+    from dasarian.jobs.add.record import observations as observations
     from dasarian.jobs.classify.job import classify as classify
     from dasarian.jobs.forecast.job import forecast as forecast
     from dasarian.jobs.models.job import models as models
@@ -28,10 +31,13 @@ if TYPE_CHECKING:
 _HOMES = {
     "DasarianError": "dasarian.core.errors",
     "InputError": "dasarian.core.errors",
+    "add": "dasarian.jobs.add.job",
+    "batches": "dasarian.jobs.add.job",
     "classify": "dasarian.jobs.classify.job",
     "evaluate": "training.jobs",
     "forecast": "dasarian.jobs.forecast.job",
     "models": "dasarian.jobs.models.job",
+    "observations": "dasarian.jobs.add.record",
     "plan": "dasarian.jobs.plan.job",
     "read": "dasarian.reading",
     "save": "dasarian.report.output",

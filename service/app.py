@@ -42,7 +42,10 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.dasarian = State(settings, Workspace(settings.artifacts), Turns(HEAVY_THREADS, settings.max_waiting))
+    workspace = Workspace(
+        settings.artifacts, settings.database_url.get_secret_value() if settings.database_url else None
+    )
+    app.state.dasarian = State(settings, workspace, Turns(HEAVY_THREADS, settings.max_waiting))
     app.state.metrics = Metrics()
     handle_errors(app)
     found = [

@@ -15,6 +15,7 @@ from dasarian.core.jsontext import to_json
 from dasarian.core.language import Interface, Language
 from dasarian.core.wording import Wording
 from dasarian.jobs.faults import MOST_LISTED, refusal
+from dasarian.store.database.errors import DatabaseError, DiskFullError, ReadOnlyError
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -34,7 +35,12 @@ class NoKeyError(DasarianError):
         super().__init__("service.no_key", "Authorization")
 
 
+class ForbiddenError(DasarianError):
+    """A write that the service's settings do not allow."""
+
+
 STATUS = {InputError: 422, NoKeyError: 401, NotFoundError: 404, TooLargeError: 413, ArtifactError: 503, BusyError: 503}
+STATUS |= {ForbiddenError: 403, ReadOnlyError: 403, DatabaseError: 503, DiskFullError: 507}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}
 
 

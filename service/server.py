@@ -29,6 +29,7 @@ def worker_app() -> "FastAPI":
 def serve(artifacts: Path, *, host: str = "127.0.0.1", port: int = 8000, workers: int = 1) -> None:
     # Workers are new processes, which find their settings in the environment.
     os.environ["DASARIAN_ARTIFACTS"] = str(artifacts)
+    os.environ["DASARIAN_LISTENS_ON"] = host
     with tempfile.TemporaryDirectory(prefix="dasarian-metrics-") if workers > 1 else nullcontext() as counters:
         if counters:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = counters

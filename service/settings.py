@@ -11,6 +11,10 @@ class Settings(BaseSettings):
 
     artifacts: Path = Path("artifacts")
     api_key: SecretStr | None = None
+    database_url: SecretStr | None = None
+    # Without a key, writes are taken only if the address that `serve` listens on is loopback, or with `open_writes`.
+    listens_on: str | None = None
+    open_writes: bool = False
     cors_origins: list[str] = []
     request_log: bool = True
     max_body_bytes: PositiveInt = 64_000_000

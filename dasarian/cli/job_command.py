@@ -53,7 +53,9 @@ class InputsAndOutput:
         )
 
 
-def job_command(job: Job[Asked, Found], print_result: Callable[..., None]) -> Callable[..., None]:
+def job_command(
+    job: Job[Asked, Found], print_result: Callable[..., None], *, reads_files: bool = True
+) -> Callable[..., None]:
     """`print_result` takes the result, and its further parameters become options too."""
     own = job.request.model_fields
     has_bulletin = issubclass(job.request, HistoryRequest) and not job.files
@@ -63,9 +65,12 @@ def job_command(job: Job[Asked, Found], print_result: Callable[..., None]) -> Ca
     # A bulletin is always of the forecast.
     of_bulletin.pop("of", None)
     of_printing = list(signature(print_result).parameters.values())[1:]
+    unused: dict[str, Any] = {} if "indices" in own else {"index_files": None}
+    if not reads_files:
+        unused |= {"paths": None} | {each.name: each.default for each in flattened(FileReader)}
 
     def run(**values: Any) -> None:
-        ends: InputsAndOutput = called(InputsAndOutput, {"index_files": None} | values)
+        ends: InputsAndOutput = called(InputsAndOutput, unused | values)
         kind, more = ends.output_kind(), typed(of_bulletin, values)
         request, language = checked(job.request, typed(own, values)), wording().language
         if ends.output and kind == "html":
@@ -86,8 +91,7 @@ def job_command(job: Job[Asked, Found], print_result: Callable[..., None]) -> Ca
                 print_result(result, **{each.name: values[each.name] for each in of_printing})
 
     for_bulletin = options_for(of_bulletin, "For a bulletin.")
-    takes_indices = "indices" in own
-    of_files = (each for each in flattened(InputsAndOutput) if takes_indices or each.name != "index_files")
+    of_files = (each for each in flattened(InputsAndOutput) if each.name not in unused)
     return taking([*options_for(own), *of_printing, *of_files, *for_bulletin], run)
 
 

@@ -18,7 +18,7 @@ from dasarian.jobs.intake import observations_of
 from dasarian.jobs.places.result import Place
 from dasarian.jobs.request import HistoryRequest
 from dasarian.quality.observations import MAX_VALUES, Observations
-from dasarian.store.model import Model, Skipped, open_model
+from dasarian.store.model import Model, Skipped
 
 SYNTHETIC = Message("forecast.synthetic")
 
@@ -60,7 +60,7 @@ class History:
     @classmethod
     def of(cls, request: HistoryRequest, context: Context) -> "History":
         version = context.version(request.model, request.version)
-        model = open_model(version) if version else None
+        model = context.model(version.name, request.version) if version else None
         observations, published = observations_of(request, context, model), context.workspace.indices.current()
         elsewhere = request.places is not None or request.areas is not None
         only = () if elsewhere else request.only or ()
@@ -111,7 +111,12 @@ class History:
 
     @property
     def inside_training_span(self) -> bool:
-        return any(self.start < end for end in self._stored_ends.values())
+        if self.model is None or (trained := self.model.trained) is self.model:
+            return any(self.start < end for end in self._stored_ends.values())
+        return self.start < trained.end and any(
+            self.start < trained.site_end(site) if site in trained.site_names else not site
+            for site in self._stored_ends
+        )
 
     def site_keys(self, site: str) -> list[Key]:
         """A site's selected series, and then the model's other variables there."""

@@ -7,13 +7,17 @@ from dasarian.core.indices import merged
 from dasarian.core.steps import Step, default_step
 from dasarian.jobs.context import Context
 from dasarian.jobs.request import ObservationsIn, SiteIn
+from dasarian.quality.ledger import Ledger
 from dasarian.quality.observations import Observations
 from dasarian.store.model import Model
 
 
-def observations_of(given: ObservationsIn, context: Context, model: Model | None) -> Observations:
+def observations_of(
+    given: ObservationsIn, context: Context, model: Model | None, ledger: Ledger | None = None
+) -> Observations:
     data, units = context.data, given.units or {}
     observations = Observations.at(given.step or (None if model else default_step(_own_steps(given, context))), model)
+    observations.ledger = ledger
     if data:
         observations.add_read(data.plausible_series, data.sites.values())
     for position, site in enumerate(given.sites or ()):

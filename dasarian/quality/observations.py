@@ -1,6 +1,6 @@
 """Where posted data enter: `series`, `network` and `records` all become checked series of one step."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Any
@@ -18,6 +18,7 @@ from dasarian.core.steps import Step, default_step
 from dasarian.core.variables import EXTREMES, VARIABLES, variable_named
 from dasarian.quality import screening
 from dasarian.quality.known import KnownRecord
+from dasarian.quality.ledger import Ledger
 from dasarian.quality.rows import records_of
 
 MAX_VALUES = 30_000_000
@@ -36,6 +37,8 @@ class Observations:
     warnings: list[Message] = field(default_factory=list)
     # The daily record of each series that was given by day or finer, where the job's step is coarser.
     days: dict[Key, Series] = field(default_factory=dict)
+    # For a batch that `dasarian add` keeps.
+    ledger: Ledger | None = None
     _size: int = 0
 
     @classmethod
@@ -58,6 +61,8 @@ class Observations:
         self._require_site(series.site, f"{field}.site")
         if series.key in self.series:
             raise InputError("posted.twice", field, name=series.key)
+        if self.ledger:
+            self.ledger.passed.setdefault(series.key, series)
         self._size += len(series.values)
         if self._size > MAX_VALUES:
             raise TooLargeError("posted.too_long", field, most=MAX_VALUES)
@@ -75,6 +80,8 @@ class Observations:
             self.warnings.append(Message("posted.crossed", site=site, count=len(crossed), step=self.step, date=first))
 
     def _aggregated(self, finer: Series) -> Series:
+        if self.ledger:
+            self.ledger.passed[finer.key] = finer
         self.days |= days_behind([finer], self.step)
         series = aggregate(finer, self.step)
         if series.last_observed is None and finer.last_observed is not None:
@@ -110,7 +117,10 @@ class Observations:
         if unit is not None:
             days = periods.days_in(step, first + np.arange(len(numbers)))
             numbers = known.unit_named(unit, f"{field}.unit").convert(numbers, days)
-        numbers = self._screened(Key(site, variable), numbers, step, unit is not None, f"{field}.values[{{}}]")
+        key, where = Key(site, variable), f"{field}.values[{{}}]"
+        if self.ledger:
+            self.ledger.enter(key, first + np.arange(len(numbers)), numbers, where)
+        numbers = self._screened(key, numbers, step, unit is not None, where)
         self.add(Series(site, variable, step, first, numbers), field)
 
     def add_network(
@@ -151,7 +161,10 @@ class Observations:
             days = periods.days_in(own, periods.periods_of(own, times))
             days = np.minimum(days, usual) if own.finer_than(Step.DASARIAN) else days
             values = VARIABLES[name].unit_named(unit, f"units.{name}").convert(values, days)
-        values = self._screened(key, values, own, bool(unit), f"records[{{}}].{name}", positions[rows])
+        where = f"records[{{}}].{name}"
+        if self.ledger:
+            self.ledger.enter(key, periods.periods_of(own, times), values, where, positions[rows])
+        values = self._screened(key, values, own, bool(unit), where, positions[rows])
         (series,) = series_of(Records(records.site, times, {name: values}), own=own)
         if series.last_observed is None and not np.isnan(values).all():
             self.warnings.append(Message("posted.too_patchy", series=key, step=own))
@@ -178,19 +191,26 @@ class Observations:
             index = int(flags.argmax())
             return where.format(index if positions is None else positions[index])
 
+        def without(wrong: Flags, reason: Callable[[float], Message]) -> Floats:
+            if not self.ledger:
+                raise InputError(reason(values[wrong][0]), place(wrong))
+            return self.ledger.without(key, values, wrong, reason)
+
         if not declared and (unit := screening.likely_unit(values, variable)):
             raise InputError("posted.other_unit", place(values > 0), series=key, unit=unit.name, ours=variable.unit)
         if np.count_nonzero(wrong := screening.impossible(values, variable, step)):
             low, high = variable.bounds(step)
-            found: dict[str, Any] = {"value": values[wrong][0], "unit": variable.unit, "low": low, "high": high}
-            raise InputError("posted.impossible", place(wrong), series=key, **found)
+            found: dict[str, Any] = {"series": key, "unit": variable.unit, "low": low, "high": high}
+            values = without(wrong, lambda value: Message("posted.impossible", value=value, **found))
         if (codes := screening.daily_codes(values, variable, step)) is not None and codes.any():
-            raise InputError("posted.code", place(codes), value=values[codes][0])
+            values = without(codes, lambda value: Message("posted.code", value=value))
         if variable.sums or values.all():
             return values
         stored = self.model.history(key).values if self.model and self.model.has(key) else None
         if (zeros := screening.false_zeros(values, variable, stored)).any():
             self.warnings.append(Message("posted.false_zeros", series=key, count=zeros.sum(), place=place(zeros)))
+            if self.ledger:
+                without(zeros, lambda _: Message("add.false_zero"))
         return np.where(zeros, np.nan, values)
 
     def add_read(self, series: Iterable[Series], sites: Iterable[Site]) -> None:

@@ -94,6 +94,11 @@ class Model:
         self._skills: dict[tuple[str, Key], Skill | None] = {}
         self._ends: dict[str, int] = {}
 
+    @property
+    def trained(self) -> "Model":
+        """The version alone, without observations that were added since."""
+        return self
+
     @cached_property
     def keys(self) -> list[Key]:
         return [Key(site["name"], variable) for site in self.manifest["sites"] for variable in site["variables"]]

@@ -23,7 +23,6 @@ from dasarian.jobs.forecaster import Ensemble, Forecaster
 from dasarian.jobs.history import History
 from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
-from dasarian.store.model import open_model
 
 MAX_NUMBERS = 20_000_000
 NUMBERS_IN_PART = 100_000
@@ -139,10 +138,8 @@ def _is_light(request: ForecastRequest, context: Context) -> bool:
     if extras or (request.horizon or 0) > LIGHT_HORIZON or not family_named(request.family).fits_in_request:
         return False
     model = None
-    if request.model is not None:
-        if (version := context.open_version(request.model, request.version)) is None:
-            return False
-        model = open_model(version)
+    if request.model is not None and (model := context.open_model(request.model, request.version)) is None:
+        return False
     if series := request.series:
         if model is None and request.step is Step.HOUR:
             return False

@@ -1,0 +1,84 @@
+"""The tables. Arrays are stored as little-endian bytes, and times as ISO text in UTC."""
+
+from typing import Any
+
+from sqlalchemy import JSON, Column, Connection, Integer, LargeBinary, MetaData, Table, Text, inspect, select
+
+from dasarian.store.database.errors import DatabaseError
+
+VERSION = 1
+metadata = MetaData()
+
+
+def key(name: str, kind: Any = Text) -> Column[Any]:
+    return Column(name, kind, primary_key=True, autoincrement=False)
+
+
+def filled(name: str, kind: Any = Text) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+schema = Table("dasarian_schema", metadata, key("version", Integer))
+
+# One row for each model that has had a batch. `revision` counts its batches and undoings, and `token` is new after
+# each, also where a restored backup has set the count back. `log` stays for as long as the row does.
+logs = Table(
+    "dasarian_logs",
+    metadata,
+    key("model"),
+    filled("log"),
+    filled("token"),
+    filled("revision", Integer),
+    filled("last_undo", Integer),
+)
+
+batches = Table(
+    "dasarian_batches",
+    metadata,
+    key("model"),
+    key("number", Integer),
+    filled("time"),
+    filled("source"),
+    *(filled(name, Integer) for name in ("added", "changed", "unchanged", "refused")),
+    Column("first", Text),
+    Column("last", Text),
+    Column("undone", Text),
+)
+
+# What each batch added or changed, from period `start`, with NaN between. Rows are never changed or deleted.
+readings = Table(
+    "dasarian_readings",
+    metadata,
+    key("model"),
+    key("batch", Integer),
+    *map(key, ("site", "variable", "step")),
+    key("start", Integer),
+    filled("numbers", LargeBinary),
+)
+
+# The coordinates that each batch gave or changed, as a list of sites.
+places = Table("dasarian_places", metadata, key("model"), key("batch", Integer), filled("sites", JSON))
+
+# The readings that stand, and the batch of each, so that reading them costs no more after a thousand batches.
+standing = Table(
+    "dasarian_standing",
+    metadata,
+    *map(key, ("model", "site", "variable", "step")),
+    key("start", Integer),
+    filled("numbers", LargeBinary),
+    filled("batches", LargeBinary),
+)
+
+
+def exists(connection: Connection) -> bool:
+    """Whether the tables are there. Those of a later release are refused, since writing to them could do harm."""
+    if not inspect(connection).has_table(schema.name):
+        return False
+    if (found := connection.execute(select(schema.c.version)).scalar_one()) > VERSION:
+        raise DatabaseError("database.newer_schema", found=found, most=VERSION)
+    return True
+
+
+def create(connection: Connection) -> None:
+    metadata.create_all(connection)
+    connection.execute(schema.insert(), {"version": VERSION})

@@ -1,0 +1,33 @@
+"""What the routes under /models/{name} share."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from fastapi import Path, Query, Response
+
+from dasarian.core.language import Language
+from dasarian.jobs.context import Context
+from dasarian.jobs.job import Asked, Found, Job
+from dasarian.jobs.request import Name
+from dasarian.report.formats import MOST_NUMBERS
+from service import downloads
+from service.routing import State, json_response
+
+ModelInPath = Annotated[Name, Path(examples=["demo"])]
+TableFormat = Annotated[Literal["json", "csv", "xlsx"], Query(alias="format")]
+TABLES: dict[int | str, Any] = {200: downloads.described("csv", "xlsx")}
+
+
+async def answer(
+    service: State, job: Job[Asked, Found], fields: Mapping[str, Any], lang: Language, kind: str = "json"
+) -> Response:
+    """`fields` are the request's, and have been checked by the route."""
+
+    def work() -> Response:
+        request, context = job.request.model_construct(**fields), Context(service.workspace)
+        if kind == "json":
+            return json_response(job.run(request, context), lang)
+        context.most_numbers = MOST_NUMBERS.get(kind, downloads.MAX_NUMBERS)
+        return downloads.table_file(job.parts(request, context), kind, lang, f"{fields['model']} {job.name}")
+
+    return await service.respond(work)
