@@ -95,6 +95,13 @@ def own_step(times: Times) -> Step:
     return Step.DAY
 
 
+def days_covered(step: Step, times: Times, rising: Times) -> Floats | float:
+    """What each row stands for, in days. `rising` are the distinct times, whose spacing tells for a log."""
+    if step in _SECONDS and len(rising) > 1:
+        return min(float(np.median(np.diff(rising)) / np.timedelta64(1, "D")), 1.0)
+    return periods.days_in(step, periods.periods_of(step, times))
+
+
 def series_of(records: Records, step: Step | None = None, *, own: Step | None = None) -> list[Series]:
     """A series for each column that is a known variable. A row counts in the period where its time falls.
 

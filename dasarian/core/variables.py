@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
+import numpy as np
+
 from dasarian.core.arrays import Floats
 from dasarian.core.errors import InputError
 from dasarian.core.steps import Step
@@ -13,18 +15,23 @@ from dasarian.core.steps import Step
 
 @dataclass(frozen=True)
 class Unit:
-    """`ours = theirs × scale + offset`, times the period's days for a rate `per_day`."""
+    """`ours = theirs × scale + offset`, times the period's days for a rate `per_day`.
+
+    A unit `per_row` is a day's amount in rows of a day or more, and the row's own amount in a log.
+    """
 
     name: str
     scale: float = 1.0
     offset: float = 0.0
     spellings: tuple[str, ...] = ()
     per_day: bool = False
+    per_row: bool = False
     # A median in this range, in data of undeclared unit, suggests that this unit was meant.
     telltale: tuple[float, float] | None = None
 
     def convert(self, values: Floats, days: Floats | float = 1.0) -> Floats:
-        return (values * self.scale + self.offset) * (days if self.per_day else 1.0)
+        span = days if self.per_day else 1 / np.minimum(days, 1) if self.per_row else 1.0
+        return (values * self.scale + self.offset) * span
 
 
 @dataclass(frozen=True)
@@ -69,10 +76,13 @@ _DEPTH = (
     Unit("cm", 10),
     Unit("in", 25.4, spellings=("inch", "inches")),
     Unit("mm/day", spellings=("mm/d", "mm day-1", "mm d-1", "mm/hari"), per_day=True),
-    Unit("mm/h", 24, spellings=("mm/hr", "mm/hour"), per_day=True),
+    Unit("mm/h", 24, spellings=("mm/hr", "mm/hour", "mm/jam", "mm h-1", "mm hr-1"), per_day=True),
     Unit("kg m-2 s-1", 86400, spellings=("kg/m2/s", "mm/s"), per_day=True),
     Unit("in/day", 25.4, spellings=("inch/day", "inches/day"), per_day=True),
+    Unit("in/h", 25.4 * 24, spellings=("in/hr",), per_day=True),
     Unit("0.1 mm", 0.1),
+    Unit("m", 1000, spellings=("metres", "meters", "m of water equivalent")),
+    Unit("m/day", 1000, spellings=("m day-1", "m d-1"), per_day=True),
 )
 _DEGREES = (
     Unit("°C", spellings=("degC", "celsius", "oC", "degree C", "degrees C", "degree Celsius", "degrees Celsius")),
@@ -90,6 +100,7 @@ _SPEED = (
     Unit("knots", 1852 / 3600, spellings=("knot", "kt", "kn", "kts")),
     Unit("mph", 0.44704),
     Unit("0.1 m/s", 0.1),
+    Unit("km/day", 1 / 86.4, spellings=("km/d",)),
 )
 _SUNSHINE = (
     Unit("h/day", spellings=("h", "hr", "hrs", "hours", "hours/day", "jam")),
@@ -97,6 +108,7 @@ _SUNSHINE = (
     Unit("% of 8 h", 0.08, spellings=("%", "percent"), telltale=(24, 110)),
     Unit("% of 12 h", 0.12),
     Unit("min/day", 1 / 60, spellings=("min", "minutes"), telltale=(110, 1440)),
+    Unit("s/day", 1 / 3600, spellings=("s", "seconds"), telltale=(1440, 86400)),
 )
 _PRESSURE = (
     Unit("hPa", spellings=("mb", "mbar")),
@@ -108,7 +120,13 @@ _PRESSURE = (
 _RATE = (Unit("mm/h", spellings=("mm/hr",)), Unit("in/h", 25.4, spellings=("in/hr",)))
 _RADIATION = (
     Unit("W/m²", spellings=("W/m2", "W m-2")),
-    Unit("MJ/m²/day", 1e6 / 86400, spellings=("MJ/m2/day",)),
+    Unit("MJ/m²/day", 1e6 / 86400, spellings=("MJ/m2/day", "MJ/m2/d", "MJ/m2.d", "MJ m-2 d-1", "MJ m-2 day-1")),
+    Unit("MJ/m²", 1e6 / 86400, spellings=("MJ/m2", "MJ m-2"), per_row=True),
+    Unit("J/cm²", 1e4 / 86400, spellings=("J/cm2",), per_row=True),
+    Unit("kJ/m²", 1e3 / 86400, spellings=("kJ/m2",), per_row=True),
+    Unit("J/m²", 1 / 86400, spellings=("J/m2", "J m-2"), per_row=True),
+    Unit("Wh/m²", 1 / 24, spellings=("Wh/m2",), per_row=True),
+    Unit("cal/cm²", 41840 / 86400, spellings=("cal/cm2", "langley", "ly"), per_row=True),
     Unit("kWh/m²/day", 1000 / 24, spellings=("kWh/m2/day", "kW-hr/m2/day")),
 )
 # Just above the world records, except that a month stays below BMKG's code 8888.
@@ -133,6 +151,9 @@ VARIABLES: Mapping[str, Variable] = {
         Variable("solar_radiation", _RADIATION, 0, 1800),
         Variable("cooling_degree_days", (Unit("°C day"), Unit("°F day", 5 / 9)), 0, 2000, sums=True),
         Variable("evaporation", _DEPTH, 0, 1000, sums=True),
+        # A day's highest and lowest, or its morning and afternoon readings.
+        Variable("humidity_max", _PERCENT, 0, 100, within_day="max"),
+        Variable("humidity_min", _PERCENT, 0, 100, within_day="min"),
     )
 }
 EXTREMES = ("temperature_min", "temperature_max")

@@ -20,7 +20,7 @@ from dasarian.core.variables import VARIABLES, variable_named
 from dasarian.core.wording import Wording
 from dasarian.reading.formats.containers import Budget, File, Table
 from dasarian.reading.formats.delimited import text_table
-from dasarian.reading.formats.folders import file_at, files_at
+from dasarian.reading.formats.folders import data_files, file_at, files_at
 from dasarian.reading.formats.frames import frame_table
 from dasarian.reading.formats.netcdf import XARRAY, is_netcdf, netcdf_blocks, xarray_blocks
 from dasarian.reading.formats.workbooks import Workbooks, is_workbook
@@ -86,7 +86,9 @@ def read_files(
     limits: Limits | None = None,
 ) -> Reading:
     """The same for files that are already in memory, such as uploads."""
-    return _Reader(options or ReadOptions(), Budget(limits or Limits()), Findings()).read(files, sites)
+    findings = Findings()
+    files = data_files(files, "files", findings)
+    return _Reader(options or ReadOptions(), Budget(limits or Limits()), findings).read(files, sites)
 
 
 @dataclass
@@ -188,7 +190,7 @@ class _Reader:
             if any(FULL_DATE.match(column.name) for column in header.columns[:3]):
                 raise InputError("read.no_header", table.file)
             names = [repr(column.name[:30]) for column in header.columns if column.name]
-            first, *others = [column for column in header.columns if not column.role][:40] or header.columns[:1]
+            first, *others = [column for column in header.columns if not column.role][:12] or header.columns[:1]
             more = (column_question("ask.column", column, table) for column in others)
             raise unsettled(column_question("ask.date_column", first, table, names=names), *more)
         elif any(map(_is_reading, header.title)):

@@ -57,7 +57,10 @@ class Note:
 
 @dataclass(frozen=True)
 class Question:
-    """The answer goes in the option `option`, under `key` if there is one. Without `choices` it is free text."""
+    """The answer goes in the option `option`, under `key` if there is one. Without `choices` it is free text.
+
+    Questions with different `alternative`s are ways of reading one table: answer those of one, and leave the rest.
+    """
 
     question: Text
     option: str
@@ -65,6 +68,7 @@ class Question:
     choices: tuple[str, ...] = ()
     suggestion: str | None = None
     file: str | None = None
+    alternative: str | None = None
     code: str = ""
 
     def __post_init__(self) -> None:

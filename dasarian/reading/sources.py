@@ -1,9 +1,9 @@
-"""What we know of each source, as data: column names, units and codes. Names are compared as `plain` makes them."""
+"""The names that any table may use, and what can be known of a source. Names are compared as `plain` makes them."""
 
 import re
 import unicodedata
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
@@ -21,7 +21,7 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name.casefold()))
 
 
-def _names(**spellings: str) -> dict[str, str]:
+def roles_by_name(**spellings: str) -> dict[str, str]:
     return {name: role for role, names in spellings.items() for name in names.split()}
 
 
@@ -29,50 +29,57 @@ def _either_order(words: str, qualifiers: str) -> str:
     return " ".join(f"{word}{other} {other}{word}" for word in words.split() for other in qualifiers.split())
 
 
-_TEMPERATURE = "t temp temperature airtemp airtemperature temperature2m suhu suhuudara temperatur"
+_TEMPERATURE = "t temp temperature airtemp airtemperature temperature2m suhu suhuudara temperatur temperatura tmp"
 _HUMIDITY = "rh hum humidity relativehumidity relativehumidity2m kelembaban kelembapan kelembabanudara kelembapanudara"
+_HUMIDITY += " rhum umidade umidaderelativa humedad humedadrelativa humidite humiditerelative"
 _WIND = "wind windspeed ws kecepatanangin angin"
-_RAIN = "rain rainfall precip precipitation hujan curahhujan"
-_MEAN = "avg ave average mean rata ratarata"
+_RAIN = (
+    "rain rainfall precip precipitation hujan curahhujan chuva precipitacao lluvia precipitacion pluie precipitations"
+)
+_MEAN = "avg ave average mean rata ratarata media moyenne"
 _TOTAL = "total sum jumlah daily monthly amount harian bulanan"
-_MAX = "max maximum maks maksimum terbesar tertinggi hi high"
+_MAX = "max maximum maks maksimum terbesar tertinggi hi high maxima maximale"
+_MIN = "min minimum terendah low minima minimale"
 
-COMMON_NAMES = {plain(role): role for role in ROLES if role != "ignore"} | _names(
+COMMON_NAMES = {plain(role): role for role in ROLES if role != "ignore"} | roles_by_name(
     date="dates datetime timestamp dateandtime tanggal tgl obsdate observationdate localdate tanggalwaktu "
-    "systemtimestart",
-    time="hour hr jam waktu localtime",
-    year="yr yyyy tahun thn",
-    month="mo mon bulan bln",
-    day="dy dd hari",
+    "systemtimestart validtime fecha",
+    time="hour hr jam waktu localtime hora heure",
+    year="yr yyyy tahun thn ano anio annee",
+    month="mo mon bulan bln mes mois monthval monthabbr",
+    day="dy dd hari dia jour dayinmonth dayofmonth",
     dasarian="dekad das dasarianke",
     minute="menit",
     day_of_year="doy julianday",
     site="station stationname sitename name location gauge "
-    "stasiun namastasiun pos namapos poshujan namaposhujan lokasi",
+    "stasiun namastasiun pos namapos poshujan namaposhujan lokasi estacao estacion posto",
     site_id="stationid stationcode sitecode idwmo wmoid idstasiun kodestasiun idpos",
-    latitude="lat lintang",
-    longitude="lon long lng bujur",
-    elevation="elev altitude alt elevasi ketinggian",
+    latitude="lat lintang latitud",
+    longitude="lon long lng bujur longitud",
+    elevation="elev altitude alt elevasi ketinggian altitud",
     variable="parameter element variabel unsur",
-    value="values nilai",
+    value="values nilai valor valeur",
     unit="units satuan",
     rain=f"{_RAIN} rr ch prcp ppt pr prec {_either_order(_RAIN, _TOTAL)}",
-    temperature=f"{_TEMPERATURE.removeprefix('t ')} tas t2m {_either_order(_TEMPERATURE, _MEAN)}",
-    temperature_min=f"tn tasmin {_either_order(_TEMPERATURE, 'min minimum terendah low')}",
+    temperature=f"{_TEMPERATURE.removeprefix('t ')} tas t2m tmpmn {_either_order(_TEMPERATURE, _MEAN)}",
+    temperature_min=f"tn tasmin {_either_order(_TEMPERATURE, _MIN)}",
     temperature_max=f"tx tasmax {_either_order(_TEMPERATURE, _MAX)}",
-    dew_point="dewpt dewpoint2m dewpointtemperature tdew titikembun",
+    dew_point="dewpt dewpoint2m dewpointtemperature tdew titikembun d2m",
     humidity=f"{_HUMIDITY} hurs {_either_order(_HUMIDITY, _MEAN)}",
+    humidity_max=_either_order(_HUMIDITY, f"{_MAX} morning am pagi"),
+    humidity_min=_either_order(_HUMIDITY, f"{_MIN} afternoon pm siang"),
     wind_speed=f"{_WIND} ffavg sfcwind {_either_order(_WIND, _MEAN)}",
     wind_gust=f"gust ffx {_either_order(_WIND, _MAX)}",
-    sunshine="ss ssh bss lpm sun sunhours sunshinehours sunshineduration matahari penyinaran penyinaranmatahari "
+    sunshine="ss ssh sunh sunhrs sunshn bss lpm sun sunhours sunshinehours sunshineduration "
+    "matahari penyinaran penyinaranmatahari "
     "lamapenyinaran lamapenyinaranmatahari lamanyapenyinaranmatahari",
     pressure="barometer airpressure surfacepressure tekanan tekananudara",
-    solar_radiation="solarrad radiasimatahari",
-    evaporation="evap penguapan",
+    solar_radiation="solarrad radiasimatahari srad rsds shortwaveradiation shortwaveradiationsum globalradiation",
+    evaporation="evap penguapan evappn evappn1",
     cooling_degree_days="cooldd cooldegreeday cooldegreedays",
     ignore="no nomor index",
 )
-CF_NAMES = _names(
+CF_NAMES = roles_by_name(
     rain="precipitation_amount precipitation_flux lwe_thickness_of_precipitation_amount lwe_precipitation_rate "
     "rainfall_amount thickness_of_rainfall_amount",
     temperature="air_temperature",
@@ -80,6 +87,10 @@ CF_NAMES = _names(
     humidity="relative_humidity",
     wind_speed="wind_speed",
     pressure="surface_air_pressure",
+    solar_radiation="surface_downwelling_shortwave_flux_in_air",
+)
+ERA5_NAMES = roles_by_name(
+    rain="tp", temperature_max="mx2t", temperature_min="mn2t", wind_speed="si10", pressure="sp", solar_radiation="ssrd"
 )
 MONTHS = {
     name: number
@@ -93,11 +104,29 @@ MONTHS = {
     )
     for name in names.split()
 }  # fmt: skip
+# With Portuguese, Spanish and French. Some, such as `out` and `mars`, are months only where a month is expected.
+ALL_MONTHS = MONTHS | {
+    name: number
+    for number, names in enumerate(
+        (
+            "janeiro enero ene janvier janv", "fevereiro fev febrero fevrier fevr", "marco marzo mars",
+            "abril abr avril avr", "maio mai mayo", "junho junio juin", "julho julio juillet juil", "agosto ago aout",
+            "setembro set septiembre setiembre septembre", "outubro out octubre octobre",
+            "novembro noviembre novembre", "dezembro dez diciembre dic decembre",
+        ),
+        start=1,
+    )
+    for name in names.split()
+}  # fmt: skip
+# What follows the name of a coordinate that is written without a sign.
+HEMISPHERES = roles_by_name(
+    s="s south selatan sul sur sud", w="w west barat oeste ouest", n="n north utara", e="e east timur"
+)
 MISSING_WORDS = frozenset(("na", "nan", "null", "none", "missing", "m", "x", "nd", "nodata", "kosong", "rusak"))
 # Beside the columns of sites, these are not sites.
 SUMMARY_NAMES = frozenset(f"{_MEAN} {_MAX} min minimum total sum jumlah rerata".split())
 # Where no column names the site and dates repeat, one of these tells the rows apart.
-AREA_NAMES = _names(
+AREA_NAMES = roles_by_name(
     site="state province region district city town village provinsi kabupaten kota kabupatenkota kecamatan desa"
 )
 TRACE_WORDS = frozenset(("t", "tr", "trace", "ttu", "nil", "nihil"))
@@ -105,6 +134,15 @@ UNIT_SYSTEMS = {
     "metric": {"°C": "°C", "mm": "mm", "mm/h": "mm/h", "m/s": "m/s", "hPa": "hPa"},
     "us": {"°C": "°F", "mm": "in", "mm/h": "in/h", "m/s": "mph", "hPa": "inHg"},
 }
+
+
+@dataclass(frozen=True)
+class Flagging:
+    """A reading is no good if its flag matches `bad`. In the flag column's `names`, `{}` is the reading's column."""
+
+    names: tuple[str, ...]
+    bad: str
+    variable: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +169,13 @@ class Source:
     blank_rain_is_dry: bool = False
     titled_by_site: bool = False
     wind_height: float | None = None
+    flags: Flagging | None = None
+    # Of rows with one site and date, the one with the highest number in this column stands.
+    revision: str | None = None
+    # Columns that are used only where no other has their variable.
+    second_best: tuple[str, ...] = ()
+    # Whether the title has a row of names, such as LAT and LONG, above a row of their values.
+    coordinates_above: bool = False
     # The steps in which the instrument counts, by our unit. They show the unit of its exports.
     resolution: Mapping[str, float] = field(default_factory=dict)
 
@@ -139,129 +184,6 @@ class Source:
 
 
 PLAIN_TABLE = Source("a plain table")
-_POWER = Source(
-    "NASA POWER",
-    ("ws2m",),
-    _names(
-        month="mm",
-        rain="prectotcorr prectot prectotcorrsum",
-        temperature_min="t2mmin",
-        temperature_max="t2mmax",
-        dew_point="t2mdew",
-        humidity="rh2m",
-        wind_speed="ws2m",
-        pressure="ps",
-        solar_radiation="allskysfcswdwn",
-    ),
-    units={"pressure": "kPa"},
-    rain_total="prectotcorrsum",
-    wind_height=2,
-)
-SOURCES = (
-    Source(
-        "BMKG",
-        (*(f"tanggal {name}" for name in ("rr", "tavg", "tn", "tx", "rhavg", "ss", "ffavg")), "rr tavg", "rr rhavg"),
-        unstated="fixed",
-        date_order="dmy",
-        trace_code=8888,
-        blank_rain_is_dry=True,
-    ),
-    Source(
-        "BMKG, with its columns' full names",
-        tuple(f"tanggal curahhujan {name}ratarata" for name in ("suhu", "temperatur", "kelembaban", "kelembapan")),
-        date_order="dmy",
-        trace_code=8888,
-        blank_rain_is_dry=True,
-    ),
-    Source(
-        "a table in Indonesian",
-        ("tanggal", "tgl", "tahun", "curahhujan", "hujan", "rr"),
-        date_order="dmy",
-        trace_code=8888,
-    ),
-    Source(
-        "Davis WeatherLink",
-        ("tempout", "outhum", "arcint", "windrun", "thwindex", "insidetemp", "highrainrate"),
-        _names(temperature="tempout", humidity="outhum", wind_gust="hispeed", pressure="bar", rain_rate="highrainrate"),
-        unstated="chosen",
-        titled_by_site=True,
-        resolution={"m/s": 0.44704, "mm": 0.2},
-    ),
-    Source(
-        "IMD",
-        ("subdivision year", "sdname year", "year drf01"),
-        _names(site="subdivision sdname", site_id="index", month="mn"),
-        unstated="fixed",
-        variable="rain",
-    ),
-    Source(
-        "IMD, a station's days",
-        ("year mn dt",),
-        _names(site_id="index", month="mn", day="dt", rain="rf", temperature_min="min", temperature_max="max"),
-    ),
-    replace(_POWER, signatures=("parameter year ann",), units={**_POWER.units, "rain": "mm/day"}),
-    _POWER,
-    replace(
-        _POWER,
-        signatures=("prectotcorr", "rh2m", "ws10m", "t2mmax year", "t2m year", "allskysfcswdwn"),
-        names={**_POWER.names, "ws10m": "wind_speed"},
-        wind_height=None,
-    ),
-    Source(
-        "NOAA's Global Summary of the Day",
-        ("dewp wdsp",),
-        _names(site_id="station", temperature_min="min", temperature_max="max", dew_point="dewp", wind_speed="wdsp"),
-        unstated="fixed",
-        units={"rain": "in", "wind_speed": "knots", "wind_gust": "knots"}
-        | dict.fromkeys(("temperature", "temperature_min", "temperature_max", "dew_point"), "°F"),
-        missing_codes=(99.99, 999.9),
-    ),
-    Source(
-        "NOAA",
-        (
-            *("station date prcp", "name date prcp", "date snwd", "date awnd", "element datavalue", "datatype value"),
-            *(f"station name date {one}" for one in ("tmax", "tmin", "tavg")),
-        ),
-        _names(site_id="station id", variable="datatype", value="datavalue", wind_speed="awnd", sunshine="tsun"),
-        unstated="chosen",
-        units={"sunshine": "min/day"},
-        tenths=True,
-    ),
-    Source(
-        "CHIRPS",
-        ("rfh",),
-        _names(rain="rfh", site="adm2id admid", site_id="adm2pcode pcode"),
-        unstated="fixed",
-    ),
-    Source(
-        "INMET",
-        ("precipitacaototalhorario", "temperaturadoarbulbosecohoraria"),
-        _names(
-            date="data",
-            time="hora",
-            site="estacao",
-            rain="precipitacaototalhorario",
-            temperature="temperaturadoarbulbosecohoraria",
-            temperature_min="temperaturaminimanahoraantaut",
-            temperature_max="temperaturamaximanahoraantaut",
-            dew_point="temperaturadopontodeorvalho",
-            humidity="umidaderelativadoarhoraria",
-            wind_speed="ventovelocidadehoraria",
-            wind_gust="ventorajadamaxima",
-            pressure="pressaoatmosfericaaoniveldaestacaohoraria",
-        ),
-        date_order="dmy",
-    ),
-)
-
-
 INDEX_HEADINGS = {name: re.compile(index.heading) for name, index in INDICES.items()}
 # Each season of NOAA's ONI table, and how many months after January its last month lies.
 ONI_SEASONS = {"djfmamjjasondj"[first : first + 3]: first + 1 for first in range(12)}
-
-
-def source_of(names: Collection[str]) -> Source:
-    for source in SOURCES:
-        if any(all(name in names for name in signature.split()) for signature in source.signatures):
-            return source
-    return PLAIN_TABLE

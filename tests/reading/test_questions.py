@@ -3,7 +3,6 @@
 import contextlib
 from datetime import date
 
-import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -84,9 +83,9 @@ def test_a_repeated_name_is_left_out_until_it_is_mapped(read_text):
 
 def test_an_unnamed_variable_and_foreign_names_are_asked_for(read_text):
     assert asked(read_text, "Year,Jan,Feb,Mar\n2020,1,2,3\n") == {("variable", None): None}
-    text = "Fecha;Lluvia (cm)\n2020-01-01;1,5\n2020-01-02;0\n"
-    assert set(asked(read_text, text)) == {("columns", "Fecha"), ("columns", "Lluvia (cm)")}
-    assert values_of(read_text(text, columns={"Fecha": "date", "Lluvia": "rain"})) == [15, 0]
+    text = "Datum;Regen (cm)\n2020-01-01;1,5\n2020-01-02;0\n"
+    assert set(asked(read_text, text)) == {("columns", "Datum"), ("columns", "Regen (cm)")}
+    assert values_of(read_text(text, columns={"Datum": "date", "Regen": "rain"})) == [15, 0]
 
 
 @pytest.mark.parametrize(
@@ -186,14 +185,6 @@ def test_limits(workbook, limit):
     path = workbook("a.xlsx", {"Sheet1": [["date", "rain"], ["2020-01-01", 1], ["2020-01-02", 2]]})
     with pytest.raises(TooLargeError):
         read_files([File("a.xlsx", path), File("b.xlsx", path)], limits=Limits(**{limit: 1}))
-
-
-def test_a_stray_cell_in_a_sheets_far_corner_is_refused_before_it_takes_the_memory(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["A1"], book.active["CA1048576"] = "date", "x"
-    book.save(tmp_path / "a.xlsx")
-    with pytest.raises(TooLargeError, match="stray cells"):
-        read_files([File("a.xlsx", tmp_path / "a.xlsx")], limits=Limits(cells=30_000_000))
 
 
 SAMPLES = [

@@ -64,7 +64,11 @@ class Budget:
     spent: dict[str, int] = field(default_factory=dict)
 
     def spend(self, file: str, **amounts: int) -> None:
+        self.check(file, **amounts)
         for name, amount in amounts.items():
             self.spent[name] = self.spent.get(name, 0) + amount
-            if self.spent[name] > (limit := getattr(self.limits, name)):
+
+    def check(self, file: str, **amounts: int) -> None:
+        for name, amount in amounts.items():
+            if self.spent.get(name, 0) + amount > (limit := getattr(self.limits, name)):
                 raise TooLargeError("read.past_limit", file, most=limit, what=name)

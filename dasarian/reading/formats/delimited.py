@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Mapping
-from itertools import islice
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -14,12 +13,15 @@ from numpy.typing import NDArray
 from dasarian.core.errors import InputError, TooLargeError
 from dasarian.reading.formats.containers import Budget, Table
 from dasarian.reading.formats.fixed_width import as_tab_separated
-from dasarian.reading.headers.header import HEAD_ROWS, Header, find_header
+from dasarian.reading.headers.header import HEAD_ROWS, LEGEND_ROWS, Header, find_header
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings, Place
 
 MAX_COLUMNS = 20_000
 _HEAD_CHARACTERS = 1 << 20
+_SAMPLE_CHARACTERS = 50_000
+# No comment, and with two numbers in a row.
+_DATA_LINE = re.compile(r"(?![#/!%*]).{0,200}?\d[\"']?[,;|\t ]+[\"']?-?\d")
 _CHUNK_CELLS = 1_000_000
 # These stay text, so that a site named 007 keeps its zeros.
 _TEXT_ROLES = ("site", "site_id", "variable", "unit", "date", "time")
@@ -62,8 +64,9 @@ def _decoded(name: str, content: bytes) -> str:
 
 def text_table(name: str, content: bytes, options: ReadOptions, budget: Budget, findings: Findings) -> Table:
     text = _decoded(name, content)
-    lines = text.count("\n") + 1
-    budget.spend(name, rows=lines)
+    lines = text.count("\n") + (not text.endswith("\n"))
+    budget.check(name, rows=lines - HEAD_ROWS - LEGEND_ROWS)
+    text = _with_one_separator(text)
     head = _best_head(name, options.columns, text, ",;\t|")
     if not (head and (head.header.dated or head.header.lists_sites)):
         spaced = as_tab_separated(text)
@@ -72,7 +75,7 @@ def text_table(name: str, content: bytes, options: ReadOptions, budget: Budget, 
             head, text = other, spaced
     if not head:
         raise InputError("read.no_table", name)
-    budget.spend(name, cells=lines * head.width)
+    budget.spend(name, rows=lines - head.skipped, cells=(lines - head.skipped) * head.width)
     _check_ending(name, text, head.separator, lines)
     try:
         cells = _parse(text, head, options.decimal)
@@ -83,14 +86,25 @@ def text_table(name: str, content: bytes, options: ReadOptions, budget: Budget, 
     return Table(name, None, head.header, cells, findings.origins(name, head.skipped + 1, len(cells[0])))
 
 
+def _with_one_separator(text: str) -> str:
+    """Some loggers part their cells by a comma and a tab."""
+    head = text[:_SAMPLE_CHARACTERS]
+    for mark in ",;":
+        if head.count(mark + "\t") > 0.9 * head.count("\t"):
+            return text.replace(mark + "\t", mark)
+    return text
+
+
 def _best_head(name: str, mapped: Mapping[str, str], text: str, separators: str) -> _Head | None:
     """Tries each separator, and keeps the header in which most names are known."""
     head, found = text[:_HEAD_CHARACTERS], {}
-    lines = [line + "\n" for line in head.split("\n", HEAD_ROWS)[:HEAD_ROWS]]
+    lines = head.split("\n", HEAD_ROWS + LEGEND_ROWS)[: HEAD_ROWS + LEGEND_ROWS]
+    legend = next((at for at, line in enumerate(lines) if _DATA_LINE.match(line)), 0)
+    lines = [line + "\n" for line in lines[: legend + HEAD_ROWS]]
     for separator in separators:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         try:
-            rows = [(row, reader.line_num) for row in islice(reader, HEAD_ROWS)] if separator in head else []
+            rows = [(row, reader.line_num) for row in reader] if separator in head else []
         except csv.Error:
             continue
         width = max((len(row) for row, _ in rows), default=0)

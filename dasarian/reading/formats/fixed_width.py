@@ -8,6 +8,7 @@ import numpy as np
 _WORD = re.compile(r"[^ ]+")
 _NUMERIC = re.compile(r"(?<![^ ])[-+.]?\d")
 _BEFORE_AM_PM = re.compile(r"(?<=:\d\d) (?=[ap]m?\b)", re.IGNORECASE)
+_HASH_BEFORE_NAMES = re.compile(r"^#+", re.MULTILINE)
 _WIDEST = 2000
 
 
@@ -16,9 +17,15 @@ def as_tab_separated(text: str) -> str:
 
     Where the numbers line up, their columns decide, so that blank cells and names of two words keep their place.
     """
+    text = _HASH_BEFORE_NAMES.sub(lambda mark: " " * len(mark[0]), text)
     lines = _BEFORE_AM_PM.sub("\xa0", text.replace("\xa0", " ")).expandtabs().split("\n")
+    # DSSAT marks its names with an @, which may stand apart from the first.
+    lines = [re.sub(r"^@( +)", r"\1@", line) if line.startswith("@") else line for line in lines]
     holds_data = [0 < len(line.split()) <= 2 * len(_NUMERIC.findall(line)) and len(line) < _WIDEST for line in lines]
     data = [line for line, holds in zip(lines, holds_data, strict=True) if holds]
+    # A lone line of numbers, such as the coordinates in a title, is not laid out as the table is.
+    neighbours = zip([False, *holds_data], holds_data, [*holds_data[1:], False], lines, strict=False)
+    data = [line for above, holds, below, line in neighbours if holds and (above or below)] or data
     if not data:
         return text
     counts = [len(_WORD.findall(line)) for line in data]

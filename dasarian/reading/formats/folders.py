@@ -1,29 +1,38 @@
 """From the paths that a user gives to the files to read."""
 
 import os
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
 
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message, verbatim
 from dasarian.reading.formats.containers import File
 from dasarian.reading.report import Findings
 
-_NOT_DATA = (".md", ".pdf", ".doc", ".docx", ".png", ".jpg", ".jpeg", ".toml", ".ini", ".db")
+_NOT_DATA = (
+    *(".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".toml", ".ini", ".db", ".lnk"),
+    *(".png", ".jpg", ".jpeg", ".heic", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".mp4"),
+)
 
 
 def files_at(path: Path, findings: Findings) -> list[File]:
     if not path.is_dir():
         return [file_at(path)]
-    files = []
-    for found in _walk(path):
-        if found.name.startswith((".", "~$")) or found.suffix.lower() in _NOT_DATA:
-            findings.file("dropped", Message("found.not_data"), str(found))
+    return data_files([File(str(found), found) for found in _walk(path)], verbatim(str(path)), findings)
+
+
+def data_files(files: Sequence[File], place: str, findings: Findings) -> list[File]:
+    """Without the hidden files, documents and images that lie among exports."""
+    kept = []
+    for file in files:
+        path = PurePosixPath(file.name.replace("\\", "/"))
+        if path.name.startswith((".", "~$")) or path.suffix.lower() in _NOT_DATA:
+            findings.file("dropped", Message("found.not_data"), file.name)
         else:
-            files.append(File(str(found), found))
-    if not files:
-        raise InputError("read.no_data_files", verbatim(str(path)))
-    return files
+            kept.append(file)
+    if not kept:
+        raise InputError("read.no_data_files", place)
+    return kept
 
 
 def file_at(path: Path) -> File:

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from dasarian.core import periods
-from dasarian.core.aggregation import own_step
-from dasarian.core.arrays import Times
+from dasarian.core.arrays import Floats
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.series import Site
@@ -16,12 +15,13 @@ from dasarian.core.space.grid import Grid
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.quality.observations import UNNAMED_SITE
+from dasarian.reading.formats.calendars import time_axis
 from dasarian.reading.formats.containers import Budget
 from dasarian.reading.layout.blocks import Block
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.places.naming import place_in_path, point_name
 from dasarian.reading.report import Findings, Question, unsettled
-from dasarian.reading.sources import CF_NAMES, COMMON_NAMES, plain
+from dasarian.reading.sources import CF_NAMES, COMMON_NAMES, ERA5_NAMES, plain
 
 # The netCDF C library is not thread-safe.
 _ONE_AT_A_TIME = threading.Lock()
@@ -34,19 +34,19 @@ def is_netcdf(content: bytes) -> bool:
 
 
 def netcdf_blocks(name: str, content: bytes, options: ReadOptions, budget: Budget, findings: Findings) -> list[Block]:
-    try:
-        import netCDF4
-        import xarray
-    except ImportError:
-        raise InputError("read.needs_netcdf", name) from None
+    import netCDF4
+    import xarray
+
     try:
         with _ONE_AT_A_TIME, netCDF4.Dataset("memory", memory=content) as opened:
             budget.spend(name, cells=sum(int(variable.size) for variable in opened.variables.values()))
-            store = xarray.backends.NetCDF4DataStore(opened)
-            dataset = xarray.open_dataset(store, decode_timedelta=False)
+            raw = xarray.open_dataset(xarray.backends.NetCDF4DataStore(opened), decode_cf=False, cache=False)
+            dataset = xarray.decode_cf(raw, decode_times=False, decode_timedelta=False)
             return list(dataset_blocks(name, dataset, options, budget, findings))
-    except (OSError, RuntimeError, ValueError, OverflowError):
+    except (OSError, RuntimeError):
         raise InputError("read.broken_netcdf", name) from None
+    except (ValueError, TypeError, OverflowError) as error:
+        raise InputError("read.undecodable", name, detail=str(error)[:200]) from None
 
 
 def xarray_blocks(name: str, given: Any, options: ReadOptions, budget: Budget, findings: Findings) -> list[Block]:
@@ -61,9 +61,10 @@ def xarray_blocks(name: str, given: Any, options: ReadOptions, budget: Budget, f
 def dataset_blocks(
     file: str, dataset: Any, options: ReadOptions, budget: Budget, findings: Findings
 ) -> Iterator[Block]:
-    time, times = _time_axis(file, dataset)
+    axis = time_axis(file, dataset, findings)
+    time, times, step = axis.dimension, axis.times, axis.step
     arrays = {str(name): array for name, array in dataset.data_vars.items() if time in array.dims}
-    arrays = {name: array for name, array in arrays.items() if array.dtype.kind in "fiu" and array.name != time}
+    arrays = {name: array for name, array in arrays.items() if array.dtype.kind in "fiu" and name != axis.bounds}
     roles = {name: _role(name, array, options) for name, array in arrays.items()}
     if len(arrays) == 1 and options.variable and not any(roles.values()):
         roles = dict.fromkeys(roles, options.variable)
@@ -76,27 +77,30 @@ def dataset_blocks(
         )
     if unused := [name for name, role in roles.items() if role is None]:
         findings.file("unused", Message("found.unused_variables", names=unused), file)
-    step, origin = own_step(np.unique(times)), findings.origins(file, 0, 1)
+    origin = findings.origins(file, 0, 1)
     # Times from a CF file are in UTC, which matters only within a day. Those made in memory are local.
     within_day = step is Step.HOUR or not np.diff(periods.periods_of(Step.DAY, times)).all()
-    within_day &= any("since" in str(axis.encoding.get("units")) for axis in dataset.coords.values())
+    within_day &= axis.is_encoded
     for name, array in arrays.items():
         if roles[name] not in VARIABLES:
             continue
         array = array.transpose(..., time)
         if grid := _grid(array):
             findings.grid = findings.grid.joined(grid) if findings.grid else grid
-        values = array.to_numpy().reshape(-1, len(times))
+        values = axis.on_real_days(_valid_values(array).reshape(-1, array.shape[-1]), VARIABLES[str(roles[name])].sums)
         places = np.flatnonzero(~np.isnan(values).all(axis=1))
         budget.spend(file, rows=len(places))
-        count, sites = (
-            len(places) * len(times),
-            _sites(file, dataset, array.isel({time: 0}, drop=True), places.tolist()),
-        )
+        count = len(places) * len(times)
+        sites = _sites(file, dataset, array.isel({time: 0}, drop=True), places.tolist())
         codes, kinds = np.repeat(np.arange(len(places), dtype=np.int32), len(times)), np.zeros(count, dtype=np.int8)
         readings, rows = values[places].ravel().astype(float), np.broadcast_to(origin, count)
-        offsets, every_time = np.broadcast_to(0.0, count) if within_day else None, np.tile(times, len(places))
-        unit = str(array.attrs.get("units", "")) or None
+        offsets = np.broadcast_to(0.0, count) if within_day else None
+        # ERA5 dates an hour's amount by the hour's end.
+        ends = step is Step.HOUR and array.attrs.get("GRIB_stepType") == "accum" and not axis.bounds
+        every_time = np.tile(times - np.timedelta64(int(ends), "h"), len(places))
+        if roles[name] == "rain":
+            readings = _without_packing_noise(readings)
+        unit = _unit(array, readings, step)
         yield Block(str(roles[name]), name, unit, sites, codes, every_time, readings, kinds, rows, step, offsets)
 
 
@@ -111,7 +115,7 @@ def _grid(array: Any) -> Grid | None:
 
 def _role(name: str, array: Any, options: ReadOptions) -> str | None:
     mapped = {key.casefold(): role for key, role in options.columns.items()}
-    own = COMMON_NAMES.get(plain(name))
+    own = COMMON_NAMES.get(plain(name)) or ERA5_NAMES.get(name)
     standard = CF_NAMES.get(str(array.attrs.get("standard_name")))
     for method, role in (("minimum", "temperature_min"), ("maximum", "temperature_max")):
         if standard == "temperature" and f"time: {method}" in str(array.attrs.get("cell_methods")):
@@ -119,16 +123,39 @@ def _role(name: str, array: Any, options: ReadOptions) -> str | None:
     return mapped.get(name.casefold()) or (own if own in VARIABLES else standard)
 
 
-def _time_axis(file: str, dataset: Any) -> tuple[str, Times]:
-    for name, axis in dataset.coords.items():
-        if axis.ndim == 1 and axis.size and (axis.dtype.kind == "M" or hasattr(axis.to_numpy()[0], "calendar")):
-            stamps = axis.to_numpy()
-            # A model's calendar keeps its dates. Those that do not exist, such as 30 February, are refused.
-            times = np.array(stamps if axis.dtype.kind == "M" else [one.isoformat() for one in stamps], dtype="M8[s]")
-            if np.isnat(times).any():
-                raise InputError("read.axis_gaps", file, axis=name)
-            return str(axis.dims[0]), times
-    raise InputError("read.no_axis", file)
+def _valid_values(array: Any) -> Floats:
+    """xarray masks fill values but not the valid range, which CF states in the stored, packed numbers."""
+    values, attributes = array.to_numpy(), array.attrs
+    low, high = attributes.get(
+        "valid_range", [attributes.get("valid_min", -np.inf), attributes.get("valid_max", np.inf)]
+    )
+    if np.isinf([low, high]).all():
+        return values
+    scale, offset = array.encoding.get("scale_factor", 1), array.encoding.get("add_offset", 0)
+    # Many packed files state it in unpacked numbers all the same, which shows in their type.
+    if np.asarray(low if np.isfinite(low) else high).dtype.kind in "iu":
+        low, high = (
+            sorted([(low - 0.5) * scale + offset, (high + 0.5) * scale + offset])
+            if scale != 1 or offset
+            else (low, high)
+        )
+    return np.where((values < low) | (values > high), np.nan, values)
+
+
+def _without_packing_noise(rain: Floats) -> Floats:
+    """Packing and a model's arithmetic leave dry periods a hair below 0."""
+    rain[(rain < 0) & (rain > -1e-4 * np.fmax.reduce(rain, initial=0))] = 0
+    return rain
+
+
+def _unit(array: Any, readings: Floats, step: Step) -> str | None:
+    """ERA5's monthly means of rain are in metres a day, though they say `m`. No month's mean reaches 0.2 m a day."""
+    unit = str(array.attrs.get("units", ""))
+    if unit == "m" and step is Step.MONTH:
+        kind = str(array.attrs.get("GRIB_stepType", ""))
+        if kind.startswith("avg") or (not kind and array.name == "tp" and not (readings > 0.2).any()):
+            return "m/day"
+    return unit or None
 
 
 def _sites(file: str, dataset: Any, plane: Any, places: list[int]) -> list[Site]:

@@ -1,7 +1,6 @@
 """Excel and OpenDocument workbooks: a table for each sheet."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -14,13 +13,12 @@ from python_calamine import CalamineError, CalamineWorkbook
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.reading.formats.containers import Budget, Table, sheet_label
-from dasarian.reading.headers.header import Header, find_header
+from dasarian.reading.formats.extents import within_bounds
+from dasarian.reading.headers.header import HEAD_ROWS, Header, find_header
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Findings
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,7})"')
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>')
 
 
 def is_workbook(content: bytes) -> bool:
@@ -40,7 +38,9 @@ class Workbooks:
         for sheet, grid in grids:
             title = sheet if len(grids) > 1 else None
             label = sheet_label(name, title)
-            if header := self._header(grid):
+            header = self._header(grid)
+            self.budget.spend(name, rows=len(grid) - (header.end if header else 0))
+            if header:
                 cells = np.empty((len(grid) - header.end, len(grid[0])), dtype=object)
                 if len(cells):
                     cells[:] = grid[header.end :]
@@ -65,35 +65,14 @@ class Workbooks:
     def _grids(self, name: str, content: bytes) -> Iterator[tuple[str, list[list[Any]]]]:
         try:
             if content.startswith(b"PK"):
-                with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                    self.budget.spend(name, unpacked_size=sum(member.file_size for member in archive.infolist()))
-                    self._check_extents(name, archive)
+                content = within_bounds(name, content, self.budget, self.findings)
             workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
             for title in workbook.sheet_names:
                 sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
                 if sheet.end:
                     height, width = (last + 1 for last in sheet.end)
-                    self.budget.spend(name, rows=height, cells=height * width)
+                    self.budget.check(name, rows=height - HEAD_ROWS)
+                    self.budget.spend(name, cells=height * width)
                     yield title, sheet.to_python(skip_empty_area=False)
         except (CalamineError, zipfile.BadZipFile, zlib.error, ValueError, RuntimeError, EOFError):
             raise InputError("read.broken_workbook", name) from None
-
-    def _check_extents(self, name: str, archive: zipfile.ZipFile) -> None:
-        """calamine allocates a sheet's whole rectangle, so one stray cell far away would take gigabytes."""
-        for member in archive.namelist():
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
-                with archive.open(member) as sheet:
-                    start = sheet.read(2000)
-                    # The stated extent also counts cells that are only formatted.
-                    if not 0 < _extent(_DIMENSION, start) <= self.budget.limits.cells:
-                        Budget(self.budget.limits).spend(name, cells=_extent(_FILLED_CELL, start + sheet.read()))
-
-
-def _extent(reference: re.Pattern[bytes], xml: bytes) -> int:
-    """The cells in the rectangle from A1 that holds every reference."""
-    letters, rows = set(), 0
-    for match in reference.finditer(xml):
-        letters.add(match[1])
-        rows = max(rows, int(match[2]))
-    columns = (sum((letter - 64) * 26**place for place, letter in enumerate(reversed(one))) for one in letters)
-    return rows * max(columns, default=0)

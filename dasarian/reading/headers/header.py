@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
 from typing import Any
@@ -13,6 +13,9 @@ from dasarian.reading.parsing.cells import text_of
 from dasarian.reading.sources import MONTHS, PLACE_ROLES, TIME_ROLES, Source, plain
 
 HEAD_ROWS = 100
+# A legend above the header may take this many more.
+LEGEND_ROWS = 2000
+_COMMENT_MARKS = ("#", "//", "!", "%", "*")
 LONGEST_NAME = 200
 
 
@@ -60,7 +63,7 @@ def find_header(rows: Sequence[Sequence[Any]], mapped: Mapping[str, str]) -> Hea
     texts: list[tuple[str, ...]] = []
     best, best_rank, data_rows = None, (-1, 0), 0
     mapping = tuple(mapped.items())
-    for number, row in enumerate(rows[:HEAD_ROWS]):
+    for number, row in enumerate(rows[: HEAD_ROWS + LEGEND_ROWS]):
         names = tuple(text_of(cell)[:LONGEST_NAME] for cell in row)
         texts.append(names)
         if names and not names[0] and not (best and best.dated) and _dates_follow(rows[number + 1 : number + 2]):
@@ -75,13 +78,13 @@ def find_header(rows: Sequence[Sequence[Any]], mapped: Mapping[str, str]) -> Hea
         for candidate, start in candidates:
             columns, source = columns_named(candidate, mapping)
             # A cell that is merged above the periods says what they hold.
-            title = texts[: number if any(column.period for column in columns) else start]
-            header = Header(columns, source, number + 1, tuple(title))
+            above = number if any(column.period for column in columns) else start
+            header = Header(columns, source, number + 1)
             rank = (header.score, sum(map(_has_unit, header.columns)))
-            if rank > best_rank:
-                best, best_rank, data_rows = header, rank, 0
+            if rank > best_rank and (header.score >= 1000 or not candidate[0].startswith(_COMMENT_MARKS)):
+                best, best_rank, data_rows = replace(header, title=tuple(texts[:above])), rank, 0
         data_rows += any(name[:1].isdigit() for name in names)
-        if best and best.dated and data_rows > (3 if best.score > 1001 else 10):
+        if data_rows > (HEAD_ROWS if not (best and best.dated) else 3 if best.score > 1001 else 10):
             break
     return best
 

@@ -1,20 +1,25 @@
 """What a column's name says: its role, its unit, or the period that it stands for."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from dasarian.core.variables import VARIABLES
 from dasarian.reading.options import offset_hours
-from dasarian.reading.sources import MONTHS, TIME_ROLES, Source, plain, source_of
+from dasarian.reading.publishers import source_of
+from dasarian.reading.sources import ALL_MONTHS, HEMISPHERES, MONTHS, TIME_ROLES, Source, plain
 
 _DASARIAN = re.compile(r"(?:dasarian|dekad|das|dek|d)?(?:ke)?(\d\d?|i{1,3})")
 YEAR = re.compile(r"(?:18|19|20)\d\d")
 FULL_DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d")
-_DAY = re.compile(r"(?:day|tgl|tanggal|hari|drf|d|x)?(\d\d?)")
+_DAY = re.compile(r"(?:day|tgl|tanggal|hari|dia|jour|drf|d|x)?(\d\d?)")
 _DATE_FORMAT = re.compile(r"((yy|mm|dd|hh|ss)[ymdhs]*[-/.: ]?)+", re.IGNORECASE)
+_RATE = re.compile(r"(.+?)[\s_-]*per[\s_-]*(?:(hour|hr|jam)|day|hari)\s*(?:[(\[].*)?", re.IGNORECASE)
+_NUMBERED = re.compile(r"([a-z]+)(\d\d?)")
+# Lintang selatan and utara, and bujur timur and barat.
+_SIDES = {"LS": ("latitude", "s"), "LU": ("latitude", "n"), "BT": ("longitude", "e"), "BB": ("longitude", "w")}
 _BREAK = re.compile(r"[\s_(\[,-]+")
 _UNIT_AT_END = re.compile(r"[(\[][^()\[\]]*[)\]]$| - \S+$")
 
@@ -37,7 +42,8 @@ class Column:
 
 @lru_cache(maxsize=256)
 def columns_named(names: tuple[str, ...], mapping: tuple[tuple[str, str], ...]) -> tuple[tuple[Column, ...], Source]:
-    source = source_of({plain(stem) for name in names for stem in (name, without_unit(name))})
+    spellings_seen = {plain(stem) for name in names for stem in (name, without_unit(name))}
+    source = source_of(spellings_seen | {"@" + plain(name) for name in names if name.startswith("@")})
     mapped = {key.strip().casefold(): role for key, role in mapping}
     repeats, seen = Counter(map(str.casefold, names)), Counter[str]()
     columns = []
@@ -45,13 +51,13 @@ def columns_named(names: tuple[str, ...], mapping: tuple[tuple[str, str], ...]) 
         seen[name.casefold()] += 1
         numbered = f"{name}#{seen[name.casefold()]}" if name else f"#{index + 1}"
         key = name if name and repeats[name.casefold()] == 1 else numbered
-        role, unit = role_of(name, source)
+        role, unit = (None, None) if name.isdigit() else role_of(name, source)
         spellings = (numbered, f"#{index + 1}", name, without_unit(name))
         chosen = next((mapped[spelling.casefold()] for spelling in spellings if spelling.casefold() in mapped), None)
         if chosen and chosen != role:
             unit = unit_in(name, chosen)
         columns.append(Column(index, name, key, chosen or role, unit, mapped=bool(chosen)))
-    return _with_periods(columns), source
+    return _with_periods(columns, source), source
 
 
 def without_unit(name: str) -> str:
@@ -62,10 +68,16 @@ def role_of(name: str, source: Source) -> tuple[str | None, str | None]:
     """What a name such as `Rain`, `temp_c` or `Wind Speed - km/h` stands for, and its unit."""
     if role := source.role(plain(name)):
         return role, "%" if role in VARIABLES and "%" in name else None
+    if name.upper() in _SIDES:
+        return _SIDES[name.upper()]
+    if (rate := _RATE.fullmatch(name)) and source.role(plain(rate[1])) == "rain":
+        return "rain", unit_in(name, "rain")
     for gap in reversed(list(_BREAK.finditer(name))):
         role, rest = source.role(plain(name[: gap.start()])), name[gap.end() :].strip(" )]")
         if role and role in VARIABLES and VARIABLES[role].find_unit(rest):
             return role, rest
+        if role in ("latitude", "longitude") and plain(rest) in HEMISPHERES:
+            return role, HEMISPHERES[plain(rest)]
         if role in ("date", "time") and rest[:1].isalpha() and offset_hours(rest) is not None:
             return role, rest
         if role in TIME_ROLES and _DATE_FORMAT.fullmatch(rest):
@@ -77,11 +89,16 @@ def role_of(name: str, source: Source) -> tuple[str | None, str | None]:
 
 def unit_in(name: str, role: str) -> str | None:
     """The unit or zone at the end of a name whose role is known."""
+    rate = _RATE.fullmatch(name) if role == "rain" else None
+    span = "" if not rate else "/h" if rate[2] else "/day"
     for gap in _BREAK.finditer(name):
         rest = name[gap.end() :].strip(" )]")
         if VARIABLES[role].find_unit(rest) if role in VARIABLES else rest.isalpha() and offset_hours(rest) is not None:
-            return rest
-    return None
+            return rest if "/" in rest else rest + span
+    if span:
+        return "mm" + span
+    # A rate of no stated span is no known unit, and so is asked about.
+    return "rate" if role == "rain" and re.search(r"rate\b|intensit", name.replace("_", " "), re.IGNORECASE) else None
 
 
 def dasarian_number(text: str) -> int | None:
@@ -96,15 +113,18 @@ def dasarian_number(text: str) -> int | None:
     return None
 
 
-def _with_periods(columns: list[Column]) -> tuple[Column, ...]:
+def _with_periods(columns: list[Column], source: Source) -> tuple[Column, ...]:
     """Marks the columns that stand for dates, months, dasarians, days or years."""
     roles = {column.role for column in columns}
     unknown = [column for column in columns if column.role is None and column.name]
     names = {column.index: plain(re.sub(r"[.,]0+$", "", column.name)) for column in unknown}
     dates = {column.index: column.index for column in unknown if _is_date(column.name)}
-    months = {index: MONTHS[name] for index, name in names.items() if name in MONTHS}
+    months = {index: ALL_MONTHS[name] for index, name in names.items() if name in ALL_MONTHS}
     years = {index: int(name) for index, name in names.items() if YEAR.fullmatch(name)}
     days = {index: int(match[1]) for index, name in names.items() if (match := _DAY.fullmatch(name))}
+    if not days and "day" not in roles:
+        days, variable = _prefixed_days(names, source)
+        columns = [replace(one, role=variable) if one.index in days else one for one in columns]
     dasarians = {index: number for index, name in names.items() if (number := dasarian_number(name))}
     by_year = "year" in roles and not roles & {"month", "date"}
     by_site = bool(roles & {"site", "site_id"}) and not roles & set(TIME_ROLES)
@@ -124,6 +144,18 @@ def _with_periods(columns: list[Column]) -> tuple[Column, ...]:
         if fits:
             return tuple(replace(c, period=(part, numbers[c.index])) if c.index in numbers else c for c in columns)
     return tuple(columns)
+
+
+def _prefixed_days(names: Mapping[int, str], source: Source) -> tuple[dict[int, int], str | None]:
+    """Columns such as `Chuva01` to `Chuva31`, and the variable that they name. Flags may be numbered beside them."""
+    families: dict[str, dict[int, int]] = defaultdict(dict)
+    for index, name in names.items():
+        if match := _NUMBERED.fullmatch(name):
+            families[match[1]][index] = int(match[2])
+    whole = [prefix for prefix, days in families.items() if sorted(days.values()) == list(range(1, 32))]
+    if named := [prefix for prefix in whole if source.role(prefix) in VARIABLES]:
+        return families[named[0]], source.role(named[0])
+    return families[whole[0]] if whole else {}, None
 
 
 def _is_date(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 from numpy.typing import NDArray
@@ -11,12 +12,13 @@ from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.variables import VARIABLES
 from dasarian.reading.formats.containers import Table
-from dasarian.reading.headers.roles import Column
+from dasarian.reading.headers.roles import Column, without_unit
 from dasarian.reading.headers.titles import variables_in
+from dasarian.reading.layout.flags import flag_columns
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.parsing.numbers import Cell, numbers_in
 from dasarian.reading.report import Findings, Question, unsettled
-from dasarian.reading.sources import ROLES, SUMMARY_NAMES, plain
+from dasarian.reading.sources import ROLES, SUMMARY_NAMES, Source, plain
 
 
 def value_columns(table: Table, dated: Flags, options: ReadOptions, findings: Findings) -> tuple[list[Column], bool]:
@@ -29,11 +31,8 @@ def value_columns(table: Table, dated: Flags, options: ReadOptions, findings: Fi
             by_variable[str(column.role)].append(column)
     chosen, doubts, of_sites = list(header.periods), [], False
     for role, rivals in ({} if chosen else by_variable).items():
-        preferred = [one for one in rivals if one.mapped] or [one for one in rivals if plain(one.name) == plain(role)]
-        if not preferred and (variable := VARIABLES.get(role)):  # `Rain (days)` is no rival of `Rain (mm)`
-            preferred = [one for one in rivals if not one.unit or variable.find_unit(one.unit)]
-        if len(preferred or rivals) == 1:
-            chosen += preferred or rivals
+        if len(preferred := _preferred(role, rivals, header.source)) == 1:
+            chosen += preferred
             unknown += [one for one in rivals if one not in chosen]
         else:
             names = [one.key for one in rivals]
@@ -49,13 +48,27 @@ def value_columns(table: Table, dated: Flags, options: ReadOptions, findings: Fi
             chosen, doubts = [], [column_question("ask.unknown_column", one, table) for one in chosen]
         elif chosen and of_sites and not unnamed_variable(table, options):
             about = [column_question("ask.column_instead", one, table) for one in chosen[:40]]
-            raise unsettled(variable_question(table, Message("ask.variable_of_sites")), *about)
+            raise unsettled(
+                replace(variable_question(table, Message("ask.variable_of_sites")), alternative="sites"),
+                *(replace(question, alternative="variables") for question in about),
+            )
     if not chosen:
         raise unsettled(*doubts) if doubts else InputError("read.no_value_column", table.file)
     findings.questions += doubts
-    if unknown:
+    flags = set(flag_columns(header, chosen).values())
+    if unknown := [one for one in unknown if one not in flags]:
         findings.file("unused", Message("found.unused_columns", names=[one.key for one in unknown]), table.file)
     return chosen, of_sites
+
+
+def _preferred(role: str, rivals: list[Column], source: Source) -> list[Column]:
+    if mapped := [one for one in rivals if one.mapped]:
+        return mapped
+    rivals = [one for one in rivals if plain(without_unit(one.name)) not in source.second_best] or rivals
+    preferred = [one for one in rivals if plain(one.name) == plain(role)]
+    if not preferred and (variable := VARIABLES.get(role)):  # `Rain (days)` is no rival of `Rain (mm)`
+        preferred = [one for one in rivals if not one.unit or variable.find_unit(one.unit)]
+    return preferred or rivals
 
 
 def column_question(code: str, column: Column, table: Table, **values: Any) -> Question:

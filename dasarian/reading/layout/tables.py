@@ -6,16 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from dasarian.core.aggregation import own_step
 from dasarian.core.arrays import Flags, Ints
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.series import Site
+from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.roles import Column, role_of, unit_in, without_unit
 from dasarian.reading.headers.titles import units_in_legend
 from dasarian.reading.layout.blocks import Block
 from dasarian.reading.layout.columns import unnamed_variable, value_columns, variable_question
+from dasarian.reading.layout.flags import flagged, without_superseded
 from dasarian.reading.layout.timing import timing_of
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.parsing.cells import distinct, each, filled_down, text_of
@@ -31,6 +34,7 @@ _MOST_HEADERS = 2000
 def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Block]:
     if not len(table.rows):
         raise InputError("read.no_rows", table.file)
+    table = without_superseded(_without_false_days(table, options), findings)
     timing = timing_of(table, options, findings)
     dated = np.asarray(~np.isnat(timing.times).all(axis=0))
     if not dated.any():
@@ -52,6 +56,8 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
         cells = np.concatenate(parts) if len(parts) > 1 else parts[0]
         cells, typed_unit = without_typed_unit(cells, column.role or "")
         values, kinds = numbers_in(cells, table.file, options.decimal, options.missing)
+        if (bad := flagged(table, group, used)).any():
+            values, kinds = np.where(bad, np.nan, values), np.where(bad, np.int8(Cell.FLAGGED), kinds)
         codes, rows = (np.tile(one, len(group)) if len(group) > 1 else one for one in (found.codes, table.rows[used]))
         sites, unit = found.sites, typed_unit or column.unit or legend.get(column.role or "")
         if of_sites and (variable := unnamed_variable(table, options)):
@@ -65,6 +71,18 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
         named = [block] if column.role in VARIABLES else _named(block, table, dated, legend, options, findings)
         blocks += [_existing_days(one, options, findings) for one in named] if table.header.periods else named
     return blocks
+
+
+def _without_false_days(table: Table, options: ReadOptions) -> Table:
+    """Beside dates that are not months, columns such as `G1` to `G31` are gauges."""
+    header = table.header
+    if not (header.first("date") and len(header.periods) == 31) or header.periods[0].name.isdigit():
+        return table
+    columns = tuple(replace(one, period=None, role=None) if one.period else one for one in header.columns)
+    by_site = replace(table, header=replace(header, columns=columns))
+    times = timing_of(by_site, options, Findings()).times[0]
+    times = np.unique(times[~np.isnat(times)])
+    return table if len(times) < 2 or own_step(times) is Step.MONTH else by_site
 
 
 def _existing_days(block: Block, options: ReadOptions, findings: Findings) -> Block:

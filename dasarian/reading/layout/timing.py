@@ -18,9 +18,9 @@ from dasarian.reading.headers.roles import FULL_DATE, Column, dasarian_number
 from dasarian.reading.options import ReadOptions, offset_hours
 from dasarian.reading.parsing.cells import each, filled_down, text_of
 from dasarian.reading.parsing.clocks import DAY_SECONDS, clocks_in
-from dasarian.reading.parsing.dates import calendar_days, check_century, dates_in, full_year
+from dasarian.reading.parsing.dates import calendar_days, check_century, dates_in, full_year, ordinal_days
 from dasarian.reading.report import Findings
-from dasarian.reading.sources import MONTHS, TIME_ROLES, plain
+from dasarian.reading.sources import ALL_MONTHS, MONTHS, TIME_ROLES, plain
 
 _YEAR_HEADING = re.compile(r"\b(?:tahun|year|(?:bulan|month)[\s:]*[a-z]+)[\s:]*((?:18|19|20)\d\d)\b", re.IGNORECASE)
 _MONTH_HEADING = re.compile(r"\b(?:bulan|month)[\s:]*([a-z]+)", re.IGNORECASE)
@@ -80,7 +80,10 @@ def timing_of(table: Table, options: ReadOptions, findings: Findings) -> Timing:
 
 
 def _zone_in_title(table: Table) -> float:
-    return 0.0 if any(re.search(r"\bin UTC\s*$", " ".join(row)) for row in table.header.title) else np.nan
+    in_utc = any(
+        re.search(r"\bin UTC\s*$|\b0 (GMT|UTC) (GMT|UTC)$", " ".join(row).strip()) for row in table.header.title
+    )
+    return 0.0 if in_utc else np.nan
 
 
 def _time_columns(table: Table) -> dict[str, Column]:
@@ -129,7 +132,7 @@ def _year(cell: Any) -> float | None:
 
 
 def _month(cell: Any) -> int | None:
-    return MONTHS.get(plain(text_of(cell))) or _whole(cell)
+    return ALL_MONTHS.get(plain(text_of(cell))) or _whole(cell)
 
 
 def _dasarian(cell: Any) -> int | None:
@@ -198,10 +201,7 @@ def _from_parts(table: Table, row_parts: dict[str, Floats]) -> tuple[Times, Step
     if "month" in parts and "day" in parts:
         return calendar_days(year, parts["month"], parts["day"]), Step.DAY
     if (number := parts.get("day_of_year")) is not None:
-        days = calendar_days(year, 1, 1) + (number - 1).astype("timedelta64[D]")
-        return np.where(
-            (number >= 1) & (days <= calendar_days(year, 12, 31)), days, np.datetime64("NaT", "D")
-        ), Step.DAY
+        return ordinal_days(year, number), Step.DAY
     if (number := parts.get("dasarian")) is not None:
         of_year = bool((number > 3).any())
         if of_year or "month" in parts:

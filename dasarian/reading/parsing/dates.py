@@ -13,16 +13,17 @@ from dasarian.core.arrays import Flags, Floats, Times
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.steps import Step
-from dasarian.reading.parsing.cells import distinct, text_of
+from dasarian.reading.parsing.cells import distinct, each, text_of
 from dasarian.reading.parsing.clocks import DAY_SECONDS, Clocks, clocks_in
 from dasarian.reading.report import Question, unsettled
-from dasarian.reading.sources import MONTHS
+from dasarian.reading.sources import ALL_MONTHS, plain
 
 # Spreadsheets in Indonesian write 21/01/2026 07.30.
 _DOTTED_CLOCK = re.compile(r"((?<=\d\d)(?<!^\d\d)[ T]+\d\d?)\.(?=\d\d(?:\.\d\d)?(?: ?[A-Za-z]+)?$)")
+_ORDINAL = re.compile(r"\d{4,7}", re.ASCII)  # YYDDD or YYYYDDD
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _FILLERS = re.compile(
-    r"t|st|nd|rd|th|of|(mon|tue|wed|thu|fri|sat|sun)\w*|senin|selasa|rabu|kamis|jumat|jum|at|sabtu|minggu|ahad"
+    r"t|st|nd|rd|th|of|de|(mon|tue|wed|thu|fri|sat|sun)\w*|senin|selasa|rabu|kamis|jumat|jum|at|sabtu|minggu|ahad"
 )
 _SWAPPED_BACK = Message("found.swapped_dates")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
@@ -53,6 +54,12 @@ def calendar_days(year: Floats, month: Floats | float, day: Floats | float) -> T
 _MONTH_STARTS = np.arange(f"{periods.FIRST_YEAR}-01", f"{periods.LAST_YEAR + 1}-02", dtype="M8[M]").astype("M8[D]")
 
 
+def ordinal_days(year: Floats, number: Floats) -> Times:
+    """From the day of the year. NaT where there is no such day."""
+    days = calendar_days(year, 1, 1) + (number - 1).astype("timedelta64[D]")
+    return np.where((number >= 1) & (days <= calendar_days(year, 12, 31)), days, np.datetime64("NaT", "D"))
+
+
 def full_year(year: Floats) -> Floats:
     """A year of two digits is the latest that is not in the future."""
     latest = date.today().year
@@ -71,6 +78,11 @@ def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str
     """`order` is the user's word, and `usual_order` the source's habit, which decides only where the dates do not."""
     if cells.dtype.kind == "M":
         return _from_stamps(cells)
+    if usual_order == "ordinal":
+        year, day = np.divmod(
+            each(cells, lambda cell: int(text) if _ORDINAL.fullmatch(text := text_of(cell)) else None), 1000
+        )
+        return Dates(ordinal_days(full_year(year), day), np.isnan(day), None, False, None)
     codes, uniques = distinct(cells)
     texts = [cell if type(cell) is str and not cell[:5].isdecimal() else _as_text(cell) for cell in uniques]
     clocks, unreadable = None, None
@@ -140,8 +152,10 @@ def _fields(text: str) -> tuple[float, float, float, int]:
         return int(text[:4]), int(text[5:7]), int(text[8:]), _SURE
     tokens = [token for token in _TOKEN.findall(text[:60].casefold()) if not _FILLERS.fullmatch(token)]
     numbers = [token for token in tokens if token.isdecimal()]
-    if words := [token for token in tokens if not token.isdecimal()]:
-        return _with_month_name(MONTHS[words[0]], numbers) if len(words) == 1 and words[0] in MONTHS else _NO_DATE
+    if words := [plain(token) for token in tokens if not token.isdecimal()]:
+        return (
+            _with_month_name(ALL_MONTHS[words[0]], numbers) if len(words) == 1 and words[0] in ALL_MONTHS else _NO_DATE
+        )
     return _from_numbers(numbers)
 
 

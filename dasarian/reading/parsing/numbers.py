@@ -34,6 +34,7 @@ class Cell:
     TRACE = 3
     UNREADABLE = 4
     DRY = 5  # blank rain that counts as none
+    FLAGGED = 6  # marked as no good by its publisher
 
 
 def numbers_in(

@@ -37,6 +37,7 @@ def places_of(table: Table, used: Flags, findings: Findings) -> dict[str, Floats
         if column := table.header.first(role):
             cells = table.cells[column.index][used]
             places[role] = each(cells, parse) * (0.3048 if column.unit in ("ft", "feet") else 1)
+            places[role] = -abs(places[role]) if column.unit in ("s", "w") else places[role]
             if (absent := np.isnan(places[role])).any():
                 written = each(cells[absent], lambda cell: bool(re.search(r"\d", text_of(cell)))) > 0
                 message = Message("found.unreadable_place", role=role)

@@ -1,7 +1,7 @@
 """What titles, and the names of sheets, files and folders, say of a table's site."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -21,11 +21,14 @@ _DATE_OR_COPY = re.compile(
     r"|(?<!\d)(?:20)?[12]\d[01]\d[0-3]\d[0-2]\d[0-5]\d[0-5]\d(?!\d)|\(\d+\)"
 )
 _MONTH_AND_SHORT_YEAR = re.compile(rf"(?<![^\W_])(?:{'|'.join(MONTHS)})[-_ ]?\d\d(?![^\W_])", re.IGNORECASE)
-_SAYS_NOTHING = re.compile(r"(worksheet|sheet|lembar|data|table|daily|harian|monthly|bulanan|laporan|iklim)*\d?\d?")
+_SAYS_NOTHING = re.compile(
+    r"(worksheet|sheet|lembar|data|table|daily|harian|monthly|bulanan|laporan|iklim|stats|statistics|rekap|year|tahun|thn)*\d?\d?"
+)
 _IN_PROSE = {
-    "latitude": re.compile(r"\blatitude +(-?\d+\.?\d*)", re.IGNORECASE),
-    "longitude": re.compile(r"\blongitude +(-?\d+\.?\d*)", re.IGNORECASE),
-    "elevation": re.compile(r"^elevation\b.*= *(-?\d+\.?\d*) meters", re.IGNORECASE),
+    "latitude": re.compile(r"\blatitude(?: +| *= *)(-?\d+\.?\d*)", re.IGNORECASE),
+    "longitude": re.compile(r"\blongitude(?: +| *= *)(-?\d+\.?\d*)", re.IGNORECASE),
+    "elevation": re.compile(r"^elevation\b.*= *(-?\d+\.?\d*) *(?:meters|\(m\))", re.IGNORECASE),
+    "site": re.compile(r"^[! ]*(?:site|station name) *= *([^!(]*[^!( ])", re.IGNORECASE),
 }
 
 
@@ -51,12 +54,35 @@ def _labelled(cells: Sequence[str], source: Source) -> dict[str, str]:
         *([(roles[1], parts[0])] if len(parts) == 2 and not roles[0] else []),
     ]
     labels = ("site", "site_id", *PLACE_ROLES)
-    return {role: value for role, value in pairs if role and role in labels and role_of(value, source)[0] not in labels}
+    sides = dict(role_of(part, source) for part in parts)
+    return {
+        role: signed(value, sides.get(role))
+        for role, value in pairs
+        if role and role in labels and role_of(value, source)[0] not in labels
+    }
+
+
+def signed(degrees: str, side: str | None) -> str:
+    """With the hemisphere that the label gives, as in `Lintang Selatan`."""
+    return f"{degrees} {side}" if side in ("s", "w") and not degrees[-1:].isalpha() else degrees
+
+
+def _under_names(lines: Sequence[Sequence[str]], source: Source) -> dict[str, str]:
+    """From a row of names above a row of values. DSSAT writes -99 for a value that it lacks."""
+    for names, values in pairwise(" ".join(row).replace("@", " ").split() for row in lines):
+        facts = {source.role(plain(name)) or name: value for name, value in zip(names, values, strict=False)}
+        if "latitude" in facts and "location_id" not in names and not facts["latitude"][0].isalpha():
+            if re.fullmatch(r"-?[1-9]\d*", seconds := facts.get("utc_offset_seconds", "")):
+                facts["utc_offset"] = f"{int(seconds) / 3600:+g}"
+            return {role: value for role, value in facts.items() if not re.fullmatch(r"-99(\.0*)?", value)}
+    return {}
 
 
 @lru_cache(maxsize=64)
 def title_facts(header: Header) -> dict[str, str]:
     facts = facts_in(header.title, header.source)
+    if header.source.coordinates_above:
+        facts |= _under_names(header.title, header.source)
     # weatherlink.com writes the station's name, and under it the span as "1/11/19 12:00 AM : 1 Year".
     lines = [" ".join(row).strip() for row in header.title] if header.source.titled_by_site else []
     names = [name for name, span in pairwise(lines) if re.match(r"\d.* : \d+ \w+$", span)]
@@ -70,10 +96,10 @@ def name_tables(tables: Sequence[Table], findings: Findings) -> None:
     there agree on comes before the level's own name.
     """
     titled = defaultdict(set)
-    sheets: dict[str, int] = defaultdict(int)
+    sheets: dict[str, list[str]] = defaultdict(list)
     by_code: dict[str, str] = {}
     for table in (table for table in tables if not table.site):
-        sheets[table.path] += 1
+        sheets[table.path].append(table.sheet or "")
         facts = title_facts(table.header)
         table.site = name = facts.get("site", "")
         # Stations get renamed, but keep their number.
@@ -83,12 +109,22 @@ def name_tables(tables: Sequence[Table], findings: Findings) -> None:
             findings.file("assumed", Message("found.same_id", name=name, usual=table.site), table.file)
         for level in _levels(table.path) if table.site else ():
             titled[level].add(table.site)
+    by_year = {path for path, members in sheets.items() if _are_years_of_one_site(members)}
     for table in (table for table in tables if not table.site):
-        names = [place_in(table.sheet or "") if sheets[table.path] > 1 else ""]
+        names = [place_in(table.sheet or "") if len(sheets[table.path]) > 1 and table.path not in by_year else ""]
         for depth, level in enumerate(_levels(table.path)):
             names += [*titled[level]] if len(titled[level]) == 1 else []
             names.append(place_in(level.name if depth else level.stem))
         table.site = next(filter(None, names), "site")
+
+
+def _are_years_of_one_site(sheets: Sequence[str]) -> bool:
+    """Sheets of different years whose names do not agree on a site, such as `2019 Stats` and `Rain 2020 final`."""
+    years = [re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", name) for name in sheets]
+    if not all(years) or len({found[0] for found in years}) < len(sheets):
+        return False
+    counts = Counter(map(place_in, sheets))
+    return len(counts) > 1 and sum(count > 1 for name, count in counts.items() if name) < 2
 
 
 def point_name(north: float, east: float) -> str:

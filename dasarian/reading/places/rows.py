@@ -15,6 +15,7 @@ from dasarian.core.series import Site
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.roles import Column
 from dasarian.reading.parsing.cells import distinct, each, filled_down, text_of
+from dasarian.reading.parsing.numbers import number_in
 from dasarian.reading.places.coordinates import degrees_in, located, places_of
 from dasarian.reading.places.naming import point_name, title_facts
 from dasarian.reading.report import Findings
@@ -84,7 +85,7 @@ def sites_of(table: Table, used: Flags, findings: Findings) -> RowSites:
         aliases = {facts["site_id"]: names[0]} if "site_id" in facts else {}
     places = places_of(table, used, findings)
     sites = located(names, codes, places, rows, findings)
-    if height := table.header.source.wind_height:
+    if (height := number_in(facts.get("wind_height", "")) or table.header.source.wind_height) and 0.5 <= height <= 100:
         sites = [replace(site, wind_height=height) for site in sites]
     return RowSites(sites, codes, aliases)
 

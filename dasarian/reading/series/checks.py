@@ -24,6 +24,7 @@ _CELL_NOTES: dict[int, tuple[Kind, Message]] = {
     Cell.MISSING: ("missing_code", Message("found.code")),
     Cell.TRACE: ("trace", Message("found.trace")),
     Cell.UNREADABLE: ("unreadable", Message("found.text")),
+    Cell.FLAGGED: ("dropped", Message("found.flagged")),
     Cell.DRY: ("blank_rain", Message("found.blank_rain", answer="gap")),
 }
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from dasarian.core import periods
-from dasarian.core.aggregation import own_step
+from dasarian.core.aggregation import days_covered, own_step
 from dasarian.core.arrays import Floats
 from dasarian.core.messages import Message
 from dasarian.core.steps import Step
@@ -35,6 +35,7 @@ def in_our_units(
     ]
     foreign = any(unit and unit.name in UNIT_SYSTEMS["us"].values() for unit in likely)
     foreign |= any(unit is not None and unit.name == "°F" for unit in units) and source.unstated != "fixed"
+    in_tenths = source.tenths and any(map(_in_tenths, blocks))
     converted, assumed, degrees = [], [], "°C"
     needed: dict[str | None, Question] = {}
     doubts: dict[str | None, Question] = {}
@@ -43,7 +44,7 @@ def in_our_units(
         varies = variable.unit in UNIT_SYSTEMS["us"] and (foreign or source.unstated == "chosen")
         if unit is None and not ((block.values > 0) | (block.values < 0)).any():
             unit = _by_system(variable, options) or variable.units[0]
-        tenths = source.tenths and _in_tenths(block, suspect)
+        tenths = in_tenths and variable.find_unit(f"0.1 {variable.unit}") is not None and _is_whole(block)
         if unit is None and not block.unit and not tenths:
             unit = (None if foreign else proven_unit(block, blocks, source)) or _by_system(variable, options)
             if unit is None and not (suspect or varies or _unusual(block, source)):
@@ -108,12 +109,14 @@ def _by_system(variable: Variable, options: ReadOptions) -> Unit | None:
     return variable.find_unit(UNIT_SYSTEMS[options.unit_system].get(variable.unit, "")) if options.unit_system else None
 
 
-def _in_tenths(block: Block, suspect: Unit | None) -> bool:
-    """Whole numbers, of rain or of temperatures too high for °F, as in NOAA's raw files."""
-    if block.variable != "rain" and not (suspect and suspect.name == "K"):
-        return False
-    readings = block.values[block.values > 0]
-    return len(readings) > 4 and not (readings % 1).any()
+def _in_tenths(block: Block) -> bool:
+    """NOAA's raw files show it by whole numbers: of rain, of wind, or of temperatures too high for °F."""
+    tells = block.variable in ("rain", "wind_speed") or np.fmax.reduce(block.values) > 135
+    return bool(tells and np.count_nonzero(block.values > 0) > 4 and _is_whole(block))
+
+
+def _is_whole(block: Block) -> bool:
+    return not (block.values[block.values > 0] % 1).any()
 
 
 def _unusual(block: Block, source: Source) -> bool:
@@ -145,12 +148,10 @@ def _converted(block: Block, unit: Unit, file: str, findings: Findings) -> Block
     if unit.name == ours:
         return block
     days: Floats | float = 1.0
-    if unit.per_day:
+    if unit.per_day or unit.per_row:
         times = np.unique(block.times)
         step = block.step or own_step(times)
-        days = periods.days_in(step, periods.periods_of(step, block.times))
-        if step in (Step.HOUR, Step.DAY) and len(times) > 1:
-            days = min(float(np.median(np.diff(times)) / np.timedelta64(1, "D")), 1.0)
+        days = days_covered(step, block.times, times)
     findings.file("converted", Message("found.converted", unit=unit.name, ours=ours), file, block.variable)
     with np.errstate(over="ignore"):
         return replace(block, values=unit.convert(block.values, days))
