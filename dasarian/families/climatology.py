@@ -9,6 +9,7 @@ import numpy as np
 
 from dasarian.core import dependence, periods
 from dasarian.core.arrays import Floats, Ints
+from dasarian.core.caching import cached_arrays
 from dasarian.core.errors import CannotFitError
 from dasarian.core.paths import LEVELS, Forecast
 from dasarian.core.series import Key, Panel, Series
@@ -46,15 +47,26 @@ def sample(series: Series) -> Floats:
 
 def sample_quantiles(pool: Floats, levels: Floats) -> Floats:
     """Along a sorted last axis that has its gaps last, as `numpy.nanquantile` gives them."""
-    rows = pool.reshape(-1, pool.shape[-1])
-    last = np.maximum(np.count_nonzero(rows == rows, axis=1) - 1, 0)
-    quantiles = np.empty((len(rows), len(levels)))
-    for count in np.flatnonzero(np.bincount(last)):
-        chosen, position = last == count, levels * count
-        below, members = position.astype(np.intp), rows[chosen]
-        low = members.take(below, axis=1)
-        quantiles[chosen] = low + (members.take(np.minimum(below + 1, count), axis=1) - low) * (position - below)
-    return quantiles.reshape(*pool.shape[:-1], len(levels))
+    size = pool.shape[-1]
+    last = np.maximum(size - 1 - np.isnan(pool) @ np.ones(size, np.float32), 0).astype(np.intp)
+    below, weight = _positions(size, levels.tobytes(), pool.dtype.char)
+    # Each value's rise to the next. A sample's last has a weight of 0, so only a gap after it needs removing.
+    flat = pool.ravel()
+    rise = np.fmax(np.diff(flat, append=flat[-1:]), 0)
+    chosen = below.take(last, axis=0)
+    chosen += size * np.arange(last.size).reshape(*last.shape, 1)
+    quantiles = weight.take(last, axis=0)
+    quantiles *= rise.take(chosen, mode="wrap")  # the fastest mode; nothing wraps
+    quantiles += flat.take(chosen, mode="wrap")
+    return quantiles
+
+
+@cached_arrays
+def _positions(size: int, levels: bytes, precision: str) -> tuple[Ints, Floats]:
+    """By (last value of a sample, level): the value below that quantile, and how far it lies towards the next."""
+    position = np.outer(np.arange(size), np.frombuffer(levels))
+    below = position.astype(np.intp)
+    return below, (position - below).astype(precision)
 
 
 def pasts(series: Series, origins: Ints) -> Floats:
@@ -69,7 +81,7 @@ class AllOrigins(Fitter):
 
     def hindcasts(self, origins: Sequence[int], earlier: Sequence[int] = ()) -> dict[Key, Hindcasts]:
         (series,), every = self.unit.series, np.array([*earlier, *origins])
-        past = pasts(series, every)
+        past = pasts(series, every).astype(np.float32, order="C")
         pool = _pooled(past[len(earlier) :], series.step)
         if not (whole := ~np.isnan(pool[..., 0]).any(axis=1)).any():
             return {}

@@ -30,8 +30,8 @@ def crps(actual: Floats, members: Floats) -> Floats:
     """E|X − y| − ½·E|X − X′| (Gneiting and Raftery 2007), for members sorted along the last axis."""
     count = members.shape[-1]
     error = members - actual[..., None]
-    spread = error @ ((2 * np.arange(count) + 1 - count) / count**2)
-    return np.abs(error, out=error) @ np.full(count, 1 / count) - spread
+    spread = error @ ((2 * np.arange(count) + 1 - count) / count**2).astype(error.dtype)
+    return np.abs(error, out=error) @ np.full(count, 1 / count, error.dtype) - spread
 
 
 def ranked_probability_score(cumulative: Floats, reached: Flags) -> Floats:
@@ -40,7 +40,7 @@ def ranked_probability_score(cumulative: Floats, reached: Flags) -> Floats:
 
 
 def sum_where(cases: Flags, losses: Floats | Flags) -> Floats:
-    return np.where(cases, losses, 0.0).sum(axis=0)
+    return np.where(cases, losses, 0.0).sum(axis=0, dtype=float)
 
 
 def point_sums(actual: Floats, forecast: Floats) -> Sums:
@@ -96,7 +96,8 @@ def table(sums: Mapping[str, Any]) -> dict[str, Any]:
 
 def tercile_shares(members: Floats, terciles: Floats) -> Floats:
     """The share of members (last axis) at or below each of the two terciles (last axis)."""
-    return (members[..., None, :] <= terciles[..., None]).sum(axis=-1, dtype=np.int16) / members.shape[-1]
+    below = members[..., None, :] <= terciles.astype(members.dtype)[..., None]
+    return below.sum(axis=-1, dtype=np.int16) / members.shape[-1]
 
 
 def compare(

@@ -85,7 +85,8 @@ def tally(series: Series, ours: Hindcasts, baseline: Hindcasts, blind: Hindcasts
     origins, values, base_values = _shared(ours.origins, ours.values, baseline.origins, baseline.values)
     if not len(origins):
         return None
-    step, actual = series.step, stretches(series, origins, series.step.cycle)
+    # Hindcasts have single precision, and an outcome that equals one must stay equal to it.
+    step, actual = series.step, stretches(series, origins, series.step.cycle).astype(np.float32)
     known, base = ~np.isnan(actual), sorted_quantiles(base_values, _LEVELS)
     base_deciles, terciles = base[..., :-2], base[..., -2:]
     deciles = base_deciles if ours is baseline else sorted_quantiles(values, DECILES)
@@ -93,8 +94,8 @@ def tally(series: Series, ours: Hindcasts, baseline: Hindcasts, blind: Hindcasts
     # A range that starts at a lower bound holds every dry outcome, which would overstate its cover.
     open_below = known & (base_deciles[..., 0] > VARIABLES[series.variable].low)
     distinct, shares = known & (terciles[..., 0] < terciles[..., 1]), scores.tercile_shares(values, terciles)
-    equal = np.full(values.shape[-1], 1 / values.shape[-1])
-    sums = scores.point_sums(actual, values @ equal) | {
+    equal = np.full(values.shape[-1], 1 / values.shape[-1], np.float32)
+    sums = scores.point_sums(actual.astype(float), values @ equal) | {
         "pinball": sum_where(known, losses[..., 0]),
         "baseline_pinball": sum_where(known, losses[..., 1]),
         "baseline_squared": sum_where(known, (base_values @ equal - actual) ** 2),
@@ -140,7 +141,9 @@ def total_kind(length: Any, ahead: Any, first_month: Any) -> Any:
 
 def _total_losses(series: Series, ours: Totals, baseline: Totals, blind: Totals | None) -> Floats:
     origins, deciles, base = _shared(ours.origins, ours.deciles, baseline.origins, baseline.deciles)
-    actual = window_totals(stretches(series, origins, series.step.cycle)[..., None], series.step)[..., 0]
+    actual = window_totals(stretches(series, origins, series.step.cycle).astype(np.float32)[..., None], series.step)[
+        ..., 0
+    ]
     losses = _losses(actual, origins, deciles, base, (blind.origins, blind.deciles) if blind else None)
     firsts = origins[:, None] // (series.step.cycle // 12) + WINDOW_FIRSTS
     # A year runs from December, so that December to February lie in one.

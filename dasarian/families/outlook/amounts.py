@@ -26,6 +26,7 @@ _BIN_EDGES = np.append(0, np.arange(_BINS) / _BINS_PER_UNIT)
 _REACH, _KNOTS = 3.5, 57
 _KNOT_SCORES = np.linspace(-_REACH, _REACH, _KNOTS)
 _SHARES = 2**16
+_KNOT_NUMBERS = np.arange(_KNOTS, dtype=np.float32)
 _KNOTS_PER_UNIT = (_KNOTS - 1) / (2 * _REACH)
 
 
@@ -95,17 +96,20 @@ def noise(from_memories: Floats, from_oceans: Floats) -> Floats:
 
 
 def values_at(climate: Fitted, span: Ints, places: Ints, mean: Floats, spread: Floats, scores: Floats) -> Floats:
-    """(…, lead, member) values for anomalies of this mean and standard deviation, at these normal `scores`."""
-    table = climate["table"].astype(float).ravel()
-    # The places' rows lie end to end. Between two knots a value is a + b·position, and past the outer ones it is flat.
-    slope, firsts = np.zeros(table.size), np.multiply(places, _KNOTS, dtype=float)[..., None]
-    np.subtract(table[1:], table[:-1], out=slope[:-1])
-    slope[_KNOTS - 1 :: _KNOTS] = 0
-    table -= slope * np.arange(table.size)
-    position = scaled(firsts[..., 0] + _KNOTS_PER_UNIT * (mean + _REACH), _KNOTS_PER_UNIT * spread, scores)
+    """(…, lead, member) values for anomalies of this mean and standard deviation, at these normal `scores`.
+
+    They have the precision of the scores.
+    """
+    table = climate["table"].astype(scores.dtype)
+    # Between two knots a value is a + b·position, and past the outer ones it is flat.
+    slope = np.zeros_like(table)
+    np.subtract(table[:, 1:], table[:, :-1], out=slope[:, :-1])
+    table -= slope * _KNOT_NUMBERS
+    position = scaled(_KNOTS_PER_UNIT * (mean + _REACH), _KNOTS_PER_UNIT * spread, scores)
     if scores.ndim > 1 or (np.abs(mean) + spread * scores[-1]).max() >= _REACH:
-        np.minimum(np.maximum(position, firsts, out=position), firsts + (_KNOTS - 1.0), out=position)
+        position.clip(0, _KNOTS - 1, out=position)
     knot = position.astype(np.intp)
+    knot += (places * _KNOTS)[..., None]
     position *= slope.take(knot, mode="wrap")  # the fastest mode; nothing wraps
     position += table.take(knot, mode="wrap")
     return position

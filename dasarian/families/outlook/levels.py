@@ -63,4 +63,4 @@ def values_at(climate: Fitted, span: Ints, places: Ints, mean: Floats, spread: F
     skew = width * climate["skew"].take(places) / 6
     if scores.ndim == 1:
         return np.array([(centre - skew).T, width.T, skew.T]).T @ np.array([np.ones(len(scores)), scores, scores**2])
-    return scaled(centre - skew, width, scores) + skew[..., None] * scores**2
+    return scaled(centre - skew, width, scores) + skew.astype(scores.dtype)[..., None] * scores**2

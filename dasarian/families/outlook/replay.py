@@ -129,11 +129,11 @@ class Block:
         return values.clip(*self.bounds, out=values)
 
     def quantiles(self, anomalies: seasonal.Anomalies, scores: Floats) -> Floats:
-        return self._values(anomalies.mean, anomalies.spread, scores)
+        return self._values(anomalies.mean, anomalies.spread, scores.astype(np.float32)).astype(np.float32, copy=False)
 
     def totals(self, anomalies: seasonal.Anomalies) -> Floats:
         factors = np.linalg.cholesky(anomalies.covariance(self.fitted["variances"], self.step.cycle))
-        scores = (factors / anomalies.spread[..., None]) @ _draws(factors.shape[-1])
+        scores = (factors / anomalies.spread[..., None]).astype(np.float32) @ _draws(factors.shape[-1])
         return total_deciles(self._values(anomalies.mean, anomalies.spread, scores), self.step)
 
 
@@ -151,7 +151,7 @@ def _draws(leads: int) -> Floats:
     """(lead, path) normal numbers whose means, variances and correlations are exactly right."""
     half = np.random.Generator(np.random.PCG64(leads)).standard_normal((leads, MEMBERS // 2))
     draws = np.concatenate([half, -half], axis=1)
-    return np.linalg.solve(np.linalg.cholesky(draws @ draws.T / MEMBERS), draws)
+    return np.linalg.solve(np.linalg.cholesky(draws @ draws.T / MEMBERS), draws).astype(np.float32)
 
 
 class _ByValue:

@@ -36,8 +36,10 @@ def ring_kernel(count: int, width: float) -> Floats:
 
 def scaled(centre: Floats, width: Floats, scores: Floats) -> Floats:
     """centre + width × score, with the scores along a new last axis."""
-    result = width[..., None] * scores
-    result += centre[..., None]
+    if scores.ndim == 1:  # as a product of matrices, which is faster
+        return np.stack([centre, width], axis=-1, dtype=scores.dtype) @ np.array([np.ones_like(scores), scores])
+    result = width.astype(scores.dtype)[..., None] * scores
+    result += centre.astype(scores.dtype)[..., None]
     return result
 
 
