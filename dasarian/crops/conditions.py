@@ -34,24 +34,12 @@ class Within:
         return value if value is None else check_range(info.field_name, value, self.low, self.high, self.unit)
 
 
-class Conditions(BaseModel):
-    """Declared here alone: a plan's request inherits these fields, and its result lists them."""
+class DemandTerms(BaseModel):
+    """What a crop's demand is worked out with. Declared here alone: requests inherit them, and results list them."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    risk: Annotated[float, Within(0, 0.9)] = Field(0.2, description="The chance of failure that is accepted.")
-    water_supply: Annotated[float, Within(0, 20_000, "mm")] = Field(
-        0, description="mm of irrigation at the field for the whole year. 0 is rain-fed."
-    )
-    failure_below: Annotated[float, Within(1, 99, "percent")] = Field(
-        50, description="A crop has failed when it gives less than this % of its full yield."
-    )
-    bad_year_below: Annotated[float, Within(0, 99, "percent")] = Field(
-        80, description="It has also failed under this % of what it usually gives there, when sown at its best."
-    )
-    soil_capacity: Annotated[float, Within(10, 400, "mm_per_metre")] = Field(
-        100, description="mm of available water in a metre of soil: about 60 for sand, 140 for loam."
-    )
+    risk: Annotated[float, Within(0, 0.9)] = Field(0.2, description="The chance of a failure or a shortage that is accepted.")
     percolation: Annotated[float, Within(0, 30, "mm_a_day")] = Field(
         2, description="mm a day under a paddy: 1-2 for clay, 2-3 for loam, 3-6 for light soil."
     )
@@ -78,4 +66,21 @@ class Conditions(BaseModel):
     )
     coastal: bool = Field(
         False, description="The site is on a coast, which matters when radiation or ET0 is estimated."
+    )
+
+
+class Conditions(DemandTerms):
+    """With what decides whether a crop fails."""
+
+    water_supply: Annotated[float, Within(0, 20_000, "mm")] = Field(
+        0, description="mm of irrigation at the field for the whole year. 0 is rain-fed."
+    )
+    failure_below: Annotated[float, Within(1, 99, "percent")] = Field(
+        50, description="A crop has failed when it gives less than this % of its full yield."
+    )
+    bad_year_below: Annotated[float, Within(0, 99, "percent")] = Field(
+        80, description="It has also failed under this % of what it usually gives there, when sown at its best."
+    )
+    soil_capacity: Annotated[float, Within(10, 400, "mm_per_metre")] = Field(
+        100, description="mm of available water in a metre of soil: about 60 for sand, 140 for loam."
     )

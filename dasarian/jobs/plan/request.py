@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Discriminator, Field, Tag
 
 from dasarian.core.errors import InputError
 from dasarian.crops.catalog import CROPS, DEFAULT_CROPS, MAX_CROPS
-from dasarian.crops.conditions import Conditions, check_range
+from dasarian.crops.conditions import Conditions, DemandTerms, check_range
 from dasarian.jobs.flags import Flag, number, numbers
 from dasarian.jobs.forecast.request import ForecastRequest
 from dasarian.jobs.request import MAX_SERIES, Moment, Name, Number, Request
@@ -66,13 +66,13 @@ _CROP_HELP = (
 _TEXTS = ("name", "base", "flooded", "cool_season", "planted", "schedule_from")
 
 
-def _crop(text: str) -> dict[str, Any]:
+def crop_typed(text: str, kind: type[CropIn] = PlannedCrop) -> dict[str, Any]:
     """NAME, then any number of :FIELD=VALUE."""
     name, *edits = text.split(":")
     crop: dict[str, Any] = {"name": name}
     for field, _, value in (edit.partition("=") for edit in edits):
-        if field not in PlannedCrop.model_fields:
-            raise InputError("field.unknown_trait", name=field, allowed=PlannedCrop.model_fields)
+        if field not in kind.model_fields:
+            raise InputError("field.unknown_trait", name=field, allowed=kind.model_fields)
         if field in ("kc", "stages", "best_temperature"):
             crop[field] = numbers(value, int if field == "stages" else float)
         else:
@@ -80,7 +80,7 @@ def _crop(text: str) -> dict[str, Any]:
     return crop
 
 
-class FieldRequest(Conditions):
+class FieldRequest(DemandTerms):
     """What every job that works out a crop's water is told of the field."""
 
     et0: Annotated[
@@ -91,19 +91,19 @@ class FieldRequest(Conditions):
 
     @property
     def conditions(self) -> Conditions:
-        return Conditions.model_construct(**{name: getattr(self, name) for name in Conditions.model_fields})
+        return Conditions.model_construct(**{name: each for name, each in self if name in Conditions.model_fields})
 
     def et0_of(self, site: str) -> list[float] | None:
         return self.et0.get(site) if isinstance(self.et0, dict) else self.et0
 
 
-class PlanRequest(FieldRequest, ForecastRequest):
+class PlanRequest(Conditions, FieldRequest, ForecastRequest):
     """The body of /forecast. `horizon`, `samples`, `totals` and `thresholds` change only a bulletin.
 
     Without `start`, the plan begins today.
     """
 
     crops: Annotated[
-        list[CropItem], Flag("--crop", "NAME", _CROP_HELP, lambda texts: list(map(_crop, texts)), repeated=True)
+        list[CropItem], Flag("--crop", "NAME", _CROP_HELP, lambda texts: list(map(crop_typed, texts)), repeated=True)
     ] = Field(list(DEFAULT_CROPS), max_length=MAX_CROPS, description=f"Known crops: {', '.join(CROPS)}.")
     brief: bool = Field(False, description="Leave each crop's `plantings` and schedule empty, for many sites.")

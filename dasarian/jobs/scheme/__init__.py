@@ -1,0 +1,1 @@
+"""An irrigation scheme's demand against its supply."""
