@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from dasarian.jobs.forecast.job import forecast as forecast
     from dasarian.jobs.models.job import models as models
     from dasarian.jobs.plan.job import plan as plan
+    from dasarian.jobs.scheme.job import scheme as scheme
     from dasarian.jobs.significance.job import significance as significance
     from dasarian.jobs.weather.job import weather as weather
     from dasarian.reading import read as read
@@ -40,6 +41,7 @@ _HOMES = {
     "observations": "dasarian.jobs.add.record",
     "plan": "dasarian.jobs.plan.job",
     "read": "dasarian.reading",
+    "scheme": "dasarian.jobs.scheme.job",
     "save": "dasarian.report.output",
     "significance": "dasarian.jobs.significance.job",
     "to_html": "dasarian.report.notebook",

@@ -48,7 +48,7 @@ def add_job(router: APIRouter, path: str, job: Job[Asked, Found]) -> None:
 
 
 def _exported(job: Job[Asked, Found], body: Asked, context: Context, kind: str, language: Language) -> Response:
-    if kind == "html" and isinstance(body, HistoryRequest):
+    if kind == "html" and isinstance(body, HistoryRequest) and not job.files:
         context.from_today, whole = True, BulletinRequest.around(body)
         return downloads.bulletin_file(whole, History.of(whole, context), language)
     context.most_numbers = MOST_NUMBERS.get(kind, downloads.MAX_NUMBERS)

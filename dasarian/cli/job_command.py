@@ -73,7 +73,7 @@ def job_command(
         ends: InputsAndOutput = called(InputsAndOutput, unused | values)
         kind, more = ends.output_kind(), typed(of_bulletin, values)
         request, language = checked(job.request, typed(own, values)), wording().language
-        if ends.output and kind == "html":
+        if ends.output and kind == "html" and kind not in job.files:
             if not (has_bulletin and isinstance(request, HistoryRequest)):
                 raise InputError("output.no_bulletin", "output")
             whole = BulletinRequest.around(request, **more)

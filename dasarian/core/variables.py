@@ -129,6 +129,11 @@ _RADIATION = (
     Unit("cal/cm²", 41840 / 86400, spellings=("cal/cm2", "langley", "ly"), per_row=True),
     Unit("kWh/m²/day", 1000 / 24, spellings=("kWh/m2/day", "kW-hr/m2/day")),
 )
+_FLOW = (
+    Unit("m³/s", spellings=("m3/s", "m3 s-1", "m3/sec", "m3/dt", "m3/det", "m3/detik", "m³/dt", "m³/detik", "cumecs")),
+    Unit("l/s", 0.001, spellings=("l/sec", "l/dt", "l/det", "l/detik", "lt/dt", "liter/detik"), telltale=(200, 1e9)),
+    Unit("ft³/s", 0.0283168, spellings=("ft3/s", "cfs", "cusecs")),
+)
 # Just above the world records, except that a month stays below BMKG's code 8888.
 _MOST_RAIN = {Step.HOUR: 450.0, Step.DAY: 1900.0, Step.DASARIAN: 6000.0}
 
@@ -154,6 +159,7 @@ VARIABLES: Mapping[str, Variable] = {
         # A day's highest and lowest, or its morning and afternoon readings.
         Variable("humidity_max", _PERCENT, 0, 100, within_day="max"),
         Variable("humidity_min", _PERCENT, 0, 100, within_day="min"),
+        Variable("river_flow", _FLOW, 0, 400_000),
     )
 }
 EXTREMES = ("temperature_min", "temperature_max")

@@ -39,7 +39,9 @@ class DemandTerms(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    risk: Annotated[float, Within(0, 0.9)] = Field(0.2, description="The chance of a failure or a shortage that is accepted.")
+    risk: Annotated[float, Within(0, 0.9)] = Field(
+        0.2, description="The chance of a failure or a shortage that is accepted."
+    )
     percolation: Annotated[float, Within(0, 30, "mm_a_day")] = Field(
         2, description="mm a day under a paddy: 1-2 for clay, 2-3 for loam, 3-6 for light soil."
     )

@@ -76,6 +76,7 @@ COMMON_NAMES = {plain(role): role for role in ROLES if role != "ignore"} | roles
     pressure="barometer airpressure surfacepressure tekanan tekananudara",
     solar_radiation="solarrad radiasimatahari srad rsds shortwaveradiation shortwaveradiationsum globalradiation",
     evaporation="evap penguapan evappn evappn1",
+    river_flow="flow discharge streamflow riverdischarge debit debitsungai",
     cooling_degree_days="cooldd cooldegreeday cooldegreedays",
     ignore="no nomor index",
 )

@@ -60,7 +60,12 @@ def bulletin(request: BulletinRequest, history: History, language: Language = La
         [Message("source.left_out", site=site, reason=each.message) for site, each in refusals.items()], t
     )
     title = t("bulletin.name") + (f": {next(iter(history.selected))}" if count == 1 else "")
-    page = tag("html", tag("head", _head(), tag("title", title)), tag("body", sheets, left_out), lang=language)
+    return document(title, [sheets, left_out], t)
+
+
+def document(title: str, body: Content, t: Wording) -> str:
+    """A file for printing, in the bulletin's style."""
+    page = tag("html", tag("head", _head(), tag("title", title)), tag("body", body), lang=t.language)
     return f"<!doctype html>\n{page}\n"
 
 

@@ -11,9 +11,11 @@ from dasarian.jobs.classify.result import ClassifyResult
 from dasarian.jobs.forecast.result import ForecastResult
 from dasarian.jobs.plan.result import PlanResult
 from dasarian.jobs.result import About, Result
+from dasarian.jobs.scheme.result import SchemeResult
 from dasarian.report import views
 from dasarian.report.bulletin import stylesheet
 from dasarian.report.markup import Html, joined, table, tag
+from dasarian.report.scheme import scheme_view
 from dasarian.report.sections.notices import library_notes
 from dasarian.report.site import SiteReport
 
@@ -37,6 +39,8 @@ def to_html(result: Result, lang: Language | str = Language.ENGLISH) -> str:
 
 
 def _charts(result: About, t: Wording) -> Html | None:
+    if isinstance(result, SchemeResult):
+        return scheme_view(result, t)
     view, history = _SITE_VIEWS.get(type(result)), result.origin.history
     if view is None or result.family is None:
         return None

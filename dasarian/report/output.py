@@ -15,6 +15,7 @@ from dasarian.jobs.bulletin import BulletinRequest
 from dasarian.jobs.forecast.result import ForecastResult
 from dasarian.jobs.history import History
 from dasarian.jobs.result import About, Result
+from dasarian.jobs.scheme.result import SchemeResult
 from dasarian.report.formats import KINDS
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def save(result: Result, path: Path | str, lang: Language | str = Language.ENGLI
     from dasarian.jobs.library import as_json
 
     path, language = Path(path), Language(lang)
-    if (kind := check_output(path, (), "path")) != "html":
+    if (kind := check_output(path, (), "path")) != "html" or isinstance(result, SchemeResult):
         if bulletin:
             raise InputError("request.bulletin_only", next(iter(bulletin)))
         write_file(iter([result]), path, language)
@@ -137,4 +138,9 @@ def write_stream(parts: Iterator[Result], file: BinaryIO, kind: str, language: L
         write_parquet((each.table() for each in parts), file)
     else:
         (whole,) = parts
-        file.write(whole.to_json(language).encode())
+        if kind == "html" and isinstance(whole, SchemeResult):
+            from dasarian.report.scheme import scheme_page
+
+            file.write(scheme_page(whole, t).encode())
+        else:
+            file.write(whole.to_json(language).encode())

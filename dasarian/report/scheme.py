@@ -36,7 +36,9 @@ def scheme_view(result: SchemeResult, t: Wording) -> Html:
     years, et0 = result.flow_years, t.number(result.et0.total, 0)
     terms = [
         t("scheme.terms", efficiency=result.conditions["efficiency"]),
-        t("scheme.recorded_supply", first=str(years.first), last=str(years.last)) if years else t("scheme.given_supply"),
+        t("scheme.recorded_supply", first=str(years.first), last=str(years.last))
+        if years
+        else t("scheme.given_supply"),
         {"given": t("plan.own_et0", total=et0), "estimated": t("plan.estimated_et0", total=et0)}.get(result.et0.method),
         *(t.say(note.text) for note in result.notes),
         *source_in_words(result, t),
@@ -58,7 +60,9 @@ def pattern_lines(result: SchemeResult, t: Wording) -> list[str]:
     for number, pattern in enumerate(result.patterns, 1):
         crops = [t("scheme.fallow") if name == "fallow" else t.name("grown", name) for name in pattern.crops]
         line = t("scheme.pattern_line", number=number, hectares=pattern.hectares, crops=crops)
-        lines.append(line + f" {t('scheme.pattern_alone', served=pattern.alone.hectares_served)}" * (len(result.patterns) > 1))
+        lines.append(
+            line + f" {t('scheme.pattern_alone', served=pattern.alone.hectares_served)}" * (len(result.patterns) > 1)
+        )
     return lines
 
 

@@ -58,7 +58,10 @@ def run(request: SchemeRequest, context: Context) -> SchemeResult:
     if len(history.selected) > 1:
         raise InputError("scheme.one_site", "only", sites=history.selected)
     check_et0_sites(request, history)
-    start, forecaster = first_date(request, history), Forecaster(asked, history.with_whole_sites(), horizon_for(history.step))
+    start, forecaster = (
+        first_date(request, history),
+        Forecaster(asked, history.with_whole_sites(), horizon_for(history.step)),
+    )
     ((site, found),) = forecaster.sites()
     record, weather = rain_of(site, found, forecaster.skipped).history, Weather(site, found, request)
     # A crop of a year, sown on the last date, reaches this far.
@@ -115,7 +118,10 @@ def _patterns(request: SchemeRequest) -> tuple[list[maths.Pattern], Floats]:
     given = [each if isinstance(each, PatternIn) else PatternIn(crops=each) for each in request.patterns]
     patterns: list[maths.Pattern] = []
     for position, each in enumerate(given):
-        field, named = f"patterns[{position}]", [CropIn(name=one) if isinstance(one, str) else one for one in each.crops]
+        field, named = (
+            f"patterns[{position}]",
+            [CropIn(name=one) if isinstance(one, str) else one for one in each.crops],
+        )
         crops = [None if one.name.casefold() in _FALLOW else crop_from(one.traits(), field) for one in named]
         if not any(crops):
             raise InputError("scheme.only_fallow", field)
@@ -180,7 +186,11 @@ class _Search:
 
 def _group(field: Field, patterns: Sequence[maths.Pattern], hectares: float, date: int) -> Group:
     crops = tuple(
-        GroupCrop(**dated(Calendar.of(crop, field.conditions, field.start + date, 1, delay), 0), pattern=number, crop=crop.name)
+        GroupCrop(
+            **dated(Calendar.of(crop, field.conditions, field.start + date, 1, delay), 0),
+            pattern=number,
+            crop=crop.name,
+        )
         for number, pattern in enumerate(patterns, 1)
         for crop, delay in maths.delays(pattern, field.conditions)
     )
@@ -195,7 +205,9 @@ def _warnings(search: _Search, suited: Flags, step: Step) -> list[Message]:
     return warnings
 
 
-def _advice(search: _Search, timing: Timing, best: Timing, rows: Sequence[SchemeDasarian], shortage: float) -> Statement:
+def _advice(
+    search: _Search, timing: Timing, best: Timing, rows: Sequence[SchemeDasarian], shortage: float
+) -> Statement:
     def words(each: Timing) -> Message:
         code = "scheme.staggered" if each.stagger and len(search.areas) > 1 else "scheme.together"
         return Message(code, date=each.first_date, stagger=each.stagger)

@@ -73,9 +73,7 @@ class SchemeRequest(FieldRequest, HistoryRequest):
     patterns: Annotated[
         list[PatternItem],
         Flag("--pattern", "CROPS", _PATTERN_HELP, lambda texts: list(map(_pattern_typed, texts)), repeated=True),
-    ] = Field(
-        [["paddy", "paddy", "soybean"]], min_length=1, max_length=MAX_PATTERNS, description="Grown side by side."
-    )
+    ] = Field([["paddy", "paddy", "soybean"]], min_length=1, max_length=MAX_PATTERNS, description="Grown side by side.")
     supply: Annotated[Supply | None, Flag(metavar="FLOW,FLOW,...", parse=numbers)] = Field(
         None, description="The dependable flow at the intake in each of the 36 dasarians, from 1 January."
     )

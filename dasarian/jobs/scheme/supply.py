@@ -34,7 +34,8 @@ class Supply:
 
 def without_flow(request: SchemeRequest, context: Context) -> tuple[SchemeRequest, Context, Series | None]:
     """The flow is taken out of the observations, since it is not forecast and its site need not be the model's."""
-    flows, others = [], []
+    flows: list[Series] = []
+    others = []
     for position, each in enumerate(request.series or ()):
         if each.variable != FLOW:
             others.append(each)
