@@ -85,9 +85,10 @@ def test_land_served_agrees_with_counting(seed, risk):
 
 def test_dry_paths_take_low_years_and_gaps_are_filled_in_rank():
     years = np.array([[30, 30], [10, np.nan], [np.nan, np.nan], [20, 20]])
-    assert pytest.approx(
-        np.array([[30, 30], [10, 21.7], [20, 20]]), abs=0.1
-    ) == supply_on_paths(years, np.array([900, 100, 500])).T
+    assert (
+        pytest.approx(np.array([[30, 30], [10, 21.7], [20, 20]]), abs=0.1)
+        == supply_on_paths(years, np.array([900, 100, 500])).T
+    )
 
 
 def test_a_record_of_flow_gives_the_flow_of_four_years_in_five():
