@@ -61,7 +61,9 @@ class Station:
     def history(self, start: int, step: Step = STEP) -> History:
         known = Panel.of(self.series.values(), indices=self.indices).until(start, index_delay=INDEX_DELAY)
         observations = Observations.at(step)
-        observations.add_read([aggregate(each, step) for each in known.series], [self.site])
+        observations.add_site(self.site)
+        observations.add_read(aggregate(each, step) for each in known.series)
+        observations.admit()
         return History(observations, published=known.indices)
 
     def classes(self, start: int, rule: str | None = None) -> SiteClasses:

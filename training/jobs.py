@@ -22,6 +22,7 @@ from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
 from dasarian.jobs.models.job import described
 from dasarian.jobs.models.result import ModelVersion
+from dasarian.jobs.notes import kept_notes, notes_of
 from dasarian.jobs.request import IndexIn
 from dasarian.jobs.result import Result
 from dasarian.jobs.train import FitRequest, TrainRequest
@@ -40,7 +41,7 @@ def run_train(request: TrainRequest, context: Context, progress: "Progress | Non
 
     settings, store = _settings(request), context.workspace.catalog.store
     panel = _panel(request, context)
-    extras: dict[str, Extra] = {}
+    extras = kept_notes(notes_of(context.data.report) if context.data else ())
     if context.data and context.data.grid:
         extras["grid"] = Extra(whole=vars(context.data.grid))
     return described(run.train(panel, store, request.name, progress=progress, extras=extras, **settings).version)

@@ -50,6 +50,12 @@ class FileReader:
     keep_implausible: Annotated[
         bool, Option("--keep-implausible", help="Use spans that contradict the site's own record.")
     ] = False
+    allow_future: Annotated[
+        bool, Option("--allow-future", help="Use rows dated after today: a what-if or a projection.")
+    ] = False
+    corrections: Annotated[
+        list[Path] | None, _option("--corrections", "FILE", "A table whose values replace those of the other files.")
+    ] = None
     read_options: Annotated[Path | None, _option("--read-options", "FILE", "These options, kept in TOML.")] = None
 
     @property
@@ -64,7 +70,7 @@ class FileReader:
         """Prints the short report to stderr."""
         from dasarian.reading import read
 
-        reading = read(paths, self.options, sites=self.sites)
+        reading = read(paths, self.options, sites=self.sites, corrections=self.corrections or ())
         print(reading.report.text(wording()), file=sys.stderr)
         return reading
 

@@ -6,6 +6,7 @@ Temperature is in °C, vapour pressure in kPa, radiation in MJ/m² a day, height
 import numpy as np
 
 from dasarian.core.arrays import Floats
+from dasarian.core.sun import sun as sun
 
 Amount = Floats | float
 
@@ -16,15 +17,6 @@ def saturation_pressure(temperature: Amount) -> Floats:
 
 def wind_at_two_metres(speed: Amount, height: float) -> Amount:
     return speed if height == 2 else speed * float(4.87 / np.log(67.8 * height - 5.42))
-
-
-def sun(latitude: float, day_of_year: Amount) -> tuple[Floats, Floats]:
-    """Extraterrestrial radiation and hours of daylight. `latitude` is in degrees north."""
-    phi, angle = np.radians(latitude), 2 * np.pi * np.asarray(day_of_year) / 365
-    declination = 0.409 * np.sin(angle - 1.39)
-    sunset = np.arccos(np.clip(-np.tan(phi) * np.tan(declination), -1, 1))
-    height = sunset * np.sin(phi) * np.sin(declination) + np.cos(phi) * np.cos(declination) * np.sin(sunset)
-    return 1440 / np.pi * 0.0820 * (1 + 0.033 * np.cos(angle)) * height, 24 * sunset / np.pi
 
 
 def radiation_from_sunshine(hours: Amount, daylight: Amount, extraterrestrial: Amount) -> Floats:

@@ -15,6 +15,7 @@ from dasarian.core.space.grid import Grid
 from dasarian.core.steps import Step
 from dasarian.jobs.context import Context
 from dasarian.jobs.intake import observations_of
+from dasarian.jobs.notes import data_warnings
 from dasarian.jobs.places.result import Place
 from dasarian.jobs.request import HistoryRequest
 from dasarian.quality.observations import MAX_VALUES, Observations
@@ -55,6 +56,7 @@ class History:
             self._stored_ends = {site: ends(site) for site in {key.site for key in posted}} or {"": model.end}
         self._all_indices = merged(published or {}, model.indices if model else {}, observations.indices)
         self.input_end = max([*(series.end for series in posted.values()), *self._stored_ends.values()])
+        self._on_data = data_warnings(observations.notes, model, self.selected)
         self._start_at(self.input_end if start is None else periods.parse_period(self.step, start))
 
     @classmethod
@@ -86,7 +88,7 @@ class History:
         observations, self.start = self.observations, start
         check_span(observations.series.values(), start, MAX_VALUES)
         self.indices = Panel(self.step, start, [], indices=self._all_indices).until(start).indices
-        self.warnings: list[Message] = list(observations.warnings)
+        self.warnings: list[Message] = [*observations.warnings, *self._on_data]
         self._warn_of_holes()
         if self.synthetic:
             self.warnings.append(SYNTHETIC)

@@ -30,7 +30,7 @@ class Function(Protocol[Returned]):
 def as_function(job: Job[Asked, Found]) -> Function[Found]:
     def function(data: object = None, *, artifacts: Path | str | None = None, **fields: Any) -> Found:
         request = checked(job.request, as_json(fields))
-        return job.run(request, Context(Workspace.at(artifacts), reading_of(data, fields.get("units"))))
+        return job.run(request, Context(Workspace.at(artifacts), reading_of(data, fields)))
 
     declared = job.request.model_fields
     keywords = {name: Parameter.empty if each.is_required() else each.default for name, each in declared.items()}
@@ -61,9 +61,10 @@ def as_json(fields: Mapping[str, Any]) -> Any:
     return orjson.loads(orjson.dumps(with_files_read(fields), default=plain, option=options))
 
 
-def reading_of(data: Any, units: Mapping[str, str] | None = None) -> "Reading | None":
+def reading_of(data: Any, fields: Mapping[str, Any]) -> "Reading | None":
     if data is None:
         return None
     from dasarian.reading import Reading, ReadOptions, read
 
-    return data if isinstance(data, Reading) else read(data, ReadOptions.of({"units": units or {}}))
+    shared = {name: value for name in ("units", "keep_implausible", "allow_future") if (value := fields.get(name))}
+    return data if isinstance(data, Reading) else read(data, ReadOptions.of(shared))

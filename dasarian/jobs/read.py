@@ -32,6 +32,8 @@ class ReadSeries(ReadValues):
     site: str
     variable: str
     unit: str
+    unit_assumed: bool
+    """Whether the file stated no unit. A model then judges the values against its record."""
     step: Step
 
 
@@ -48,6 +50,10 @@ class Read:
     """The step to forecast at. Each series states its own."""
     series: list[ReadSeries] | None
     records: Annotated[list[dict[str, Any]], Shown(list[Record])] | None
+    units: dict[str, str] | None
+    """Of the records' variables whose unit is known."""
+    keep_implausible: bool
+    allow_future: bool
     sites: list[Site]
     indices: list[ReadIndex] | None
     report: Report
@@ -59,19 +65,26 @@ class Read:
             raise InputError("read.records_step", "step")
         as_records = shape == "records" or (reading.is_log and not step and not shape)
         members = [] if as_records else reading.series(step) if step else reading.plausible_series
+        assumed = {track.key for track in reading.tracks if not track.unit_known}
+        known = {track.variable for track in reading.tracks} - {key.variable for key in assumed}
         return cls(
             step=step or default_step([reading.step]),
-            series=None if as_records else list(map(_series, members)),
+            series=None if as_records else [_series(one, one.key in assumed) for one in members],
             records=[row for records in reading.records for row in _rows(records)] if as_records else None,
+            units={name: one.unit for name, one in VARIABLES.items() if name in known} if as_records else None,
+            keep_implausible=reading.options.keep_implausible,
+            allow_future=reading.options.allow_future,
             sites=list(reading.sites.values()),
             indices=[ReadIndex(name=name, **_values(index)) for name, index in reading.indices.items()] or None,
             report=reading.report,
         )
 
 
-def _series(one: Series) -> ReadSeries:
+def _series(one: Series, assumed: bool) -> ReadSeries:
     unit = VARIABLES[one.variable].unit
-    return ReadSeries(site=one.site, variable=one.variable, unit=unit, step=one.step, **_values(one))
+    return ReadSeries(
+        site=one.site, variable=one.variable, unit=unit, unit_assumed=assumed, step=one.step, **_values(one)
+    )
 
 
 def _values(series: Series) -> dict[str, Any]:

@@ -87,6 +87,9 @@ class SeriesIn(Request):
     values: Values
     unit: Name | None = Field(None, description="Default: the variable's own unit.")
     step: Step | None = Field(None, description="A finer step than the request's is aggregated.")
+    unit_assumed: bool = Field(
+        False, description="From /read: the file stated no unit, so `unit` is still to be judged."
+    )
 
 
 NetworkSite = Annotated[
@@ -145,7 +148,13 @@ class ObservationsIn(Request):
         None, max_length=MAX_SERIES, fail_fast=True, description="Each site's coordinates."
     )
     indices: Annotated[list[IndexIn] | None, NO_FLAG] = Field(None, max_length=10, description="Ocean indices.")
-    report: Annotated[Any, NO_FLAG] = Field(None, description="So that the answer of /read can be posted as it is.")
+    keep_implausible: Annotated[bool, NO_FLAG] = Field(
+        False, description="Use spans that contradict the site's record."
+    )
+    allow_future: Annotated[bool, NO_FLAG] = Field(
+        False, description="Use values dated after today, for a what-if or a climate projection."
+    )
+    report: Annotated[Any, NO_FLAG] = Field(None, description="From /read. Its notes join the warnings.")
 
 
 GeoJson = Annotated[dict[str, Any], Field(description="A GeoJSON FeatureCollection, in WGS 84.")]

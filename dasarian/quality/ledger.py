@@ -5,22 +5,25 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from dasarian.core import periods
 from dasarian.core.arrays import Flags, Floats, Ints
 from dasarian.core.messages import Message
 from dasarian.core.series import Key, Series
+from dasarian.quality.track import Track
 
 
 @dataclass(frozen=True)
 class Given:
     """A series' values as they were posted, in our unit, each with its period at the series' own step.
 
-    `where` is a template for a value's place in the request, and `positions` are what fills it.
+    `where` is a template for a value's place in the request, and `positions` are what fills it. `rows` are its track's.
     """
 
     periods: Ints
     values: Floats
     where: str
     positions: Ints
+    rows: Ints
     # Which values were refused, and what words the reason from one of them.
     reasons: list[tuple[Flags, Callable[[float], Message]]] = field(default_factory=list)
 
@@ -33,9 +36,11 @@ class Ledger:
     # What passed, at its own step.
     passed: dict[Key, Series] = field(default_factory=dict)
 
-    def enter(self, key: Key, periods: Ints, values: Floats, where: str, positions: Ints | None = None) -> None:
-        self.given[key] = Given(periods, values, where, np.arange(len(values)) if positions is None else positions)
+    def enter(self, track: Track, where: str, positions: Ints) -> None:
+        self.given[track.key] = Given(
+            periods.periods_of(track.step, track.times), track.values, where, positions, track.rows
+        )
 
-    def without(self, key: Key, values: Floats, wrong: Flags, reason: Callable[[float], Message]) -> Floats:
-        self.given[key].reasons.append((wrong, reason))
-        return np.where(wrong, np.nan, values)
+    def refuse(self, track: Track, wrong: Flags, reason: Callable[[float], Message]) -> None:
+        given = self.given[track.key]
+        given.reasons.append((np.isin(given.rows, track.rows[wrong]), reason))

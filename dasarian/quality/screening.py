@@ -54,7 +54,7 @@ def false_zeros(values: Floats, variable: Variable, context: Floats | None = Non
     `context` is more of the site's record, for judging a few values.
     """
     zeros = values == 0
-    if variable.name == "humidity" or not zeros.any():
+    if variable.name.startswith("humidity") or not zeros.any():
         return zeros
     record = values if context is None else np.concatenate([context, values])
     others = record[(record != 0) & ~np.isnan(record)]

@@ -6,8 +6,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from dasarian.quality.findings import Note, Question
 from dasarian.reading.options import Limits, ReadOptions
-from dasarian.reading.report import Note, Question, Report
+from dasarian.reading.report import Report
 
 if TYPE_CHECKING:
     from dasarian.reading.formats.containers import File

@@ -16,8 +16,8 @@ def read_indices(paths: Iterable[Path | str]) -> dict[str, Series]:
 
 
 def parse_indices(content: bytes | Path, source: str) -> dict[str, Series]:
+    from dasarian.quality.findings import UnsettledError
     from dasarian.reading import File, Limits, read_files
-    from dasarian.reading.report import UnsettledError
 
     try:
         found = read_files([File(source, content)], limits=Limits(size=MAX_FILE_BYTES)).indices

@@ -38,7 +38,9 @@ class ReadOptions(BaseModel):
     columns: dict[str, str] = Field(
         default={}, description="What a column holds, by its name. `NAME#2` is the second column of that name."
     )
-    units: dict[str, str] = Field(default={}, description="The unit of a variable, or of a column.")
+    units: dict[str, str] = Field(
+        default={}, description="The unit of a variable, or of a column. `FILE:NAME` is for one file."
+    )
     unit_system: Literal["metric", "us"] | None = Field(default=None, description="For units that are not stated.")
     site: str | None = Field(default=None, min_length=1, description="The name of the one site in the files.")
     variable: str | None = Field(default=None, description="The variable, in a table that does not name it.")
@@ -51,6 +53,7 @@ class ReadOptions(BaseModel):
         default=None, description="By default, dry only beside a temperature or humidity in BMKG files."
     )
     keep_implausible: bool = Field(default=False, description="Keep spans that contradict the site's own record.")
+    allow_future: bool = Field(default=False, description="Use rows dated after today: a what-if or a projection.")
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "ReadOptions":

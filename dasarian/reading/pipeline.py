@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,11 @@ from dasarian.core.series import Series, Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES, variable_named
 from dasarian.core.wording import Wording
+from dasarian.quality.findings import Findings, Note, Question, UnsettledError, once_each, unsettled
+from dasarian.quality.gate import Gate
+from dasarian.quality.plausibility import review
+from dasarian.quality.track import Track
+from dasarian.reading.answers import Part, layout_answers, unit_answers
 from dasarian.reading.formats.containers import Budget, File, Table
 from dasarian.reading.formats.delimited import text_table
 from dasarian.reading.formats.folders import data_files, file_at, files_at
@@ -34,36 +39,52 @@ from dasarian.reading.options import Limits, ReadOptions
 from dasarian.reading.places.gazetteer import settled_sites
 from dasarian.reading.places.naming import name_tables
 from dasarian.reading.places.rows import listed_sites
-from dasarian.reading.report import Findings, Note, Question, UnsettledError, once_each, unsettled
-from dasarian.reading.result import Reading, coverage_of, series_in
-from dasarian.reading.series.checks import check
-from dasarian.reading.series.plausibility import review
-from dasarian.reading.series.tracks import Track, tracks_of
-from dasarian.reading.sources import PLAIN_TABLE, ROLES, Source
-from dasarian.reading.values.codes import decoded
+from dasarian.reading.report import Report
+from dasarian.reading.result import Reading, coverage_of
+from dasarian.reading.series.cells import cells_checked
+from dasarian.reading.series.tracks import tracks_of
+from dasarian.reading.sources import PLAIN_TABLE, ROLES
 from dasarian.reading.values.units import in_our_units
 
 # A `File`, or an object of pandas or xarray.
 Input = Any
+# The kinds of note whose rows give no value.
+_LEAVE_NOTHING = (
+    "future",
+    "outage",
+    "conflict",
+    "impossible",
+    "min_above_max",
+    "unreadable",
+    "dropped",
+    "missing_code",
+)
 _USUAL_DAYS = {Step.HOUR: 1 / 24, Step.DAY: 1, Step.DASARIAN: 10, Step.MONTH: 30}
 
 
-def read(data: Any, options: ReadOptions | None = None, *, sites: Any = None, **keywords: Any) -> Reading:
+def read(
+    data: Any, options: ReadOptions | None = None, *, sites: Any = None, corrections: Any = (), **keywords: Any
+) -> Reading:
     """Reads and checks observations. What is given is never changed.
 
     data: A file or folder, a pandas DataFrame or Series, an xarray Dataset or DataArray, or a list of these.
     sites: A table of the sites' coordinates, as a path or a DataFrame.
+    corrections: More data of the same kinds, whose values replace those of `data`.
     keywords: The fields of `ReadOptions`, such as `variable="rain"` or `units={"rain": "in"}`.
     """
     findings, options = Findings(), (options or ReadOptions()).updated(keywords)
-    several = isinstance(data, Iterable) and not isinstance(data, str | bytes | Mapping) and not hasattr(data, "sizes")
-    inputs = [one for each in (data if several and not _is_frame(data) else [data]) for one in _inputs(each, findings)]
+    inputs, newer = (_all_inputs(each, findings) for each in (data, corrections))
     site_list = sites if sites is None or _is_frame(sites) else file_at(Path(sites))
-    return _Reader(options, Budget(Limits()), findings).read(inputs, site_list)
+    return _Reader(options, Budget(Limits()), findings).read(inputs, newer, site_list)
 
 
 def _is_frame(given: object) -> bool:
     return isinstance(given, pd.DataFrame | pd.Series)
+
+
+def _all_inputs(data: Any, findings: Findings) -> list[Input]:
+    several = isinstance(data, Iterable) and not isinstance(data, str | bytes | Mapping) and not hasattr(data, "sizes")
+    return [one for each in (data if several and not _is_frame(data) else [data]) for one in _inputs(each, findings)]
 
 
 def _inputs(given: Any, findings: Findings) -> Sequence[Input]:
@@ -83,12 +104,13 @@ def read_files(
     options: ReadOptions | None = None,
     *,
     sites: File | None = None,
+    corrections: Sequence[File] = (),
     limits: Limits | None = None,
 ) -> Reading:
     """The same for files that are already in memory, such as uploads."""
     findings = Findings()
     files = data_files(files, "files", findings)
-    return _Reader(options or ReadOptions(), Budget(limits or Limits()), findings).read(files, sites)
+    return _Reader(options or ReadOptions(), Budget(limits or Limits()), findings).read(files, corrections, sites)
 
 
 @dataclass
@@ -96,49 +118,71 @@ class _Reader:
     options: ReadOptions
     budget: Budget
     findings: Findings
-    blocks: list[Block] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
     listed: list[Site] = field(default_factory=list)
     indices: dict[str, Series] = field(default_factory=dict)
     needed: list[Question] = field(default_factory=list)
 
-    def read(self, files: Sequence[Input], site_list: Input | None) -> Reading:
+    def read(self, files: Sequence[Input], corrections: Sequence[Input], site_list: Input | None) -> Reading:
+        options, findings = self.options, self.findings
         self._check_options()
-        for file in files:
+        for file in (*files, *corrections):
             self.budget.spend(_name_of(file), files=1, size=file.size if isinstance(file, File) else 0)
-        workbooks = Workbooks(self.options, self.budget, self.findings)
-        self._take_all([table for file in files for table in self._tables(file, workbooks)])
+        workbooks = Workbooks(options, self.budget, findings)
+        tables = [table for file in files for table in self._tables(file, workbooks)]
+        corrected_from = int(findings.origins("", 0, 1)[0])
+        self._take_all(tables + [table for file in corrections for table in self._tables(file, workbooks)])
         if site_list is not None:
-            for table in self._tables(site_list, Workbooks(ReadOptions(), self.budget, self.findings)):
-                self.listed += listed_sites(table, self.findings)
-        self._check_keys()
-        sites = settled_sites(self.blocks, self.listed, self.options, self.findings)
-        tracks = tracks_of(self.blocks, sites, self.options.data_step, self.findings)
-        check(tracks, self.findings)
-        tracks = self._with_readings(tracks)
+            for table in self._tables(site_list, Workbooks(ReadOptions(), self.budget, findings)):
+                self.listed += listed_sites(table, findings)
+        sites = settled_sites([block for part in self.parts for block in part.blocks], self.listed, options, findings)
+        tracks = cells_checked(
+            tracks_of(self._converted(), sites, options.data_step, corrected_from, findings), options, findings
+        )
+        tracks = self._with_readings(
+            Gate(findings, sites.__getitem__, allow_future=options.allow_future).checked(tracks)
+        )
         if not tracks and not self.indices:
             raise self._no_readings(verbatim(Wording().listing(map(_name_of, files), 3)) or "data")
-        series = [series_in(track) for track in tracks]
-        spans = review(series, self.findings, kept=self.options.keep_implausible)
-        report = self.findings.report(len(files), list(map(coverage_of, tracks, series)))
+        series = [track.series() for track in tracks]
+        spans = review(series, findings, kept=options.keep_implausible)
+        coverage = list(map(coverage_of, tracks, series))
+        report = Report(len(files) + len(corrections), coverage, findings.merged_notes(), once_each(findings.questions))
         present = {track.site: sites[track.site] for track in tracks}
-        left_out = {} if self.options.keep_implausible else spans
-        return Reading(present, report, tracks, series, left_out, self.indices, self.findings.grid)
+        left_out = {} if options.keep_implausible else spans
+        return Reading(present, report, tracks, series, left_out, self.indices, findings.grid, options, findings.files)
 
     def _no_readings(self, files: str) -> InputError:
-        if cause := next((note.message for note in self.findings.notes if note.count), None):
+        notes = self.findings.merged_notes()
+        if cause := next((note.message for note in notes if note.count and note.kind in _LEAVE_NOTHING), None):
             return InputError("read.nothing_usable", files, cause=cause)
-        return InputError("read.only_sites" if self.listed and not self.blocks else "read.nothing", files)
+        if labels := dict.fromkeys(block.label for part in self.parts for block in part.blocks):
+            return InputError("read.empty_columns", files, names=list(labels))
+        return InputError("read.only_sites" if self.listed else "read.nothing", files)
 
     def _take_all(self, tables: list[Table]) -> None:
-        """Every file's questions are asked together."""
         name_tables(tables, self.findings)
-        for table in _alike_joined(tables):
-            try:
-                self._take(table)
-            except UnsettledError as error:
-                self.needed += error.questions
+        readings = [table for table in _alike_joined(tables) if self._asking(self._holds_readings, table)]
+        for table, options in zip(readings, layout_answers(readings, self.options, _part_of), strict=True):
+            self.parts += filter(None, [self._asking(_part_of, table, options, self.findings)])
+
+    def _converted(self) -> list[Block]:
+        """Every file's questions are asked together."""
+        blocks = []
+        for part, options in zip(self.parts, unit_answers(self.parts, self.options), strict=True):
+            blocks += self._asking(in_our_units, part.blocks, part.file, part.source, options, self.findings) or ()
         if self.needed:
             raise unsettled(*once_each(self.needed))
+        self._check_keys()
+        return blocks
+
+    def _asking(self, work: Callable[..., Any], *arguments: Any) -> Any:
+        """The work's result, or None if it leaves questions."""
+        try:
+            return work(*arguments)
+        except UnsettledError as error:
+            self.needed += error.questions
+            return None
 
     def _check_options(self) -> None:
         for key, role in self.options.columns.items():
@@ -150,22 +194,20 @@ class _Reader:
 
     def _check_keys(self) -> None:
         """A misspelt name would leave a unit unconverted."""
-        known = {*VARIABLES, *(block.label.casefold() for block in self.blocks)}
+        known = {*VARIABLES, *(block.label.casefold() for part in self.parts for block in part.blocks)}
         for key in self.options.units:
-            if key.strip().casefold() not in known:
+            if not {key.strip().casefold(), key.rpartition(":")[2].strip().casefold()} & known:
                 raise InputError("read.unknown_key", "units", key=key, allowed=VARIABLES)
 
     def _tables(self, file: Input, workbooks: Workbooks) -> list[Table]:
         if _is_frame(file):
             return [frame_table(_name_of(file), file, workbooks.options, self.budget, self.findings)]
         if not isinstance(file, File):
-            self._add(xarray_blocks(XARRAY, file, self.options, self.budget, self.findings), XARRAY, PLAIN_TABLE)
+            self._add(xarray_blocks(XARRAY, file, self.options, self.budget, self.findings), XARRAY)
             return []
         content = file.load()
         if is_netcdf(content):
-            self._add(
-                netcdf_blocks(file.name, content, self.options, self.budget, self.findings), file.name, PLAIN_TABLE
-            )
+            self._add(netcdf_blocks(file.name, content, self.options, self.budget, self.findings), file.name)
             return []
         if (indices := noaa_indices(file.name, content)) is not None:
             self.indices = merged(self.indices, noted(indices, file.name, self.findings))
@@ -179,7 +221,8 @@ class _Reader:
                 self.findings.file("dropped", Message("found.sheet_without_dates"), table.file)
         return usable
 
-    def _take(self, table: Table) -> None:
+    def _holds_readings(self, table: Table) -> bool:
+        """Any other table is taken in here, or refused."""
         header = table.header
         if header.lists_sites:
             self.listed += listed_sites(table, self.findings)
@@ -196,11 +239,11 @@ class _Reader:
         elif any(map(_is_reading, header.title)):
             raise InputError("read.rows_above", table.file)
         else:
-            self._add(blocks_of(table, self.options, self.findings), table.file, header.source)
+            return True
+        return False
 
-    def _add(self, blocks: list[Block], file: str, source: Source) -> None:
-        blocks = decoded(blocks, source, self.options, self.findings)
-        self.blocks += in_our_units(blocks, file, source, self.options, self.findings)
+    def _add(self, blocks: list[Block], file: str) -> None:
+        self.parts.append(Part.of(file, PLAIN_TABLE, blocks, self.options, self.findings))
 
     def _with_readings(self, tracks: list[Track]) -> list[Track]:
         kept = []
@@ -212,6 +255,10 @@ class _Reader:
                 self.budget.spend(file, periods=int(track.days / _USUAL_DAYS[track.step]) + 1)
                 kept.append(track)
         return kept
+
+
+def _part_of(table: Table, options: ReadOptions, findings: Findings) -> Part:
+    return Part.of(table.file, table.header.source, blocks_of(table, options, findings), options, findings)
 
 
 def _is_reading(cells: Sequence[str]) -> bool:

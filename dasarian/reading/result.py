@@ -9,14 +9,16 @@ import numpy as np
 import pandas as pd
 
 from dasarian.core import periods
-from dasarian.core.aggregation import aggregate, series_of
+from dasarian.core.aggregation import aggregate
 from dasarian.core.arrays import Floats, Times
 from dasarian.core.series import Key, Records, Series, Site
 from dasarian.core.space.grid import Grid
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
+from dasarian.quality.plausibility import Span, without
+from dasarian.quality.track import Track, runs_of
+from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Coverage, Gap, Report
-from dasarian.reading.series.tracks import Track
 
 MOST_GAPS = 5
 
@@ -25,17 +27,19 @@ MOST_GAPS = 5
 class Reading:
     """`tracks` are the checked readings at their own times, and `own_series` the same by period, each at its own step.
 
-    Both still hold the `left_out` spans, given as a first month and the month after the last. `series` and `records`
-    do not.
+    Both still hold the `left_out` spans, in periods of that step. `series` and `records` do not. `files` are
+    those that the tracks' rows count in.
     """
 
     sites: dict[str, Site]
     report: Report
     tracks: Sequence[Track]
     own_series: Sequence[Series]
-    left_out: Mapping[Key, Sequence[tuple[int, int]]] = field(default_factory=dict)
+    left_out: Mapping[Key, Sequence[Span]] = field(default_factory=dict)
     indices: Mapping[str, Series] = field(default_factory=dict)
     grid: Grid | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+    files: Sequence[str] = ()
 
     def __repr__(self) -> str:
         return self.report.text()
@@ -51,7 +55,7 @@ class Reading:
     def dated_values(self, step: Step | None = None) -> Iterator[tuple[Key, Times, Floats]]:
         """Without `step`, each series is at its own, and a logger's rows are at their own times. Indices come last."""
         for track, series in zip(self.tracks, self.series(step) if step else self.plausible_series, strict=True):
-            own_times = step is None and is_log(track)
+            own_times = step is None and track.is_log
             yield (series.key, track.times, self._plausible_readings(track)) if own_times else _dated(series)
         yield from map(_dated, self.indices.values())
 
@@ -64,7 +68,7 @@ class Reading:
     @cached_property
     def is_log(self) -> bool:
         """Whether some rows are closer together than any step, as a logger's are."""
-        return any(map(is_log, self.tracks))
+        return any(track.is_log for track in self.tracks)
 
     def whole(self) -> "Reading":
         """With the implausible spans kept."""
@@ -76,16 +80,7 @@ class Reading:
     @property
     def plausible_series(self) -> list[Series]:
         """Each at its own step."""
-        return list(map(self._plausible, self.own_series))
-
-    def _plausible(self, series: Series) -> Series:
-        if series.key not in self.left_out:
-            return series
-        values = series.values.copy()
-        for span in self.left_out[series.key]:
-            first, stop = (periods.containing(Step.MONTH, month, series.step) - series.start for month in span)
-            values[max(first, 0) : stop] = np.nan
-        return series.with_values(series.start, values)
+        return [without(series, self.left_out.get(series.key, ())) for series in self.own_series]
 
     @cached_property
     def records(self) -> list[Records]:
@@ -108,7 +103,7 @@ class Reading:
     def _plausible_readings(self, track: Track) -> Floats:
         values = track.values.copy()
         for span in self.left_out.get(Key(track.site, track.variable), ()):
-            values[slice(*np.searchsorted(track.times, periods.starts_of(Step.MONTH, span)))] = np.nan
+            values[slice(*np.searchsorted(track.times, periods.starts_of(track.step, span)))] = np.nan
         return values
 
 
@@ -117,20 +112,12 @@ def _dated(series: Series) -> tuple[Key, Times, Floats]:
     return series.key, times if series.step is Step.HOUR else times.astype("datetime64[D]"), series.values
 
 
-def is_log(track: Track) -> bool:
-    return track.step.finer_than(Step.DASARIAN) and not np.diff(periods.periods_of(track.step, track.times)).all()
-
-
-def series_in(track: Track) -> Series:
-    return series_of(Records(track.site, track.times, {track.variable: track.values}), own=track.step)[0]
-
-
 def coverage_of(track: Track, series: Series) -> Coverage:
     step, absent, count = series.step, np.isnan(series.values), len(series.values)
     gaps: tuple[Gap, ...] = ()
     firsts = np.empty(0, dtype=int)
     if absent.any():
-        firsts, stops = series.start + np.flatnonzero(np.diff(absent, prepend=False, append=False)).reshape(-1, 2).T
+        firsts, stops = series.start + runs_of(absent).T
         longest = np.argsort(firsts - stops, kind="stable")[:MOST_GAPS]
         spans = zip(firsts[longest].tolist(), stops[longest].tolist(), strict=True)
         gaps = tuple(Gap(periods.label(step, one), periods.last_day(step, stop - 1), stop - one) for one, stop in spans)

@@ -39,6 +39,9 @@ async def read(
     service: Service,
     files: Annotated[list[UploadFile], File(description="CSV, text, Excel or NetCDF files.")],
     sites: Annotated[UploadFile | None, File(description="A table of the sites' coordinates.")] = None,
+    corrections: Annotated[
+        list[UploadFile] | None, File(description="Tables whose values replace those of `files`.")
+    ] = None,
     options: Annotated[
         str | None, Form(description=f"A JSON object of: {', '.join(ReadOptions.model_fields)}.", examples=["{}"])
     ] = None,
@@ -55,7 +58,8 @@ async def read(
             return reading.File(upload.filename or "upload", upload.file.read())
 
         site_list = loaded(sites) if sites and sites.size else None
-        found = reading.read_files(list(map(loaded, files)), _options(options), sites=site_list, limits=LIMITS)
+        given, newer = ([*map(loaded, uploads)] for uploads in (files, [one for one in corrections or () if one.size]))
+        found = reading.read_files(given, _options(options), sites=site_list, corrections=newer, limits=LIMITS)
         return Response(to_json(Read.of(found, step, shape), wording_for(request.scope)), media_type="application/json")
 
     return await service.respond(work)

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from dasarian.core.series import Site
+from dasarian.quality.findings import Place
 from dasarian.reading import ReadOptions, read
-from dasarian.reading.report import Gap, Place
+from dasarian.reading.report import Gap
 from tests.reading.helpers import bmkg_sheet, by_date, daily, notes, table, values_of
 
 WET = np.array([250, 220, 230, 180, 150, 110, 90, 80, 100, 170, 240, 280])
@@ -55,7 +56,7 @@ def test_a_minimum_above_its_maximum(read_text):
 
 
 def test_a_mistyped_year_does_not_stretch_the_series(read_text):
-    reading = read_text(daily(rain=[1] * 40) + "2203-02-10,1\n2032-02-11,1\n")
+    reading = read_text(daily(rain=[1] * 40) + "2203-02-10,1\n2009-02-11,1\n")
     assert len(values_of(reading)) == 40
     assert sorted(note.places[0].row for note in notes(reading, "dropped")) == [42, 43]
 

@@ -140,8 +140,8 @@ def test_a_running_total_is_not_summed(read_text):
     showers = np.tile([0] * 6 + [2, 5, 1] + [0] * 15, (5, 1))
     times = np.arange("2023-01-01", "2023-01-06", dtype="M8[h]").astype("M8[m]")
     assert sum(values_of(read_text(table(["time", "rain"], zip(times, showers.ravel(), strict=True))))) == 40
-    with pytest.raises(InputError, match="running total"):
-        read_text(table(["time", "rain"], zip(times, showers.cumsum(axis=1).ravel(), strict=True)))
+    running = read_text(table(["time", "rain"], zip(times, showers.cumsum(axis=1).ravel(), strict=True)))
+    assert values_of(running) == showers.ravel().tolist()
 
 
 def test_a_sunshine_recorder_that_reads_zero_for_a_year(read_text):

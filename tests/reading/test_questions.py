@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from dasarian.core.errors import DasarianError, InputError, TooLargeError
 from dasarian.core.steps import Step
+from dasarian.quality.findings import UnsettledError
 from dasarian.reading import File, Limits, read, read_files
-from dasarian.reading.report import UnsettledError
 from tests.reading.helpers import bmkg_sheet, by_date, daily, days, notes, table, values_of
 from tests.reading.test_layouts import DAVIS
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from dasarian.core.steps import Step
+from dasarian.quality.findings import UnsettledError
 from dasarian.reading import ReadOptions, read
-from dasarian.reading.report import UnsettledError
 from tests.reading.helpers import by_date, notes, values_of
 
 DASARIAN, MONTH = Step.DASARIAN, Step.MONTH

@@ -50,7 +50,7 @@ def test_years_of_two_digits_from_a_century_ago(read_text):
 
     with pytest.raises(InputError, match="years have two digits"):
         read_text(since(110, 30))
-    assert values_of(read_text(since(60, 61))) == [50] * 732
+    assert values_of(read_text(since(60, 61), allow_future=True)) == [50] * 732
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from dasarian.core.wording import Wording
 from dasarian.crops.catalog import CROPS
 from dasarian.jobs.age import age_in_words
 from dasarian.jobs.skill import in_words
-from dasarian.reading.report import Kind
+from dasarian.quality.findings import Kind
 from dasarian.report.formats import file_name
 from dasarian.report.plot import round_ticks
 from dasarian.verification.skill import Skill

@@ -20,6 +20,7 @@ from dasarian.jobs.add.request import BatchIn
 from dasarian.jobs.add.result import Refusal
 from dasarian.jobs.context import Context
 from dasarian.jobs.intake import observations_of
+from dasarian.jobs.notes import data_warnings
 from dasarian.quality.ledger import Given, Ledger
 from dasarian.quality.observations import UNNAMED_SITE
 from dasarian.store.model import Model
@@ -30,7 +31,16 @@ if TYPE_CHECKING:
 MOST_NAMED = 10_000
 # Where a site's time zone is not known, a date is in the future only if it is so everywhere.
 _EARLIEST_ZONE = 14
-_REFUSING_NOTES = ("implausible", "conflict", "impossible", "min_above_max", "stuck", "unreadable", "dropped")
+_REFUSING_NOTES = (
+    "implausible",
+    "future",
+    "outage",
+    "conflict",
+    "impossible",
+    "min_above_max",
+    "unreadable",
+    "dropped",
+)
 _MOST_GUESSES = 5
 
 
@@ -84,6 +94,7 @@ def through_gate(request: BatchIn, context: Context, model: Model) -> Passed:
     new = [site for site in dict.fromkeys(key.site for key in ledger.passed) if site not in record.known]
     # Days that fill no period are kept all the same, and a later batch may bring the rest.
     warnings = [each for each in observations.warnings if each.code != "posted.fills_nothing"]
+    warnings += data_warnings(observations.notes, None, {key.site for key in ledger.passed})
     sites = {name: site for name, site in observations.sites.items() if name in record.known or name in new}
     passed = Passed([], sites, new, [*warnings, *_of_new_sites(new, model, declared)])
     if context.data:
@@ -91,9 +102,7 @@ def through_gate(request: BatchIn, context: Context, model: Model) -> Passed:
     if any(each.code == "posted.conflict" for each in warnings):
         conflicts = list(_conflicts(request.records or ()))
         passed.refuse(len(conflicts), iter(conflicts))
-    for key, own in ledger.passed.items():
-        # The gate compares variables with each other last, and at the model's step.
-        series = observations.series.get(key, own) if own.step is model.step else own
+    for key, series in ledger.passed.items():
         future = _first_unfinished(series.step, observations.site(key.site))
         if key in ledger.given:
             _refuse_posted(passed, ledger.given[key], series, future)

@@ -19,6 +19,7 @@ from dasarian.jobs.models.result import (
     SeriesName,
     Span,
 )
+from dasarian.jobs.notes import stored_notes
 from dasarian.store.catalog import Catalog
 from dasarian.store.model import KIND, open_model
 from dasarian.store.versions import Version
@@ -78,6 +79,7 @@ def described(version: Version, family: str | None = None, site: str | None = No
         for fit in found
     )
     held = _from_manifest(ModelVersion, version) | vars(Scored.of(version.manifest))
+    held["quality"] = stored_notes(version.manifest)
     return ModelVersion(**held, name=version.name, version=version.number, fits=tuple(fits))
 
 

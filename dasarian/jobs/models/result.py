@@ -10,6 +10,7 @@ from dasarian.core.steps import Step
 from dasarian.jobs.evaluate.result import Scored
 from dasarian.jobs.result import Result
 from dasarian.jobs.table import Column, Row, Table
+from dasarian.quality.findings import Note
 
 
 @part
@@ -100,6 +101,8 @@ class ModelVersion(Scored, Contents):
     """Of the data that it was trained on."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """Those that it was trained with, by family."""
+    quality: Sequence[Note] = ()
+    """What was assumed, changed or left out in the data: the gravest 500 notes."""
     fits: Sequence[Findings]
     site_shards: Sequence[str] = field(default=(), repr=False)
     checksums: Mapping[str, str] = field(repr=False)

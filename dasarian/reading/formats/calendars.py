@@ -10,7 +10,7 @@ from dasarian.core.arrays import Floats, Ints, Times
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.steps import Step
-from dasarian.reading.report import Findings
+from dasarian.quality.findings import Findings
 
 _DAY = np.timedelta64(1, "D")
 # The IRI Data Library's spellings.

@@ -11,11 +11,11 @@ from charset_normalizer import from_bytes
 from numpy.typing import NDArray
 
 from dasarian.core.errors import InputError, TooLargeError
+from dasarian.quality.findings import Findings, Place
 from dasarian.reading.formats.containers import Budget, Table
 from dasarian.reading.formats.fixed_width import as_tab_separated
 from dasarian.reading.headers.header import HEAD_ROWS, LEGEND_ROWS, Header, find_header
 from dasarian.reading.options import ReadOptions
-from dasarian.reading.report import Findings, Place
 
 MAX_COLUMNS = 20_000
 _HEAD_CHARACTERS = 1 << 20

@@ -14,8 +14,8 @@ from typing import IO, NamedTuple
 
 from dasarian.core.errors import TooLargeError
 from dasarian.core.messages import Message
+from dasarian.quality.findings import Findings
 from dasarian.reading.formats.containers import Budget
-from dasarian.reading.report import Findings
 
 # A rectangle of more cells than this must have a cell of its own in every so many.
 _SMALL_SHEET, _SPARSEST = 1_000_000, 30

@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message, verbatim
+from dasarian.quality.findings import Findings
 from dasarian.reading.formats.containers import File
-from dasarian.reading.report import Findings
 
 _NOT_DATA = (
     *(".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".toml", ".ini", ".db", ".lnk"),

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from dasarian.core.errors import InputError
 from dasarian.core.variables import VARIABLES
+from dasarian.quality.findings import Findings
 from dasarian.quality.observations import UNNAMED_SITE
 from dasarian.reading.formats.containers import Budget, Table
 from dasarian.reading.headers.header import Header
 from dasarian.reading.headers.roles import FULL_DATE, YEAR, columns_named, role_of
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.parsing.cells import text_of
-from dasarian.reading.report import Findings
 from dasarian.reading.sources import PLAIN_TABLE, TIME_ROLES
 
 

@@ -14,13 +14,13 @@ from dasarian.core.series import Site
 from dasarian.core.space.grid import Grid
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
+from dasarian.quality.findings import Findings, Question, unsettled
 from dasarian.quality.observations import UNNAMED_SITE
 from dasarian.reading.formats.calendars import time_axis
 from dasarian.reading.formats.containers import Budget
 from dasarian.reading.layout.blocks import Block
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.places.naming import place_in_path, point_name
-from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sources import CF_NAMES, COMMON_NAMES, ERA5_NAMES, plain
 
 # The netCDF C library is not thread-safe.

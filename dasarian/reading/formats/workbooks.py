@@ -12,11 +12,11 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
+from dasarian.quality.findings import Findings
 from dasarian.reading.formats.containers import Budget, Table, sheet_label
 from dasarian.reading.formats.extents import within_bounds
 from dasarian.reading.headers.header import HEAD_ROWS, Header, find_header
 from dasarian.reading.options import ReadOptions
-from dasarian.reading.report import Findings
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 

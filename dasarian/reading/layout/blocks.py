@@ -25,6 +25,7 @@ class Block:
     rows: Ints
     step: Step | None = None
     offsets: Floats | None = None
+    unit_known: bool = True
 
     def only(self, chosen: Flags | Ints | slice) -> "Block":
         arrays = (
@@ -35,4 +36,4 @@ class Block:
             self.rows[chosen],
         )
         offsets = None if self.offsets is None else self.offsets[chosen]
-        return Block(self.variable, self.label, self.unit, self.sites, *arrays, self.step, offsets)
+        return Block(self.variable, self.label, self.unit, self.sites, *arrays, self.step, offsets, self.unit_known)

@@ -11,13 +11,13 @@ from dasarian.core.arrays import Flags
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.variables import VARIABLES
+from dasarian.quality.findings import Findings, Question, unsettled
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.roles import Column, without_unit
 from dasarian.reading.headers.titles import variables_in
 from dasarian.reading.layout.flags import flag_columns
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.parsing.numbers import Cell, numbers_in
-from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sources import ROLES, SUMMARY_NAMES, Source, plain
 
 

@@ -9,12 +9,12 @@ import pandas as pd
 
 from dasarian.core.arrays import Flags
 from dasarian.core.messages import Message
+from dasarian.quality.findings import Findings
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.header import Header
 from dasarian.reading.headers.roles import Column
 from dasarian.reading.parsing.cells import each, text_of
 from dasarian.reading.parsing.numbers import number_in
-from dasarian.reading.report import Findings
 from dasarian.reading.sources import plain
 
 

@@ -12,6 +12,7 @@ from dasarian.core.messages import Message
 from dasarian.core.series import Series
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
+from dasarian.quality.findings import Findings
 from dasarian.quality.screening import MISSING_CODES
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.roles import Column
@@ -19,7 +20,6 @@ from dasarian.reading.layout.timing import timing_of
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.parsing.cells import each, text_of
 from dasarian.reading.parsing.numbers import Cell, numbers_in
-from dasarian.reading.report import Findings
 from dasarian.reading.sources import INDEX_HEADINGS, ONI_SEASONS, plain
 
 

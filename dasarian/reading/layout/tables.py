@@ -13,6 +13,7 @@ from dasarian.core.messages import Message
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
+from dasarian.quality.findings import Findings, Question, unsettled
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.roles import Column, role_of, unit_in, without_unit
 from dasarian.reading.headers.titles import units_in_legend
@@ -25,7 +26,6 @@ from dasarian.reading.parsing.cells import distinct, each, filled_down, text_of
 from dasarian.reading.parsing.numbers import Cell, numbers_in, without_typed_unit
 from dasarian.reading.places.naming import facts_in, title_facts
 from dasarian.reading.places.rows import sites_of, with_site_column
-from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sources import TIME_ROLES, Source, plain
 
 _MOST_HEADERS = 2000

@@ -13,13 +13,14 @@ from dasarian.core.arrays import Flags, Floats, Times
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.steps import Step
+from dasarian.quality.findings import Findings
+from dasarian.quality.track import DAY_SECONDS
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.roles import FULL_DATE, Column, dasarian_number
 from dasarian.reading.options import ReadOptions, offset_hours
 from dasarian.reading.parsing.cells import each, filled_down, text_of
-from dasarian.reading.parsing.clocks import DAY_SECONDS, clocks_in
+from dasarian.reading.parsing.clocks import clocks_in
 from dasarian.reading.parsing.dates import calendar_days, check_century, dates_in, full_year, ordinal_days
-from dasarian.reading.report import Findings
 from dasarian.reading.sources import ALL_MONTHS, MONTHS, TIME_ROLES, plain
 
 _YEAR_HEADING = re.compile(r"\b(?:tahun|year|(?:bulan|month)[\s:]*[a-z]+)[\s:]*((?:18|19|20)\d\d)\b", re.IGNORECASE)

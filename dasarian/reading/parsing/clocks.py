@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dasarian.core.arrays import Floats
+from dasarian.quality.track import DAY_SECONDS
 from dasarian.reading.options import offset_hours
 from dasarian.reading.parsing.cells import distinct, text_of
 
-DAY_SECONDS = 86400
 _CLOCK = re.compile(r"(\d\d?)(?:[:.h-]?(\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?)? ?(?:([ap])\.?(?: ?m\.?)?)? ?([a-z+-].*)?")
 
 

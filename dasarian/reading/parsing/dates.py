@@ -13,9 +13,10 @@ from dasarian.core.arrays import Flags, Floats, Times
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.steps import Step
+from dasarian.quality.findings import Question, unsettled
+from dasarian.quality.track import DAY_SECONDS
 from dasarian.reading.parsing.cells import distinct, each, text_of
-from dasarian.reading.parsing.clocks import DAY_SECONDS, Clocks, clocks_in
-from dasarian.reading.report import Question, unsettled
+from dasarian.reading.parsing.clocks import Clocks, clocks_in
 from dasarian.reading.sources import ALL_MONTHS, plain
 
 # Spreadsheets in Indonesian write 21/01/2026 07.30.

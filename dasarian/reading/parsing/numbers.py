@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from dasarian.core.arrays import Floats
 from dasarian.core.messages import Message
 from dasarian.core.variables import VARIABLES
+from dasarian.quality.findings import Question, unsettled
 from dasarian.reading.parsing.cells import distinct
-from dasarian.reading.report import Question, unsettled
 from dasarian.reading.sources import MISSING_WORDS, TRACE_WORDS, plain
 
 _SPELLING = {

@@ -10,12 +10,12 @@ import numpy as np
 from dasarian.core.arrays import Flags, Floats, Ints
 from dasarian.core.messages import Message
 from dasarian.core.series import Site
+from dasarian.quality.findings import Findings
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.options import offset_hours
 from dasarian.reading.parsing.cells import each, text_of
 from dasarian.reading.parsing.numbers import cleaned, number_in
 from dasarian.reading.places.naming import title_facts
-from dasarian.reading.report import Findings
 from dasarian.reading.sources import PLACE_ROLES
 
 _RANGES = {"latitude": (-90, 90), "longitude": (-180, 360), "elevation": (-450, 9000), "utc_offset": (-12, 14)}

@@ -9,15 +9,15 @@ import numpy as np
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.series import Site
+from dasarian.quality.findings import Findings, Note
 from dasarian.reading.layout.blocks import Block
 from dasarian.reading.options import ReadOptions
-from dasarian.reading.report import Findings, Note
 
 LONGEST_NAME = 200
 
 
 def settled_sites(blocks: list[Block], listed: list[Site], options: ReadOptions, findings: Findings) -> dict[str, Site]:
-    """Renames the blocks' sites where several names stand for one."""
+    """The blocks' sites become these, also where several names stand for one."""
     names = _one_name(blocks, options.site) if options.site else _usual_spellings(blocks, findings)
     sites: dict[str, Site] = {}
     renamed: dict[int, list[Site]] = {}
@@ -37,7 +37,14 @@ def settled_sites(blocks: list[Block], listed: list[Site], options: ReadOptions,
     if listed and (absent := [name for name in sites if _folded(name) not in by_name]):
         findings.notes.append(Note("coordinates", Message("found.unlisted", sites=absent)))
     if (offset := options.utc_offset) is not None:
-        sites = {name: replace(site, utc_offset=offset) for name, site in sites.items()}
+        # The zone answers for the sites whose times are in UTC. Where none are, it is every site's.
+        in_utc = {
+            site.name for one in blocks if one.offsets is not None and not one.offsets.any() for site in one.sites
+        }
+        asked = [name for name in in_utc if sites[name].utc_offset is None] or list(sites)
+        sites |= {name: replace(sites[name], utc_offset=offset) for name in asked}
+    for members in renamed.values():
+        members[:] = [sites[site.name] for site in members]
     return sites
 
 

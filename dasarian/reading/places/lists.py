@@ -11,6 +11,7 @@ import pandas as pd
 
 from dasarian.core.errors import InputError, TooLargeError
 from dasarian.core.messages import verbatim
+from dasarian.quality.findings import Findings
 from dasarian.reading.formats.containers import Budget, Table
 from dasarian.reading.formats.delimited import text_table
 from dasarian.reading.formats.folders import file_at
@@ -22,7 +23,6 @@ from dasarian.reading.parsing.numbers import cleaned, number_in
 from dasarian.reading.places.coordinates import degrees_in
 from dasarian.reading.places.naming import point_name
 from dasarian.reading.places.rows import other_columns
-from dasarian.reading.report import Findings
 from dasarian.reading.sources import COMMON_NAMES, plain
 
 MAX_BYTES = 100_000_000

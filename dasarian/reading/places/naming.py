@@ -9,10 +9,10 @@ from pathlib import PurePosixPath
 
 from dasarian.core.messages import Message
 from dasarian.core.variables import VARIABLES
+from dasarian.quality.findings import Findings
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.header import Header
 from dasarian.reading.headers.roles import role_of
-from dasarian.reading.report import Findings
 from dasarian.reading.sources import COMMON_NAMES, MONTHS, PLACE_ROLES, Source, plain
 
 _DATE_OR_COPY = re.compile(

@@ -12,13 +12,13 @@ from dasarian.core.arrays import Flags, Ints, Times
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.series import Site
+from dasarian.quality.findings import Findings
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.roles import Column
 from dasarian.reading.parsing.cells import distinct, each, filled_down, text_of
 from dasarian.reading.parsing.numbers import number_in
 from dasarian.reading.places.coordinates import degrees_in, located, places_of
 from dasarian.reading.places.naming import point_name, title_facts
-from dasarian.reading.report import Findings
 from dasarian.reading.sources import AREA_NAMES, PLACE_ROLES, plain
 
 _LONGEST, _MOST_COLUMNS = 200, 50

@@ -8,45 +8,38 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from dasarian.core import periods
 from dasarian.core.aggregation import own_step
-from dasarian.core.arrays import Floats, Ints, Times
+from dasarian.core.arrays import Times
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.series import Key, Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
+from dasarian.quality.findings import MOST_PLACES, Findings, Note, Question, unsettled
+from dasarian.quality.track import Track
 from dasarian.reading.layout.blocks import Block
-from dasarian.reading.parsing.clocks import DAY_SECONDS
 from dasarian.reading.parsing.numbers import Cell
-from dasarian.reading.report import MOST_PLACES, Findings, Note, Question, unsettled
 
 # Fewer rows than this do not show their step, but the rest of their table does.
 _FEW_ROWS = 12
 _REPEAT = Message("found.repeat")
-_STRAY_DISTANCE = 8 * 365 * DAY_SECONDS
 
 
 @dataclass(frozen=True)
-class Track:
-    """One site's readings of one variable. `step` is the finest that they can fill."""
+class CellTrack(Track):
+    """With what kind of cell each reading was."""
 
-    site: str
-    variable: str
-    step: Step
-    times: Times
-    values: Floats
     kinds: NDArray[np.int8]
-    rows: Ints
-
-    @property
-    def days(self) -> float:
-        """From the first reading to the last."""
-        seconds = self.times.view(np.int64)
-        return int(seconds[-1] - seconds[0]) / DAY_SECONDS
 
 
-def tracks_of(blocks: Iterable[Block], sites: dict[str, Site], step: Step | None, findings: Findings) -> list[Track]:
-    """`step` is the user's word on the rows' own step. `sites` learns the offset of a site whose times carry one."""
+def tracks_of(
+    blocks: Iterable[Block], sites: dict[str, Site], step: Step | None, corrected_from: int, findings: Findings
+) -> list[CellTrack]:
+    """`step` is the user's word on the rows' own step. `sites` learns the offset of a site whose times carry one.
+
+    Rows whose origin is `corrected_from` or later replace the others.
+    """
     pieces: dict[Key, list[Block]] = defaultdict(list)
     context: dict[Key, list[Times]] = defaultdict(list)
     for block in blocks:
@@ -67,19 +60,7 @@ def tracks_of(blocks: Iterable[Block], sites: dict[str, Site], step: Step | None
             pieces[key].append(piece)
     order, variables = {name: number for number, name in enumerate(sites)}, list(VARIABLES)
     keys = sorted(pieces, key=lambda key: (order[key.site], variables.index(key.variable)))
-    return [_without_strays(_joined(key, pieces[key], context[key], findings), findings) for key in keys]
-
-
-def _without_strays(track: Track, findings: Findings) -> Track:
-    """A row or two, years away from a long record, have a mistyped year. Kept, they would set the forecast's start."""
-    times = track.times.view(np.int64)
-    if len(times) < 30 or max(times[2] - times[0], times[-1] - times[-3]) < _STRAY_DISTANCE:
-        return track
-    near = (times > times[2] - _STRAY_DISTANCE) & (times < times[-3] + _STRAY_DISTANCE)
-    findings.rows("dropped", Message("found.stray_date"), track.rows[~near], track.site, track.variable)
-    return replace(
-        track, times=track.times[near], values=track.values[near], kinds=track.kinds[near], rows=track.rows[near]
-    )
+    return [_joined(key, pieces[key], context[key], corrected_from, findings) for key in keys]
 
 
 def _rises(times: Times) -> bool:
@@ -119,7 +100,7 @@ def _local(block: Block, name: str, sites: dict[str, Site], findings: Findings) 
     return block.times + np.rint(3600 * shift).astype("timedelta64[s]")
 
 
-def _joined(key: Key, pieces: list[Block], context: list[Times], findings: Findings) -> Track:
+def _joined(key: Key, pieces: list[Block], context: list[Times], corrected_from: int, findings: Findings) -> CellTrack:
     steps = {piece.step: piece.rows[0] for piece in pieces if piece.step}
     if len(steps) > 1:
         (one, here), (other, there), *_ = ((step, findings.place(row).file) for step, row in steps.items())
@@ -127,13 +108,21 @@ def _joined(key: Key, pieces: list[Block], context: list[Times], findings: Findi
     step = next(iter(steps)) if steps else own_step(np.unique(np.concatenate(context)))
     columns = zip(*((piece.times, piece.values, piece.kinds, piece.rows) for piece in pieces), strict=True)
     times, values, kinds, rows = (np.concatenate(arrays) if len(arrays) > 1 else arrays[0] for arrays in columns)
+    unit_known = all(piece.unit_known for piece in pieces)
     if _rises(times):
-        return Track(*key, step, times, values, kinds, rows)
+        return CellTrack(*key, step, times, values, rows, unit_known, kinds)
     order = np.argsort(times, kind="stable")
-    return _without_repeats(Track(*key, step, times[order], values[order], kinds[order], rows[order]), findings)
+    if rows.max() >= corrected_from:
+        # A month or a dasarian may be dated by any of its days.
+        places = times if step.finer_than(Step.DASARIAN) else periods.periods_of(step, times)
+        stale = (rows < corrected_from) & np.isin(places, places[(rows >= corrected_from) & ~np.isnan(values)])
+        findings.rows("corrected", Message("found.corrected"), rows[stale], *key)
+        order = order[~stale[order]]
+    track = CellTrack(*key, step, times[order], values[order], rows[order], unit_known, kinds[order])
+    return _without_repeats(track, findings)
 
 
-def _without_repeats(track: Track, findings: Findings) -> Track:
+def _without_repeats(track: CellTrack, findings: Findings) -> CellTrack:
     """Equal repeats count once, and a number beats a blank. Different numbers leave a gap."""
     firsts = np.flatnonzero(np.append(True, track.times[1:] != track.times[:-1]))
     if len(firsts) == len(track.times):
@@ -157,4 +146,4 @@ def _without_repeats(track: Track, findings: Findings) -> Track:
         findings.notes.append(Note("conflict", message, *subject, int(conflict.sum()), places))
     values = np.where(conflict, np.nan, np.where(np.isnan(low), high, low))
     kinds = np.where(np.isnan(low), *(either.reduceat(track.kinds, firsts) for either in (np.maximum, np.minimum)))
-    return Track(*subject, track.step, track.times[firsts], values, kinds, track.rows[firsts])
+    return replace(track, times=track.times[firsts], values=values, rows=track.rows[firsts], kinds=kinds)

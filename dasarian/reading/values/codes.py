@@ -7,11 +7,11 @@ import numpy as np
 from dasarian.core.arrays import Floats
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
+from dasarian.quality.findings import Findings, Question, unsettled
 from dasarian.quality.screening import missing_codes
 from dasarian.reading.layout.blocks import Block
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.parsing.numbers import Cell, number_in
-from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sources import Source
 
 _SHOWS_AN_OBSERVER = ("temperature", "temperature_min", "temperature_max", "humidity")

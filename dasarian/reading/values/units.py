@@ -1,6 +1,7 @@
 """Settles each block's unit and converts to ours. A unit that stays in doubt is asked for."""
 
 from dataclasses import replace
+from pathlib import PurePath
 
 import numpy as np
 
@@ -10,30 +11,30 @@ from dasarian.core.arrays import Floats
 from dasarian.core.messages import Message
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES, Unit, Variable
-from dasarian.quality.screening import likely_unit
+from dasarian.quality.findings import Findings, Question, unsettled
+from dasarian.quality.screening import impossible, likely_unit
+from dasarian.quality.units import STRONGEST_USUAL_WIND, doubted_unit
 from dasarian.reading.layout.blocks import Block
 from dasarian.reading.options import ReadOptions
-from dasarian.reading.report import Findings, Question, unsettled
 from dasarian.reading.sources import UNIT_SYSTEMS, Source, plain
 from dasarian.reading.values.loggers import proven_unit
 
 # An answer for the leader, such as temperature, also serves the variables that share its unit, such as dew point.
 _LEADERS = {"°C": "temperature", "m/s": "wind_speed", "mm/h": "rain"}
 # Outside these, wind is probably in km/h and radiation in MJ/m².
-_USUAL_MEDIANS = {"wind_speed": (0, 6.5), "wind_gust": (0, 18), "solar_radiation": (40, 1000)}
+_USUAL_MEDIANS = {"wind_speed": (0, STRONGEST_USUAL_WIND), "wind_gust": (0, 18), "solar_radiation": (40, 1000)}
 
 
 def in_our_units(
     blocks: list[Block], file: str, source: Source, options: ReadOptions, findings: Findings
 ) -> list[Block]:
+    options = _for_file(options, file)
     degree_days = [block for block in blocks if len(block.values) and block.variable == "cooling_degree_days"]
     blocks = [block for block in blocks if len(block.values) and block.variable != "cooling_degree_days"]
     blocks = [_sunshine_by_day(block, file, source, options, findings) for block in blocks]
     units = [_declared(block, source, options) for block in blocks]
-    likely = [
-        None if unit else likely_unit(b.values, VARIABLES[b.variable]) for b, unit in zip(blocks, units, strict=True)
-    ]
-    foreign = any(unit and unit.name in UNIT_SYSTEMS["us"].values() for unit in likely)
+    likely = [None if unit else _suspect(block, source) for block, unit in zip(blocks, units, strict=True)]
+    foreign = any(unit and unit.name in ("°F", "inHg") for unit in likely)
     foreign |= any(unit is not None and unit.name == "°F" for unit in units) and source.unstated != "fixed"
     in_tenths = source.tenths and any(map(_in_tenths, blocks))
     converted, assumed, degrees = [], [], "°C"
@@ -48,7 +49,7 @@ def in_our_units(
         if unit is None and not block.unit and not tenths:
             unit = (None if foreign else proven_unit(block, blocks, source)) or _by_system(variable, options)
             if unit is None and not (suspect or varies or _unusual(block, source)):
-                unit = variable.units[0]
+                unit, block.unit_known = variable.units[0], source.unstated == "fixed"
                 if source.unstated == "usual" and plain(block.label) != plain(variable.name):
                     assumed.append(Message("found.read_as", column=block.label, variable=variable.name, unit=unit.name))
         if unit:
@@ -68,6 +69,28 @@ def in_our_units(
     if assumed:
         findings.file("assumed", Message("found.assumed_units", columns=list(dict.fromkeys(assumed))), file)
     return converted
+
+
+def leader_of(variable: str) -> str:
+    return _LEADERS.get(VARIABLES[variable].unit, variable)
+
+
+def _for_file(options: ReadOptions, file: str) -> ReadOptions:
+    """With the units that are given as `FILE:NAME` for this file."""
+    own = {
+        name: unit
+        for key, unit in options.units.items()
+        for place, _, name in [key.rpartition(":")]
+        if place and PurePath(file.partition(" [")[0]).match(place)
+    }
+    return options.model_copy(update={"units": options.units | own}) if own else options
+
+
+def _suspect(block: Block, source: Source) -> Unit | None:
+    """A column that is merely unusual under another name than ours is left out, while the rest is read."""
+    if source.unstated == "fixed" or len(block.sites) > 1 or _unusual(block, source):
+        return likely_unit(block.values, VARIABLES[block.variable])
+    return doubted_unit(block.variable, block.values, block.times, block.step, block.sites[0])
 
 
 def _sunshine_by_day(block: Block, file: str, source: Source, options: ReadOptions, findings: Findings) -> Block:
@@ -91,7 +114,7 @@ def _declared(block: Block, source: Source, options: ReadOptions) -> Unit | None
     variable = VARIABLES[block.variable]
     given = {key.strip().casefold(): unit for key, unit in options.units.items()}
     stated = variable.find_unit(block.unit) if block.unit else None
-    if stated is variable.units[0] and variable.name in given and likely_unit(block.values, variable):
+    if stated and variable.name in given and _contradicts(block, stated):
         stated = None  # the values contradict the file's word
     label = block.label.casefold()
     keys = [label, variable.name] if not stated else [label] if label not in VARIABLES else []
@@ -103,6 +126,14 @@ def _declared(block: Block, source: Source, options: ReadOptions) -> Unit | None
         name = VARIABLES[leader].unit_named(given[leader], f"units.{leader}").name
         return variable.find_unit(f"{name}/h" if variable.unit == "mm/h" else name)
     return stated or (None if block.unit else variable.find_unit(source.units.get(variable.name, "")))
+
+
+def _contradicts(block: Block, stated: Unit) -> bool:
+    variable, values = VARIABLES[block.variable], stated.convert(block.values)
+    far = impossible(values, variable, block.step or Step.DAY) | (values > 600 if variable.unit == "W/m²" else False)
+    return stated is variable.units[0] and bool(
+        likely_unit(values, variable) or (far.mean() > 0.1 and not variable.sums)
+    )
 
 
 def _by_system(variable: Variable, options: ReadOptions) -> Unit | None:
@@ -120,7 +151,7 @@ def _is_whole(block: Block) -> bool:
 
 
 def _unusual(block: Block, source: Source) -> bool:
-    """Possible in our unit, but likelier in another. Our own name for a variable implies our unit."""
+    """Possible in our unit, but likelier in another. Under our own name, the gate asks instead."""
     if block.variable not in _USUAL_MEDIANS or block.label == block.variable or source.unstated == "fixed":
         return False
     low, high = _USUAL_MEDIANS[block.variable]
@@ -129,7 +160,7 @@ def _unusual(block: Block, source: Source) -> bool:
 
 def _question(block: Block, suspect: Unit | None, file: str, *, foreign: bool) -> Question:
     variable = VARIABLES[block.variable]
-    asked = variable if block.unit else VARIABLES[_LEADERS.get(variable.unit, variable.name)]
+    asked = variable if block.unit else VARIABLES[leader_of(variable.name)]
     suggestion = suspect.name if suspect else UNIT_SYSTEMS["us"].get(asked.unit) if foreign and not block.unit else None
     if block.unit:
         cause = Message("ask.unknown_unit", unit=block.unit)

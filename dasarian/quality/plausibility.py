@@ -12,9 +12,10 @@ from dasarian.core.messages import Message
 from dasarian.core.series import Key, Series
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
-from dasarian.reading.report import Findings, Note
+from dasarian.quality.findings import Findings, Note
+from dasarian.quality.track import runs_of
 
-Span = tuple[int, int]  # a first month, and the month after the last
+Span = tuple[int, int]  # a first period, and the period after the last
 
 LEAST_MONTHS = 60
 # A span is implausible only this many robust standard deviations from the rest of the record.
@@ -27,39 +28,83 @@ MOST_RAIN_SHARE = 7.0
 LARGEST_DEPARTURE = {"°C": 8.0, "%": 35.0, "hPa": 25.0}
 STEP_SIDE_MONTHS = 24
 STEP_SIGNIFICANCE = 5.0
+# A run of zeros is doubted at these odds, as their log, against so long a failure of the wet season. One month can
+# give no more than `_MOST_ODDS_A_MONTH`, and only if it usually brings `_WET_MONTH` mm.
+ODDS_AGAINST_ZEROS, _MOST_ODDS_A_MONTH, _WET_MONTH = 12.0, 7.0, 100.0
+# It is left out if it covers this many such months. Two can fail in an extreme year, so those are only reported.
+ZERO_MONTHS_LEFT_OUT = 2.25
 _MOST_SPANS = 20
 _BATCH_VALUES = 1_000_000
 
 
 def review(members: Sequence[Series], findings: Findings, *, kept: bool) -> dict[Key, list[Span]]:
-    """Reports what it finds, and returns the implausible spans."""
+    """Reports what it finds, and returns the implausible spans, each in periods of its series' own step."""
     spans = defaultdict(list)
-    code = "found.span_kept" if kept else "found.span_left_out"
+
+    def doubt(series: Series, span: Span, what: Message) -> None:
+        spans[series.key].append(span)
+        findings.notes.append(_span_note(series, span, what, kept=kept))
+
     for batch in _batches(members):
-        if VARIABLES[batch[0].variable].sums and batch[0].variable != "rain":
-            continue
+        is_rain, unit, step = batch[0].variable == "rain", VARIABLES[batch[0].variable].unit, batch[0].step
         first, months = _by_month(batch)
         normals = np.tile(_median(months.reshape(len(batch), -1, 12), axis=1), months.shape[1] // 12)
-        enough = np.count_nonzero(~np.isnan(months), axis=1) >= LEAST_MONTHS
-        months[~enough] = np.nan
-        is_rain, unit = batch[0].variable == "rain", VARIABLES[batch[0].variable].unit
+        months[np.count_nonzero(~np.isnan(months), axis=1) < LEAST_MONTHS] = np.nan
         for row, start, stop, what in _rain_spans(months, normals) if is_rain else _far_spans(months - normals, unit):
-            spans[batch[row].key].append((first + start, first + stop))
-            since, until = periods.label(Step.MONTH, first + start), periods.last_day(Step.MONTH, first + stop - 1)
-            message = Message(code, first=since[:7], last=until[:7], what=what, yes=True)
-            findings.notes.append(Note("implausible", message, *batch[row].key, start=since, end=until))
+            doubt(
+                batch[row],
+                (
+                    periods.containing(Step.MONTH, first + start, step),
+                    periods.containing(Step.MONTH, first + stop, step),
+                ),
+                what,
+            )
             months[row, start:stop] = np.nan
+        for row in np.flatnonzero(((months == 0) & (normals >= _WET_MONTH)).any(axis=1)) if is_rain else ():
+            for span, length in _false_zeros(batch[row], first, months[row], normals[row]):
+                if length >= ZERO_MONTHS_LEFT_OUT:
+                    doubt(batch[row], span, Message("found.no_rain"))
+                else:
+                    since, until = _days_of(step, span)
+                    message = Message("found.dry_gauge", start=since, end=until)
+                    findings.notes.append(Note("stuck", message, *batch[row].key, start=since, end=until))
         for row, at, shift in () if is_rain else _level_steps(months - normals):
-            since = periods.label(Step.MONTH, first + at)
-            message = Message("found.level_step", month=since[:7], shift=shift, unit=unit)
-            findings.notes.append(Note("level_step", message, *batch[row].key, start=since))
+            findings.notes.append(_step_note(batch[row], first + at, shift))
     return dict(spans)
+
+
+def _step_note(series: Series, month: int, shift: float) -> Note:
+    since = periods.label(Step.MONTH, month)
+    message = Message("found.level_step", month=since[:7], shift=shift, unit=VARIABLES[series.variable].unit)
+    return Note("level_step", message, *series.key, start=since)
+
+
+def _days_of(step: Step, span: Span) -> tuple[str, str]:
+    return periods.label(step, span[0])[:10], periods.last_day(step, span[1] - 1)[:10]
+
+
+def _span_note(series: Series, span: Span, what: Message, *, kept: bool) -> Note:
+    since, until = _days_of(series.step, span)
+    code = "found.span_kept" if kept else "found.span_left_out"
+    message = Message(code, first=since[:7], last=until[:7], what=what, yes=True)
+    return Note("implausible", message, *series.key, start=since, end=until)
+
+
+def without(series: Series, spans: Sequence[Span]) -> Series:
+    if not spans:
+        return series
+    values = series.values.copy()
+    for first, stop in spans:
+        values[max(first - series.start, 0) : max(stop - series.start, 0)] = np.nan
+    return series.with_values(series.start, values)
 
 
 def _batches(members: Sequence[Series]) -> Iterator[list[Series]]:
     """Series of one variable and similar years, which are checked as one matrix."""
     alike = defaultdict(list)
     for series in members:
+        if len(series.values) < LEAST_MONTHS or (VARIABLES[series.variable].sums and series.variable != "rain"):
+            continue
         first, stop = (periods.containing(series.step, edge, Step.MONTH) for edge in (series.start, series.end))
         if stop - first >= LEAST_MONTHS:
             alike[series.variable, series.step, first // 60, stop // 60].append(series)
@@ -141,12 +186,40 @@ def _extent(rain: Floats, expected: Floats, worst: int, *, dry: bool) -> Span:
     return int(np.argmin(totals[: middle + 1])), middle + 1 + int(np.argmax(totals[middle + 1 :]))
 
 
+def _false_zeros(series: Series, first: int, rain: Floats, normals: Floats) -> Iterator[tuple[Span, float]]:
+    """Runs without a drop through the heart of the wet season, and how many of its months each covers.
+
+    A real drought lengthens the dry season instead.
+    """
+    edges = periods.periods_of(series.step, periods.starts_of(Step.MONTH, first + np.arange(len(rain) + 1)))
+    in_season = (normals >= _WET_MONTH) & (normals >= np.nanmean(normals))
+    doubted = np.flatnonzero((rain == 0) & in_season)
+    runs = series.start + runs_of(~(series.values > 0))
+    for start, stop in runs[np.unique(runs[:, 0].searchsorted(edges[doubted], "right") - 1).clip(0)].tolist():
+        zeros = start + np.flatnonzero(series.between(start, stop) == 0)
+        shares = np.histogram(zeros, edges)[0] / np.diff(edges)
+        others = np.where(shares > 0, np.nan, rain).reshape(-1, 12)
+        months = np.flatnonzero((shares > 0) & in_season & (normals > 0))
+        odds = np.array([_odds_against_no_rain(others[:, month % 12]) for month in months])
+        if odds @ shares[months] >= ODDS_AGAINST_ZEROS:
+            span = max(int(zeros[0]), int(edges[months[0]])), min(int(zeros[-1]) + 1, int(edges[months[-1] + 1]))
+            yield span, float(shares[months].sum())
+
+
+def _odds_against_no_rain(totals: Floats) -> float:
+    """For showers that come at random in exponential amounts, the chance of none is exp(-2 mean² / variance)."""
+    totals = totals[~np.isnan(totals)]
+    if len(totals) < 4:
+        return 0.0
+    return min(2 * totals.mean() ** 2 / max(totals.var(ddof=1), 1e-9), _MOST_ODDS_A_MONTH)
+
+
 def _far_spans(departures: Floats, unit: str) -> Iterator[tuple[int, int, int, Message]]:
     if unit not in LARGEST_DEPARTURE:
         return
     far = abs(departures) > np.maximum(DEVIATIONS * _spread(departures), LARGEST_DEPARTURE[unit])[:, None]
     for row in np.flatnonzero(far.any(axis=1)).tolist():
-        for start, stop in np.flatnonzero(np.diff(far[row], prepend=False, append=False)).reshape(-1, 2).tolist():
+        for start, stop in runs_of(far[row]).tolist():
             size = departures[row, start:stop].mean()
             # A shift that lasts for years is a step in level, such as a station's move.
             if 3 <= stop - start < STEP_SIDE_MONTHS and abs(size) > LARGEST_DEPARTURE[unit]:

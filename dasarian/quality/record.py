@@ -1,0 +1,124 @@
+"""New values against the site's stored record."""
+
+import numpy as np
+
+from dasarian.core import periods
+from dasarian.core.aggregation import aggregate
+from dasarian.core.arrays import Floats, Ints
+from dasarian.core.series import Series
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES, Unit
+from dasarian.quality.findings import Findings
+from dasarian.quality.plausibility import LARGEST_DEPARTURE, Span, review
+from dasarian.quality.track import Track
+from dasarian.quality.units import in_hundredths
+
+# The log of the odds for another unit at which we ask. No run of real periods that we have tried comes near it.
+_ODDS_TO_ASK = 11.0
+# What a value read to hundredths adds, at a gauge that is read to tenths, and the most that all of them add.
+_HUNDREDTH, _MOST_HUNDREDTHS = 3.0, 9.0
+# The least scatter to assume, by unit. For the others it is a share of the mean.
+_LEAST_SCATTER = {"°C": 1.5, "%": 6.0, "hPa": 4.0}
+_FEWEST_YEARS = 2
+
+
+def unit_against(stored: Series, track: Track) -> Unit | None:
+    """The other unit in which these values are like the record, if they are quite unlike it in ours."""
+    variable = VARIABLES[track.variable]
+    if stored.step.finer_than(track.step) or stored.step is Step.DAY or not (track.values > 0).any():
+        return None
+    if track.variable == "rain":
+        return _rain_unit(stored, track) if stored.step is not Step.HOUR else None
+    if variable.sums or track.variable in ("rain_rate", "sunshine"):
+        return None
+    known = ~np.isnan(track.values) & (track.values != 0)
+    if track.step is Step.HOUR and track.variable == "solar_radiation":
+        return None
+    values, (normal, scatter) = (
+        track.values[known],
+        _normals(stored, periods.periods_of(stored.step, track.times[known])),
+    )
+    scatter = np.fmax(scatter, _LEAST_SCATTER.get(variable.unit) or 0.25 * normal + 0.1)
+    # Days scatter more than the periods that they make up, though their median does not.
+    enough = np.count_nonzero(~np.isnan(normal)) >= (
+        1 if track.step is stored.step and stored.step is not Step.HOUR else 5
+    )
+    if not enough or (ours := abs(np.nanmedian((values - normal) / scatter))) < (
+        3 if track.variable == "solar_radiation" else 5
+    ):
+        return None
+    misses = {unit: abs(np.nanmedian((unit.convert(values) - normal) / scatter)) for unit in variable.units[1:]}
+    best = min(misses, key=misses.__getitem__)
+    # A storm can treble the wind of a few days, or of one dasarian.
+    lasts = variable.unit != "m/s" or track.days >= 19
+    return best if lasts and misses[best] < min(2.5, ours / 2) else None
+
+
+def _rain_unit(stored: Series, track: Track) -> Unit | None:
+    """Real droughts bring few wet periods. Inches bring as many as ever, each 25 times too small."""
+    series = aggregate(track.series(), Step.DAY) if track.step is Step.HOUR else track.series()
+    wet = np.flatnonzero(series.values > 0)
+    if not len(wet):
+        return None
+    starts, amounts = periods.starts_of(series.step, series.start + wet), series.values[wet]
+    normal, scatter = _normals(stored, periods.periods_of(stored.step, starts), wet_only=True)
+    if series.step is Step.DAY:
+        usual, shape = np.clip(normal / periods.days_in(stored.step, 0) * 2, 1, 15), np.full(len(wet), 0.5)
+    else:
+        usual = normal * (1 if series.step is stored.step else 1 / 3)
+        shape = np.clip((usual / np.maximum(scatter, 1e-3)) ** 2, 0.3, 2 if series.step is Step.MONTH else 1)
+    if not np.nansum(usual) > 0 or 0.2 < amounts[usual > 0].sum() / np.nansum(usual) < 5:
+        return None
+    rain, odds = VARIABLES["rain"], {}
+    is_whole = not (amounts % 1).any()
+    names = ["0.1 mm"] if is_whole else ["in", "m", *["mm/day"] * (series.step is Step.MONTH)]
+    for unit in map(rain.unit_named, names):
+        factor = float(unit.convert(np.ones(1), 30)[0])
+        # The ratio of two gamma densities, limited so that no single period decides.
+        each = shape * (np.log(factor) - (factor - 1) * amounts / usual)
+        odds[unit] = float(np.nansum(each.clip(-6, 5 if factor > 1 else 2)))
+    if not is_whole and in_hundredths(amounts) and not in_hundredths(np.append(stored.values[stored.values > 0], 0)):
+        odds[rain.unit_named("in")] += min(_HUNDREDTH * len(amounts), _MOST_HUNDREDTHS)
+    best = max(odds, key=odds.__getitem__)
+    return best if odds[best] >= _ODDS_TO_ASK else None
+
+
+def spans_against(stored: Series, new: Series, findings: Findings, *, kept: bool) -> list[Span]:
+    """The implausible spans of the new values, in their own step, when they are seen as part of the record."""
+    if stored.step.finer_than(new.step) or not _is_unusual(stored, joining := aggregate(new, stored.step)):
+        return []
+    whole, spans = Findings(), []
+    found = review([stored.updated(joining)], whole, kept=kept).get(new.key, ())
+    for first, stop in found:
+        span = periods.containing(stored.step, first, new.step), periods.containing(stored.step, stop, new.step)
+        spans += [] if np.isnan(new.between(*span)).all() else [span]
+    first_day, last_day = periods.label(new.step, new.start), periods.last_day(new.step, new.end - 1)
+    findings.notes += [
+        note
+        for note in whole.notes
+        if note.start and note.end and note.start <= last_day and note.end >= first_day[:10]
+    ]
+    return spans
+
+
+def _is_unusual(stored: Series, new: Series) -> bool:
+    """Whether new values, at the record's step, are far enough from it to be worth a review of the whole."""
+    known = np.flatnonzero(~np.isnan(new.values))
+    if not len(known) or not Step.DAY.finer_than(stored.step):
+        return False
+    values, (normal, _) = new.values[known], _normals(stored, new.start + known)
+    if new.variable == "rain":
+        return len(known) > 6 or bool(((values < 0.25 * normal) | (values > 5 * normal))[normal > 20].any())
+    return bool((abs(values - normal) > LARGEST_DEPARTURE.get(VARIABLES[new.variable].unit, np.inf)).any())
+
+
+def _normals(stored: Series, wanted: Ints, *, wet_only: bool = False) -> tuple[Floats, Floats]:
+    """The record's mean and standard deviation at these periods' places in the year. NaN where it has too few."""
+    cycle = stored.step.cycle
+    years = stored.between(stored.start // cycle * cycle, -(-stored.end // cycle) * cycle).reshape(-1, cycle)
+    counted = years > 0 if wet_only else ~np.isnan(years)
+    years, count = np.where(counted, years, 0), counted.sum(axis=0).astype(float)
+    count[count < _FEWEST_YEARS] = np.nan
+    mean = years.sum(axis=0) / count
+    scatter = np.sqrt(np.maximum((years * years).sum(axis=0) / count - mean * mean, 0))
+    return mean[wanted % cycle], scatter[wanted % cycle]
