@@ -104,32 +104,32 @@ def test_schmidt_ferguson_without_wet_months(site):
 
 def test_departures_use_the_thirty_years_before_and_name_them(site):
     rain = series([500] * 24 + [100] * 360 + [0, 40, 41, 84, 100, 116, 119.4, 119.6, 160, 100, 100, 100])
-    found = site(rain, step="month")
+    found = site(rain, step="month", allow_future=True)
     assert found["imd"]["years"] == found["sifat_hujan"]["years"] == {"first": 2002, "last": 2031, "count": 30}
     assert labels(found["sifat_hujan"])[3:6] == ["below_normal", "normal", "above_normal"]
     assert labels(found["imd"])[:3] == ["no_rain", "large_deficient", "deficient"]
     assert labels(found["imd"])[6:9] == ["normal", "excess", "large_excess"]
-    chosen = site(rain, step="month", normal_years=[2000, 2009])["sifat_hujan"]
+    chosen = site(rain, step="month", allow_future=True, normal_years=[2000, 2009])["sifat_hujan"]
     assert (chosen["years"]["last"], chosen["months"][0]["normal"]) == (2009, 180)
 
 
 def test_a_flood_gives_a_finite_spi_marked_as_clipped(site):
     baseline = np.random.default_rng(0).uniform(50, 150, 371)
-    months = site(series([*baseline, 2000]), step="month", spi_scale=1)["spi"]["months"]
+    months = site(series([*baseline, 2000], start="1990-01-01"), step="month", spi_scale=1)["spi"]["months"]
     assert (months[-1]["value"], months[-1]["clipped"], months[-2]["clipped"]) == (3.09, True, False)
 
 
 def test_spi_sums_its_months_across_new_year(site):
     rain = np.random.default_rng(0).uniform(50, 150, 372)
     rain[358:360] = 0
-    months = site(series(rain), step="month", spi_scale=3)["spi"]["months"]
+    months = site(series(rain, start="1990-01-01"), step="month", spi_scale=3)["spi"]["months"]
     assert [month["value"] < -3 for month in months[:3:2]] == [True, False]
 
 
 def test_no_rain_in_a_usually_dry_month_is_never_wet(site):
     years = np.random.default_rng(0).uniform(50, 150, (31, 12))
     years[6:, 6], years[:, 7] = 0, 0
-    found = site(series(years.ravel()), step="month", spi_scale=1)
+    found = site(series(years.ravel(), start="1990-01-01"), step="month", spi_scale=1)
     assert (labels(found["spi"])[6], labels(found["sifat_hujan"])[6:8]) == (None, ["below_normal", None])
     assert "no rain" in found["spi"]["months"][6]["undefined"]
     assert found["sifat_hujan"]["months"][7]["undefined"] == "The normal is 0 mm."

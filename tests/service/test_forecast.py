@@ -15,8 +15,8 @@ def series(variable="rain", values=(80,), start="2026-01-01", site=SITE, **more)
     return {"site": site, "variable": variable, "start": start, "values": list(values), **more}
 
 
-def history(variable="rain", values=THREE_YEARS, **more):
-    return series(variable, values, "2021-01-01", "farm", **more)
+def history(variable="rain", values=THREE_YEARS, start="2021-01-01", **more):
+    return series(variable, values, start, "farm", **more)
 
 
 def days(first, count, **values):
@@ -98,13 +98,13 @@ def test_what_follows_the_start_is_ignored(post):
 
 
 def test_a_history_alone_has_skill_only_on_request(post):
-    body = {"series": [history("temperature", np.linspace(24, 28, 360))]}
+    body = {"series": [history("temperature", np.linspace(24, 28, 360), "2011-01-01")]}
     assert post(**body)["forecasts"][0]["skill"] is None
     assert post(**body, backtest=True)["forecasts"][0]["skill"]["verdict"] == "better"
 
 
 def test_a_station_without_rain(post):
-    (entry,) = post(series=[history(values=[0] * 360)], backtest=True, totals=["year"])["forecasts"]
+    (entry,) = post(series=[history(values=[0] * 360, start="2011-01-01")], backtest=True, totals=["year"])["forecasts"]
     assert set(entry["mean"]) == {0}
     assert entry["skill"]["value"] is None
     assert "undefined" in entry["skill"]["summary"]
@@ -190,7 +190,9 @@ def test_the_normal_is_the_same_window_in_past_years(post):
 def test_terciles_of_a_mostly_dry_month_are_withheld(post):
     rain = np.random.default_rng(0).gamma(3, 40, (30, 12))
     rain[:24, 6] = 0
-    totals = post(step="month", series=[history(values=rain.ravel())], totals=["month"])["forecasts"][0]["totals"]
+    totals = post(step="month", series=[history(values=rain.ravel(), start="1991-01-01")], totals=["month"])[
+        "forecasts"
+    ][0]["totals"]
     assert [total["terciles"] is None for total in totals] == [month == 6 for month in range(12)]
 
 
@@ -279,8 +281,10 @@ def test_a_rate_counts_for_its_own_interval_and_units_reach_series(post):
     assert post(model="demo", series=[series(values=[2.4])], units={"rain": "cm"})["forecasts"] == expected
 
 
-def test_daily_values_without_their_step_are_noticed(post):
-    assert "give its `step`" in post(model="demo", series=[series(values=[3] * 3650)])["warnings"][0]
+def test_daily_values_without_their_step_are_refused(client):
+    problem = client.post("/forecast", json={"model": "demo", "series": [series(values=[3] * 3650)]}).json()
+    assert (problem["status"], problem["field"]) == (422, "series[0]")
+    assert "give their `step`" in problem["cure"]
 
 
 def test_an_index_too_short_to_fit_is_not_used_and_the_answer_says_so(post):
@@ -321,7 +325,7 @@ def test_a_daily_code_is_not_taken_for_rain(client):
 def test_a_minimum_above_its_maximum_is_a_gap(post):
     low, high = history("temperature_min", [20] * 107 + [33]), history("temperature_max", [30] * 107 + [24])
     answer = post(series=[low, high])
-    assert "first on 2023-12-21" in answer["warnings"][0]
+    assert "series[0].values[107]" in answer["warnings"][0]
     assert [each["mean"][0] for each in answer["forecasts"]] == [20, 30]
 
 
