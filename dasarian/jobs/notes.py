@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any, get_args
 
 from dasarian.core.messages import Message, verbatim
-from dasarian.core.series import Key
 from dasarian.quality.findings import Kind, Note, Place
 from dasarian.reading.report import Report
 from dasarian.store.extras import Extra
@@ -19,6 +18,8 @@ MOST_IN_MANIFEST = 500
 # These only say that a file was read as it asked to be, so they stay in its report.
 _ROUTINE_KINDS = ("index", "repeat", "converted", "unused", "missing_code")
 _ROUTINE_CODES = ("found.not_data", "found.site_list", "found.trace", "found.date_order", "found.site_above")
+# The gate finds the others again in what is posted.
+_POSTED_KINDS = set(get_args(Kind)) - {"level_step", "stuck", "clock"}
 # These shape what a model has learnt, so each of its answers repeats them.
 _LASTING_KINDS = ("implausible", "future", "outage", "running_total", "clock", "blank_rain")
 _LASTING_CODES = ("found.assumed_units", "quality.left_out")
@@ -37,8 +38,7 @@ def posted_notes(report: Any) -> list[Note]:
     for note in notes[:MOST_IN_MANIFEST] if isinstance(notes, list) else ():
         match note:
             case {"kind": str(kind), "message": str(text), "site": str() | None, "variable": str() | None}:
-                # The gate finds the others again.
-                if kind in get_args(Kind) and kind not in ("level_step", "stuck", "clock") and note.get("code") not in _ROUTINE_CODES:
+                if kind in _POSTED_KINDS and note.get("code") not in _ROUTINE_CODES:
                     count = note.get("count") if isinstance(note.get("count"), int) else None
                     found.append(Note(note["kind"], verbatim(text), note["site"], note["variable"], count))
     return found

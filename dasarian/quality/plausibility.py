@@ -60,7 +60,7 @@ def review(members: Sequence[Series], findings: Findings, *, kept: bool) -> dict
                 what,
             )
             months[row, start:stop] = np.nan
-        for row in np.flatnonzero(((months == 0) & (normals >= _WET_MONTH)).any(axis=1)) if is_rain else ():
+        for row in np.flatnonzero(((months == 0) & (normals >= _WET_MONTH)).any(axis=1)).tolist() if is_rain else ():
             for span, length in _false_zeros(batch[row], first, months[row], normals[row]):
                 if length >= ZERO_MONTHS_LEFT_OUT:
                     doubt(batch[row], span, Message("found.no_rain"))

@@ -63,7 +63,8 @@ def _rain_unit(stored: Series, track: Track) -> Unit | None:
     starts, amounts = periods.starts_of(series.step, series.start + wet), series.values[wet]
     normal, scatter = _normals(stored, periods.periods_of(stored.step, starts), wet_only=True)
     if series.step is Step.DAY:
-        usual, shape = np.clip(normal / periods.days_in(stored.step, 0) * 2, 1, 15), np.full(len(wet), 0.5)
+        usual: Floats = np.clip(2 * normal / periods.days_in(stored.step, 0), 1, 15)
+        shape: Floats = np.full(len(wet), 0.5)
     else:
         usual = normal * (1 if series.step is stored.step else 1 / 3)
         shape = np.clip((usual / np.maximum(scatter, 1e-3)) ** 2, 0.3, 2 if series.step is Step.MONTH else 1)

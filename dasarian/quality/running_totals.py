@@ -83,6 +83,9 @@ def _undone(track: Track, first: int, last: int, falls: Ints, findings: Findings
         if (np.mean(groups[falls] == groups[previous]) <= 0.1 if len(falls) else groups[first] == groups[last])
     )
     if not (found := next(fitting, None)):
+        # By day or coarser, a few rises among repeated values are no proof without a calendar to bear them out.
+        if spacing >= DAY_SECONDS and np.count_nonzero(np.diff(values[first : last + 1]) > 0) < 4 * len(falls) + 8:
+            return track
         raise InputError("quality.running_total", findings.place(track.rows[first]).named, site=track.site)
     span, groups, before = found
     inside = (

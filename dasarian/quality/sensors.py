@@ -22,6 +22,8 @@ def report_stuck(track: Track, findings: Findings) -> None:
     if len(values) < _STUCK_READINGS or not track.step.finer_than(Step.DASARIAN):
         return
     same = values[1:] == values[:-1]
+    if track.variable == "rain" and same.all():  # the same rain throughout is a what-if
+        return
     if track.variable in _RESTS_AT_ZERO or track.variable.startswith("humidity"):
         same &= values[1:] != (100 if track.variable.startswith("humidity") else 0)
     if not (same[:-8] & same[3:-5] & same[5:-3] & same[8:]).any():  # any run of ten passes this cheap test

@@ -168,7 +168,7 @@ class _Reader:
 
     def _converted(self) -> list[Block]:
         """Every file's questions are asked together."""
-        blocks = []
+        blocks: list[Block] = []
         for part, options in zip(self.parts, unit_answers(self.parts, self.options), strict=True):
             blocks += self._asking(in_our_units, part.blocks, part.file, part.source, options, self.findings) or ()
         if self.needed:
