@@ -24,20 +24,24 @@ def described(*kinds: str) -> dict[str, Any]:
     return {"content": {MEDIA_TYPES[kind].partition(";")[0]: binary for kind in kinds}}
 
 
-def table_file(parts: Iterator[Result], kind: str, language: Language, subject: str) -> Response:
+def table_file(
+    parts: Iterator[Result], kind: str, language: Language, subject: str, table: str | None = None
+) -> Response:
     """`subject` names a file that is of no site or model."""
     from dasarian.report.output import write_stream
 
     first = next(parts)
-    write_stream(chain([first], parts), file := io.BytesIO(), kind, language)
+    write_stream(chain([first], parts), file := io.BytesIO(), kind, language, table)
     name = _named_for(first.origin.history, kind) if isinstance(first, About) else file_name(subject, "", kind)
     return attachment(file.getvalue(), name)
 
 
-def bulletin_file(request: BulletinRequest, history: History, language: Language) -> Response:
-    from dasarian.report.bulletin import bulletin
+def bulletin_file(
+    request: BulletinRequest, history: History, language: Language, kind: str = "html", default_map: str = "outlook"
+) -> Response:
+    from dasarian.report.output import drawn
 
-    return attachment(bulletin(request, history, language).encode(), _named_for(history, "html"))
+    return attachment(drawn(request, history, kind, language, default_map).encode(), _named_for(history, kind))
 
 
 def attachment(content: bytes, name: str) -> Response:

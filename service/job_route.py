@@ -6,18 +6,20 @@ from fastapi import APIRouter, Query, Request, Response
 from starlette.routing import Match
 from starlette.types import Scope
 
+from dasarian.core.errors import InputError
 from dasarian.core.language import Language
 from dasarian.jobs.bulletin import BulletinRequest
 from dasarian.jobs.context import Context
 from dasarian.jobs.history import History
 from dasarian.jobs.job import Asked, Found, Job
 from dasarian.jobs.request import HistoryRequest
-from dasarian.report.formats import MOST_NUMBERS
+from dasarian.report.formats import DRAWN, MOST_NUMBERS
 from service import downloads
 from service.bodies import Route
 from service.routing import Lang, json_response, state_of, with_examples
 
-_FORMAT = Query(alias="format", description="html is the bulletin, which starts at today's period without `start`.")
+_FORMAT = Query(alias="format", description="html is the bulletin and svg a map. Both start today without `start`.")
+_TABLE = Query(max_length=40, description="The table that a CSV holds. `sites` has a row for each site.")
 
 
 class _WithoutQuery(Route):
@@ -26,18 +28,24 @@ class _WithoutQuery(Route):
 
 
 def add_job(router: APIRouter, path: str, job: Job[Asked, Found]) -> None:
-    async def answer(body: Asked, request: Request, kind: str = "json", lang: Lang = Language.ENGLISH) -> Response:
+    async def answer(
+        body: Asked,
+        request: Request,
+        kind: str = "json",
+        lang: Lang = Language.ENGLISH,
+        table: Annotated[str | None, _TABLE] = None,
+    ) -> Response:
         service = await state_of(request)
         context = Context(service.workspace)
         if kind != "json":
-            return await service.respond(lambda: _exported(job, body, context, kind, lang))
+            return await service.respond(lambda: _exported(job, body, context, kind, lang, table))
         light = job.is_light(body, context)
         return await service.respond(lambda: json_response(job.run(body, context), lang), light=light)
 
     async def plainly(body: Asked, request: Request) -> Response:
         return await answer(body, request)
 
-    kinds = job.files or ("csv", "xlsx", *["html"] * issubclass(job.request, HistoryRequest))
+    kinds = job.files or ("csv", "xlsx", *["geojson", *DRAWN] * issubclass(job.request, HistoryRequest))
     answer.__annotations__["kind"] = Annotated[Literal[("json", *kinds)], _FORMAT]
     for endpoint in (answer, plainly):
         endpoint.__annotations__["body"] = Annotated[job.request, with_examples(job.examples)]
@@ -47,9 +55,15 @@ def add_job(router: APIRouter, path: str, job: Job[Asked, Found]) -> None:
     router.post(path, name=job.name, description=job.summary, response_model=job.result, responses=responses)(answer)
 
 
-def _exported(job: Job[Asked, Found], body: Asked, context: Context, kind: str, language: Language) -> Response:
-    if kind == "html" and isinstance(body, HistoryRequest) and not job.files:
+def _exported(
+    job: Job[Asked, Found], body: Asked, context: Context, kind: str, language: Language, table: str | None
+) -> Response:
+    if table and kind != "csv":
+        raise InputError("places.table_alone", "table")
+    if kind in DRAWN and isinstance(body, HistoryRequest) and not job.files:
         context.from_today, whole = True, BulletinRequest.around(body)
-        return downloads.bulletin_file(whole, History.of(whole, context), language)
+        return downloads.bulletin_file(
+            whole, History.of(whole, context), language, kind, getattr(job.result, "default_map", "")
+        )
     context.most_numbers = MOST_NUMBERS.get(kind, downloads.MAX_NUMBERS)
-    return downloads.table_file(job.parts(body, context), kind, language, job.name)
+    return downloads.table_file(job.parts(body, context), kind, language, job.name, table)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from inspect import signature
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +14,7 @@ from dasarian.cli.fields import options_for, typed
 from dasarian.cli.files import FileReader
 from dasarian.cli.groups import called, flattened, taking
 from dasarian.cli.printing import print_warnings
+from dasarian.cli.sites_table import print_parts
 from dasarian.cli.speech import wording
 from dasarian.core.errors import InputError
 from dasarian.jobs.bulletin import BulletinRequest
@@ -20,11 +22,12 @@ from dasarian.jobs.context import Context, Workspace
 from dasarian.jobs.faults import checked
 from dasarian.jobs.history import History
 from dasarian.jobs.job import Asked, Found, Job
+from dasarian.jobs.places.files import FROM_FILES
 from dasarian.jobs.request import HistoryRequest
 from dasarian.report import output
-from dasarian.report.formats import MOST_NUMBERS
+from dasarian.report.formats import DRAWN, MOST_NUMBERS
 
-_OUTPUT_HELP = "Write a file: .csv, .xlsx, .json, .parquet, .nc, .html for the bulletin, or .zip for `weather`."
+_OUTPUT_HELP = "Write .csv, .xlsx, .json, .geojson, .parquet, .nc, .html (bulletin), .svg (map), or .zip for `weather`."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,12 +37,18 @@ class InputsAndOutput:
     index_files: shared.IndexFiles = None
     output_format: shared.OutputFormat = shared.Format.TABLE
     output: Annotated[Path | None, Option(metavar="FILE", help=_OUTPUT_HELP)] = None
+    table: Annotated[str | None, Option(metavar="NAME", help="The table for a CSV file. sites has a row a site.")] = (
+        None
+    )
     files: FileReader
 
-    def output_kind(self) -> str | None:
+    def output_kind(self, *others: str | None) -> str | None:
         """Refuses a file that cannot be written, before any work is done."""
         read = [*(self.paths or ()), *(self.index_files or ()), self.files.sites, self.files.read_options]
-        return output.check_output(self.output, filter(None, [*read, self.artifacts])) if self.output else None
+        if self.table and not self.output:
+            raise InputError("places.table_alone", "table")
+        inputs = map(Path, filter(None, [*read, *others, self.artifacts]))
+        return output.check_output(self.output, inputs, table=self.table) if self.output else None
 
     def context(self, kind: str | None) -> Context:
         from dasarian.reading.indices import read_indices
@@ -48,7 +57,7 @@ class InputsAndOutput:
             Workspace(self.artifacts),
             self.files.read(self.paths) if self.paths else None,
             read_indices(self.index_files or ()),
-            from_today=kind == "html" or (kind is None and self.output_format is shared.Format.TABLE),
+            from_today=kind in DRAWN or (kind is None and self.output_format is shared.Format.TABLE),
             most_numbers=MOST_NUMBERS.get(kind or ""),
         )
 
@@ -71,31 +80,37 @@ def job_command(
 
     def run(**values: Any) -> None:
         ends: InputsAndOutput = called(InputsAndOutput, unused | values)
-        kind, more = ends.output_kind(), typed(of_bulletin, values)
+        kind, more = ends.output_kind(*map(values.get, FROM_FILES)), typed(of_bulletin, values)
         request, language = checked(job.request, typed(own, values)), wording().language
-        if ends.output and kind == "html" and kind not in job.files:
+        if ends.output and kind in DRAWN and kind not in job.files:
             if not (has_bulletin and isinstance(request, HistoryRequest)):
                 raise InputError("output.no_bulletin", "output")
             whole = BulletinRequest.around(request, **more)
-            output.write_bulletin(whole, History.of(whole, ends.context(kind)), ends.output, language)
+            output.write_bulletin(
+                whole,
+                History.of(whole, ends.context(kind)),
+                ends.output,
+                language,
+                getattr(job.result, "default_map", ""),
+            )
         elif more:
             raise InputError("request.bulletin_only", next(iter(more)))
         elif ends.output:
-            _write(job, request, ends.context(kind), ends.output)
-        else:
+            _write(job, request, ends.context(kind), ends.output, ends.table)
+        elif ends.output_format is shared.Format.JSON:
             result = job.run(request, ends.context(kind))
             print_warnings(getattr(result, "warnings", ()))
-            if ends.output_format is shared.Format.JSON:
-                print(result.to_json(language))
-            else:
-                print_result(result, **{each.name: values[each.name] for each in of_printing})
+            print(result.to_json(language))
+        else:
+            printing = partial(print_result, **{each.name: values[each.name] for each in of_printing})
+            print_parts(job.parts(request, ends.context(kind)), printing)
 
     for_bulletin = options_for(of_bulletin, "For a bulletin.")
     of_files = (each for each in flattened(InputsAndOutput) if each.name not in unused)
     return taking([*options_for(own), *of_printing, *of_files, *for_bulletin], run)
 
 
-def _write(job: Job[Asked, Found], request: Asked, context: Context, path: Path) -> None:
+def _write(job: Job[Asked, Found], request: Asked, context: Context, path: Path, table: str | None) -> None:
     warnings: list[str] = []
 
     def noted(result: Found) -> Found:
@@ -103,5 +118,5 @@ def _write(job: Job[Asked, Found], request: Asked, context: Context, path: Path)
         return result
 
     parts = iter([job.run(request, context)]) if path.suffix.lower() == ".json" else job.parts(request, context)
-    output.write_file(map(noted, parts), path, wording().language)
+    output.write_file(map(noted, parts), path, wording().language, table)
     print_warnings(warnings)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from copy import copy
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 
 from dasarian.core import periods
 from dasarian.core.errors import InputError
@@ -83,6 +84,21 @@ class History:
         """The axes, if the sites are the cells of a gridded input."""
         stored = self.model and not self.places and self.model.extra("grid")
         return Grid(**stored) if stored else self.given_grid
+
+    def place(self, name: str) -> Place | None:
+        """What lies behind a site, if it is a place or an area."""
+        return None
+
+    def gauge(self, name: str) -> Site:
+        """Also where the sites are places, one of which may have its name."""
+        return self.observations.site(name)
+
+    @cached_property
+    def own_columns(self) -> list[str]:
+        """The sites' columns beside their coordinates, such as the district."""
+        return list(
+            dict.fromkeys(name for site in self.selected for name in self.observations.site(site).columns or ())
+        )
 
     def _start_at(self, start: int) -> None:
         observations, self.start = self.observations, start

@@ -11,7 +11,7 @@ from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.families import DEFAULT_FAMILY, REGISTRY
 from dasarian.jobs.flags import NO_FLAG, Flag
-from dasarian.jobs.places.files import areas_file, places_file
+from dasarian.jobs.places.files import areas_file, geojson_file, places_file
 
 MAX_SERIES = 20_000
 MAX_PLACES = 20_000
@@ -157,6 +157,7 @@ class ObservationsIn(Request):
     report: Annotated[Any, NO_FLAG] = Field(None, description="From /read. Its notes join the warnings.")
 
 
+MapName = Literal["outlook", "terciles", "onset", "planting"]
 GeoJson = Annotated[dict[str, Any], Field(description="A GeoJSON FeatureCollection, in WGS 84.")]
 Areas = Annotated[
     Annotated[Name, Tag("<column>")] | Annotated[GeoJson, Tag("<geojson>")],
@@ -188,6 +189,11 @@ class HistoryRequest(ObservationsIn):
     )
     max_distance: Annotated[float | None, Flag(metavar="KM")] = Field(
         None, gt=0, le=300, description="How far a rain gauge reaches. Default: 100 km, or 40 for areas."
+    )
+    regional: bool = Field(False, description="Make a bulletin of maps and one table, in place of a sheet a site.")
+    map: MapName | None = Field(None, description="Which map an SVG file shows. Default: the job's own.")
+    boundaries: Annotated[GeoJson | None, Flag(metavar="FILE", parse=geojson_file)] = Field(
+        None, description="GeoJSON outlines to draw on the maps."
     )
     backtest: bool = Field(False, description="Measure the skill of a history that is given without a model.")
     latitude: Annotated[Latitude | None, Flag(metavar="DEGREES")] = Field(

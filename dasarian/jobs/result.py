@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import dasarian
 from dasarian.core import periods
@@ -16,8 +16,9 @@ from dasarian.core.steps import Step
 from dasarian.core.wording import api_wording
 from dasarian.jobs.history import History
 from dasarian.jobs.places.result import Place
+from dasarian.jobs.places.table import WHERE, sites_table
 from dasarian.jobs.request import HistoryRequest
-from dasarian.jobs.table import Column, Row, Table
+from dasarian.jobs.table import SITE, Column, Row, Table
 from dasarian.store.model import Skipped
 
 if TYPE_CHECKING:
@@ -91,6 +92,23 @@ class About(Result):
     @property
     def origin(self) -> Origin:
         return self._origin
+
+    default_map: ClassVar[str] = "outlook"
+
+    def table(self, name: str | None = None) -> Table:
+        """`sites` has a row for each site, with its coordinates."""
+        if name != "sites":
+            return super().table(name)
+        return self.with_source(sites_table(self.origin.history, self.site_figures(), {each.name for each in SOURCE}))
+
+    def site_figures(self) -> Table:
+        """The site, and what the job says of it in one row. By default that is its first table of that shape."""
+        table = next((each for each in self.tables().values() if list(each.keys) == ["site"]), None)
+        if table is None:
+            return Table([SITE], zip(self.origin.history.selected))
+        said = {each.name for each in (*WHERE, *SOURCE)}
+        kept = [at for at, column in enumerate(table.columns) if column.name not in said]
+        return Table([table.columns[at] for at in kept], (tuple(row[at] for at in kept) for row in table.rows))
 
     def with_source(self, table: Table) -> Table:
         """With the columns that say where each row came from."""

@@ -22,9 +22,10 @@ class Column:
     """
 
     name: str
-    kind: Literal["text", "number", "score", "share", "count", "flag", "date", "time"] = "number"
+    kind: Literal["text", "number", "degrees", "score", "share", "count", "flag", "date", "time"] = "number"
     title: Message | None = None
     names: str | None = None
+    brief: bool = False  # whether the command line shows it in the table of sites
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Table:
 
 
 _DTYPES = {"text": "str", "number": "float64", "score": "float64", "share": "float64", "count": "Int64"}
-_DTYPES |= {"flag": "boolean", "date": "datetime64[s]", "time": "datetime64[s]"}
+_DTYPES |= {"degrees": "float64", "flag": "boolean", "date": "datetime64[s]", "time": "datetime64[s]"}
 
 SITE = Column("site", "text")
 VARIABLE = Column("variable", "text", names="variable")

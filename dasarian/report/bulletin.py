@@ -45,7 +45,11 @@ def _head() -> Html:
 
 
 def bulletin(request: BulletinRequest, history: History, language: Language = Language.ENGLISH) -> str:
-    """Each site starts a new sheet."""
+    """Each site starts a new sheet, unless the request is for the `regional` one."""
+    if request.regional:
+        from dasarian.report.regional import regional_page
+
+        return regional_page(request, history, language)
     if (count := len(history.selected)) > MAX_SITES:
         raise TooLargeError("output.too_many_sheets", "only", count=count, most=MAX_SITES)
     t, sheets, refusals = Wording(language), [], {}

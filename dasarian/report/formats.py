@@ -3,13 +3,17 @@
 import re
 import unicodedata
 
-KINDS = ("csv", "xlsx", "html", "json", "parquet", "nc", "zip")
+KINDS = ("csv", "xlsx", "html", "json", "parquet", "nc", "geojson", "svg", "zip")
+# These are drawn from the request and its history, and start today. The others are written from a result.
+DRAWN = ("html", "svg")
 # A workbook of this many numbers stays within Excel's rows, and takes under a minute.
 MOST_NUMBERS = {"xlsx": 2_000_000}
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "zip": "application/zip",
+    "geojson": "application/geo+json",
+    "svg": "image/svg+xml",
     "html": "text/html; charset=utf-8",
 }
 _LONGEST_NAME = 60

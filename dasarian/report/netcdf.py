@@ -1,4 +1,4 @@
-"""The forecast as a NetCDF file of station time series, after the CF conventions."""
+"""The forecast as a NetCDF file of station time series, or of a grid if it came from one, after the CF conventions."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
@@ -13,6 +13,7 @@ from dasarian.core.errors import InputError
 from dasarian.core.variables import VARIABLES
 from dasarian.jobs.daily.tables import as_written
 from dasarian.jobs.forecast.result import ForecastResult, SeriesForecast
+from dasarian.report.gridded import WGS84, Cells
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -47,14 +48,16 @@ def _fill(file: Any, first: ForecastResult, rest: Iterator[ForecastResult], prec
     selected = first.origin.history.selected
     position = {name: row for row, name in enumerate(selected)}
     variables = list(dict.fromkeys(key.variable for keys in selected.values() for key in keys))
+    cells = Cells.of(first.origin.history)
     _write_axes(file, first)
+    _write_grid_axes(file, cells) if cells else _write_site_axes(file, first)
     for variable in variables:
-        _declare(file, variable, precision)
+        _declare(file, variable, precision, cells)
     for result in chain([first], rest):
         for variable in variables:
             if own := {position[each.site]: each for each in result.forecasts if each.variable == variable}:
-                _write_sites(file, variable, own)
-    file.setncatts({"Conventions": "CF-1.8", "featureType": "timeSeries", "source": "dasarian"})
+                _write_sites(file, variable, own, cells)
+    file.setncatts({"Conventions": "CF-1.8", "source": "dasarian"} | ({} if cells else {"featureType": "timeSeries"}))
     source = {name: getattr(result, name) for name in ("model", "version", "family", "step")}
     file.setncatts({name: str(value) for name, value in source.items() if value})
     file.setncatts({"synthetic": str(result.synthetic).lower(), "comment": "\n".join(result.warnings)})
@@ -68,14 +71,10 @@ def _add(file: Any, name: str, kind: Any, axes: Sequence[str], values: Any, **at
 
 def _write_axes(file: Any, result: ForecastResult) -> None:
     history, request, horizon = result.origin.history, result.request, len(result.forecasts[0].dates)
-    sites = [history.observations.site(name) for name in history.selected]
-    for name, size in {"site": len(sites), "time": horizon, "bounds": 2, "quantile": len(request.levels)}.items():
+    for name, size in {"time": horizon, "bounds": 2, "quantile": len(request.levels)}.items():
         file.createDimension(name, size)
     if request.samples:
         file.createDimension("path", request.samples)
-    _add(file, "site", str, ["site"], np.array([site.name for site in sites], dtype=object), cf_role="timeseries_id")
-    for name, unit in _PLACE.items():
-        _add(file, name, "f8", ["site"], np.array([getattr(site, name) for site in sites], dtype=float), units=unit)
     hours = periods.starts_of(history.step, history.start + np.arange(horizon + 1)).astype(np.int64) // 3600
     clock = {"units": "hours since 1970-01-01", "calendar": "proleptic_gregorian", "comment": "Local time."}
     _add(file, "time", "i4", ["time"], hours[:-1], bounds="time_bounds", standard_name="time", **clock)
@@ -87,21 +86,37 @@ def _write_axes(file: Any, result: ForecastResult) -> None:
         _add(file, "day", "i4", ["day"], days, **clock)
 
 
-def _declare(file: Any, name: str, precision: str) -> None:
+def _write_site_axes(file: Any, result: ForecastResult) -> None:
+    history = result.origin.history
+    sites = [history.observations.site(name) for name in history.selected]
+    file.createDimension("site", len(sites))
+    _add(file, "site", str, ["site"], np.array([site.name for site in sites], dtype=object), cf_role="timeseries_id")
+    for name, unit in _PLACE.items():
+        _add(file, name, "f8", ["site"], np.array([getattr(site, name) for site in sites], dtype=float), units=unit)
+
+
+def _write_grid_axes(file: Any, cells: Cells) -> None:
+    for name, axis, attributes in cells.axes():
+        file.createDimension(name, len(axis))
+        _add(file, name, axis.dtype, [name], axis, **attributes)
+    file.createVariable("crs", "i4").setncatts(WGS84)
+
+
+def _declare(file: Any, name: str, precision: str, cells: Cells | None) -> None:
     variable = VARIABLES[name]
-    shapes = {"mean": ["site", "time"], "quantiles": ["site", "quantile", "time"]}
-    shapes |= {"daily": ["site", "path", "day"]} if "day" in file.dimensions else {}
-    for part, axes in (shapes | ({"paths": ["site", "path", "time"]} if "path" in file.dimensions else {})).items():
+    shapes = {"mean": ["time"], "quantiles": ["quantile", "time"]}
+    for part, own in (shapes | ({"paths": ["path", "time"]} if "path" in file.dimensions else {})).items():
+        axes = [*own, *cells.grid.names] if cells else ["site", *own]
         file.createVariable(f"{name}_{part}", precision, axes, fill_value=np.nan).setncatts(
             {
                 "units": _CF_UNITS.get(variable.unit, variable.unit),
                 "cell_methods": f"time: {'sum' if variable.sums else 'mean'}",
-                "coordinates": " ".join(_PLACE),
+                **({"grid_mapping": "crs"} if cells else {"coordinates": " ".join(_PLACE)}),
             }
         )
 
 
-def _write_sites(file: Any, variable: str, by_row: Mapping[int, SeriesForecast]) -> None:
+def _write_sites(file: Any, variable: str, by_row: Mapping[int, SeriesForecast], cells: Cells | None) -> None:
     """One write for the whole run of rows, which is far quicker than one for each."""
     first, rows = min(by_row), np.array(list(by_row))
     parts = {
@@ -111,7 +126,9 @@ def _write_sites(file: Any, variable: str, by_row: Mapping[int, SeriesForecast])
         "daily": [as_written(entry.daily.samples) for entry in by_row.values() if entry.daily],
     }
     for part, values in parts.items():
-        if (target := file.variables.get(f"{variable}_{part}")) is not None:
+        if (target := file.variables.get(f"{variable}_{part}")) is not None and cells:
+            cells.write(target, {entry.site: each for entry, each in zip(by_row.values(), values, strict=True)})
+        elif target is not None:
             block = np.full((rows.max() + 1 - first, *target.shape[1:]), np.nan, dtype=target.dtype)
             block[rows - first] = values
             target[first : first + len(block)] = block

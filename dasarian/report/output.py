@@ -16,24 +16,37 @@ from dasarian.jobs.forecast.result import ForecastResult
 from dasarian.jobs.history import History
 from dasarian.jobs.result import About, Result
 from dasarian.jobs.scheme.result import SchemeResult
-from dasarian.report.formats import KINDS
+from dasarian.report.formats import DRAWN, KINDS
+from dasarian.report.gridded import Cells
 
 if TYPE_CHECKING:
     import xarray as xr
 
 
-def save(result: Result, path: Path | str, lang: Language | str = Language.ENGLISH, **bulletin: Any) -> None:
-    """In the format of the path's suffix. A bulletin also takes the keywords of `classify` and `plan`."""
+def save(
+    result: Result,
+    path: Path | str,
+    lang: Language | str = Language.ENGLISH,
+    *,
+    table: str | None = None,
+    **bulletin: Any,
+) -> None:
+    """In the format of the path's suffix. A bulletin or a map also takes the keywords of `classify` and `plan`.
+
+    `table` chooses among the result's tables for a CSV or Parquet file.
+    """
     from dasarian.jobs.library import as_json
 
     path, language = Path(path), Language(lang)
-    if (kind := check_output(path, (), "path")) != "html" or isinstance(result, SchemeResult):
+    if (kind := check_output(path, (), "path", table)) not in DRAWN or (
+        kind == "html" and isinstance(result, SchemeResult)
+    ):
         if bulletin:
             raise InputError("request.bulletin_only", next(iter(bulletin)))
-        write_file(iter([result]), path, language)
+        write_file(iter([result]), path, language, table)
     elif isinstance(result, About):
         request, history = BulletinRequest.around(result.origin.request, **as_json(bulletin)), result.origin.history
-        write_bulletin(request, history if request.start else history.from_today(), path, language)
+        write_bulletin(request, history if request.start else history.from_today(), path, language, result.default_map)
     else:
         raise InputError("output.unknown_format", "path", name=path.name, suffixes=_suffixes(but=kind))
 
@@ -44,6 +57,15 @@ def to_xarray(result: Result) -> "xr.Dataset":
         from dasarian.report.netcdf import forecast_dataset
 
         return forecast_dataset(result)
+    return _on_grid(_flat_dataset(result), result)
+
+
+def _on_grid(dataset: "xr.Dataset", result: Result) -> "xr.Dataset":
+    cells = Cells.of(result.origin.history) if isinstance(result, About) and "site" in dataset.dims else None
+    return cells.laid_out(dataset) if cells else dataset
+
+
+def _flat_dataset(result: Result) -> "xr.Dataset":
     flat = result.table()
     frame = flat.to_pandas()
     # NetCDF has no type for a whole number or a flag that may be missing.
@@ -56,10 +78,12 @@ def _suffixes(but: str = "") -> Sequence[str]:
     return [f".{kind}" for kind in KINDS if kind != but]
 
 
-def check_output(path: Path, inputs: Iterable[Path], field: str = "output") -> str:
+def check_output(path: Path, inputs: Iterable[Path], field: str = "output", table: str | None = None) -> str:
     """Gives the kind of file. `inputs` are the files and folders that the job reads."""
     if (kind := path.suffix.lower()[1:]) not in KINDS:
         raise InputError("output.unknown_format", field, name=path.name, suffixes=_suffixes())
+    if table and kind not in ("csv", "parquet"):
+        raise InputError("places.table_alone", "table")
     if kind == "parquet" and not find_spec("pyarrow"):
         raise InputError("output.needs_extra", field, suffix=".parquet", module="pyarrow", name="parquet")
     if not path.parent.is_dir() or path.is_dir():
@@ -74,7 +98,7 @@ def _files(inputs: Iterable[Path], kind: str) -> Iterator[Path]:
         if given.is_file():
             yield given
         # A bulletin is never read as data, so one in a folder of data may be replaced.
-        elif kind != "html":
+        elif kind not in DRAWN:
             yield from filter(Path.is_file, given.rglob("*"))
 
 
@@ -89,14 +113,25 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_bulletin(request: BulletinRequest, history: History, path: Path, language: Language) -> None:
+def drawn(request: BulletinRequest, history: History, kind: str, language: Language, default_map: str) -> str:
+    """The bulletin, or for svg one map."""
+    if kind == "svg":
+        from dasarian.report.regional import one_map
+
+        return one_map(request, history, request.map or default_map, language)
     from dasarian.report.bulletin import bulletin
 
+    return bulletin(request, history, language)
+
+
+def write_bulletin(
+    request: BulletinRequest, history: History, path: Path, language: Language, default_map: str = "outlook"
+) -> None:
     with replacing(path) as draft:
-        draft.write_text(bulletin(request, history, language), encoding="utf-8")
+        draft.write_text(drawn(request, history, path.suffix.lower()[1:], language, default_map), encoding="utf-8")
 
 
-def write_file(parts: Iterator[Result], path: Path, language: Language) -> None:
+def write_file(parts: Iterator[Result], path: Path, language: Language, table: str | None = None) -> None:
     """`parts` are a result's, and JSON takes only one."""
     kind = path.suffix.lower()[1:]
     with replacing(path) as draft:
@@ -104,7 +139,7 @@ def write_file(parts: Iterator[Result], path: Path, language: Language) -> None:
             _write_netcdf(parts, draft)
         else:
             with draft.open("wb") as file:
-                write_stream(parts, file, kind, language)
+                write_stream(parts, file, kind, language, table)
 
 
 def _write_netcdf(parts: Iterator[Any], path: Path) -> None:
@@ -115,15 +150,18 @@ def _write_netcdf(parts: Iterator[Any], path: Path) -> None:
     else:
         import xarray as xr
 
-        xr.merge(map(to_xarray, chain([first], parts)), join="outer", compat="no_conflicts").to_netcdf(path)
+        by_site = xr.merge(map(_flat_dataset, chain([first], parts)), join="outer", compat="no_conflicts")
+        _on_grid(by_site, first).to_netcdf(path)
 
 
-def write_stream(parts: Iterator[Result], file: BinaryIO, kind: str, language: Language) -> None:
+def write_stream(
+    parts: Iterator[Result], file: BinaryIO, kind: str, language: Language, table: str | None = None
+) -> None:
     t = Wording(language, Interface.PAPER)
     if kind == "csv":
         from dasarian.report.delimited import write_csv
 
-        write_csv((each.table() for each in parts), file, t)
+        write_csv((each.table(table) for each in parts), file, t)
     elif kind == "xlsx":
         from dasarian.report.workbook import write_workbook
 
@@ -132,10 +170,14 @@ def write_stream(parts: Iterator[Result], file: BinaryIO, kind: str, language: L
         from dasarian.report.crop_files import write_archive
 
         write_archive(parts, file, t)
+    elif kind == "geojson":
+        from dasarian.report.geojson import write_geojson
+
+        write_geojson(parts, file, t)
     elif kind == "parquet":
         from dasarian.report.parquet import write_parquet
 
-        write_parquet((each.table() for each in parts), file)
+        write_parquet((each.table(table) for each in parts), file)
     else:
         (whole,) = parts
         if kind == "html" and isinstance(whole, SchemeResult):

@@ -17,6 +17,7 @@ _EXCEL_ROWS = 1_048_576
 _NAME_WIDTH, _NUMBER_WIDTH = 26, 16
 _PATTERNS = {
     "number": "0.0",
+    "degrees": "0.0000",
     "score": "0.000",
     "share": '[<0.01]"<1%";[>0.99]">99%";0%',  # as the bulletin prints a chance
     "count": "0",
@@ -72,7 +73,8 @@ def write_workbook(parts: Iterable[Result], file: BinaryIO, t: Wording) -> None:
         sheets: dict[str, _Sheet] = {}
         for result in parts:
             note = t("trust.synthetic") if getattr(result, "synthetic", False) else None
-            for name, table in result.sheets().items():
+            several = isinstance(result, About) and (result.places or len(result.origin.history.selected) > 1)
+            for name, table in {**result.sheets(), **({"sites": result.table("sites")} if several else {})}.items():
                 if name not in sheets:
                     sheets[name] = _Sheet(book, name, table.columns, t, note)
                 sheets[name].add(table.rows)

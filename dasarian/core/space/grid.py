@@ -1,5 +1,6 @@
 """The axes of a gridded input, whose cells become sites."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,7 @@ class Grid:
 
     latitudes: Floats
     longitudes: Floats
+    names: Sequence[str] = ("latitude", "longitude")
 
     @property
     def spacing(self) -> tuple[float, float]:
@@ -30,7 +32,7 @@ class Grid:
 
     def joined(self, other: "Grid") -> "Grid":
         """The axes of two tiles, or of two files of one grid."""
-        return Grid(_joined(self.latitudes, other.latitudes), _joined(self.longitudes, other.longitudes))
+        return Grid(_joined(self.latitudes, other.latitudes), _joined(self.longitudes, other.longitudes), self.names)
 
     def cells(self, latitudes: Floats, longitudes: Floats) -> tuple[Ints, Ints] | None:
         """The row and the column of each point, if all are centres of cells."""

@@ -56,29 +56,29 @@ class SiteClasses:
 # Each column, with the attributes that lead from a site, or from a season's timing, to its cell.
 _OF_SITE = {
     Column("last_observation", "date"): "last_observation",
-    Column("oldeman", "text"): "oldeman.site_zone",
+    Column("oldeman", "text", brief=True): "oldeman.site_zone",
     Column("oldeman_year", "text"): "oldeman.year_zone",
     Column("p_oldeman_year", "share"): "oldeman.chance",
-    Column("schmidt_ferguson", "text"): "schmidt_ferguson.site_type",
-    Column("rain_total"): "rain_amount.total",
+    Column("schmidt_ferguson", "text", brief=True): "schmidt_ferguson.site_type",
+    Column("rain_total", brief=True): "rain_amount.total",
     **{Column(name, "text", names="class"): f"{name}.label" for name in ("temperature", "humidity", "wind")},
     Column("regime", "text", names="class"): "season.regime",
     Column("rule", "text", names="class"): "season.rule",
 }
 _OF_TIMING = {
     Column("status", "text", names="class"): "status",
-    Column("onset", "date"): "onset.median",
+    Column("onset", "date", brief=True): "onset.median",
     Column("onset_low", "date"): "onset.earliest",
     Column("onset_high", "date"): "onset.latest",
     Column("onset_normal", "date"): "onset.normal",
-    Column("onset_shift", "count"): "onset.shift",
+    Column("onset_shift", "count", brief=True): "onset.shift",
     Column("p_no_onset", "share"): "onset.none",
-    Column("season_end", "date"): "end.median",
+    Column("season_end", "date", brief=True): "end.median",
     Column("season_end_normal", "date"): "end.normal",
     Column("season_end_shift", "count"): "end.shift",
     Column("season_length", "count"): "length.median",
 }
-_PLACE = (Column("latitude"), Column("longitude"))
+_PLACE = (Column("latitude", "degrees"), Column("longitude", "degrees"))
 _MONTH = (Column("scale", "text", names="class"), Column("date", "date"), Column("month", "count"), Column("value"))
 _LABEL = (
     Column("label", "text", names="class"),
@@ -97,6 +97,8 @@ def _cells(found: object, columns: Mapping[Column, str]) -> Row:
 class ClassifyResult(About):
     of: Literal["observations", "forecast"]
     sites: Sequence[SiteClasses]
+
+    default_map = "onset"
 
     def tables(self) -> Mapping[str, Table]:
         """A site's row has the season that it awaits, or else its latest."""

@@ -10,6 +10,7 @@ from dasarian.core.steps import Step
 from dasarian.jobs.daily.forecast import Daily
 from dasarian.jobs.daily.risks import DayRisks
 from dasarian.jobs.daily.tables import daily_tables
+from dasarian.jobs.forecast.by_site import by_site
 from dasarian.jobs.forecast.request import ForecastRequest
 from dasarian.jobs.forecast.totals import TERCILES, Total
 from dasarian.jobs.result import SOURCE, About
@@ -58,6 +59,9 @@ class ForecastResult(About):
 
     def sheets(self) -> Mapping[str, Table]:
         return {**_Layout(self).sheets(), **daily_tables(self)}
+
+    def site_figures(self) -> Table:
+        return by_site(self)
 
 
 class _Layout:

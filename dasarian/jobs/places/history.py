@@ -79,7 +79,7 @@ class PlaceHistory(History):
         return ((name, find) for name, find in wanted if not only or name in only)
 
     def _site(self, place: Place, columns: dict[str, str] | None) -> Site:
-        gauge = self.gauges.history.observations.site
+        gauge = self.gauge
         windy = place.sources.get("wind_speed")
         where = (place.latitude, place.longitude, place.elevation, gauge(place.nearest.site).utc_offset)
         return Site(place.name, *where, gauge(windy[0].site).wind_height if windy else None, columns)
@@ -88,7 +88,7 @@ class PlaceHistory(History):
         if skipped:
             yield Message("places.some_skipped", count=len(skipped), name=skipped[0].site, reason=skipped[0].reason)
         stated = {each.name for each in self._request.places or () if each.elevation is not None}
-        gauge, flat, unlevelled = self.gauges.history.observations.site, [], {}
+        gauge, flat, unlevelled = self.gauge, [], {}
         for place in (each for each in self.places if each.kind == "place"):
             behind = [one for name, some in place.sources.items() if changes_with_height(name) for one in some]
             if place.name in stated:
@@ -110,12 +110,18 @@ class PlaceHistory(History):
     def from_today(self) -> History:
         return PlaceHistory(self._request, self.gauges.history.from_today()).selecting(self.selected)
 
+    def place(self, name: str) -> Place | None:
+        return self.by_name[name]
+
+    def gauge(self, name: str) -> Site:
+        return self.gauges.history.observations.site(name)
+
     def site_keys(self, site: str) -> list[Key]:
         return [Key(site, variable) for variable in self.by_name[site].sources]
 
     def behind(self, key: Key) -> tuple[list[Key], Floats, Floats]:
         """The series behind this one, their weights, and what brings each to the place's height."""
-        place, gauge = self.by_name[key.site], self.gauges.history.observations.site
+        place, gauge = self.by_name[key.site], self.gauge
         sources, site = place.sources[key.variable], self.observations.site(key.site)
         weights, shifts = np.array([each.weight for each in sources]), np.zeros(len(sources))
         if place.kind == "place" and changes_with_height(key.variable):

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from dasarian.core.messages import Message
 from dasarian.core.parts import Hidden, hidden, part
+from dasarian.core.wording import MOST_LISTED
 
 
 @part
@@ -40,6 +42,14 @@ class Place:
         return self._points
 
     @property
-    def nearest(self) -> Behind:
+    def _leading(self) -> Sequence[Behind]:
         """For rain, if it has any."""
-        return min(self.sources.get("rain") or next(iter(self.sources.values())), key=lambda each: each.distance_km)
+        return self.sources.get("rain") or next(iter(self.sources.values()))
+
+    @property
+    def sources_in_words(self) -> list[Message]:
+        return [Message("places.source", **vars(each)) for each in self._leading[: MOST_LISTED + 1]]
+
+    @property
+    def nearest(self) -> Behind:
+        return min(self._leading, key=lambda each: each.distance_km)

@@ -1,6 +1,7 @@
 """The plan job: each site's water, each crop's next 36 planting dates, and the best sequence."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from dasarian.core import periods
 from dasarian.core.errors import CannotFitError, InputError, TooLargeError
@@ -14,6 +15,7 @@ from dasarian.jobs.history import History
 from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
 from dasarian.jobs.plan.examples import EXAMPLES
+from dasarian.jobs.plan.farms import Farms
 from dasarian.jobs.plan.parts import SitePlan
 from dasarian.jobs.plan.request import FieldRequest, PlanRequest
 from dasarian.jobs.plan.result import PlanResult
@@ -43,6 +45,10 @@ def plan_history(request: PlanRequest, history: History) -> PlanResult:
     return whole
 
 
+def plan_parts(request: PlanRequest, history: History) -> Iterator[PlanResult]:
+    return _parts(request, history, None, SITES_IN_PART)
+
+
 def history_from_today(request: HistoryRequest, context: Context) -> History:
     """Advice for dates that have passed is of no use, so it starts today unless `start` says otherwise."""
     history = History.of(request, context)
@@ -53,7 +59,8 @@ def _parts(request: PlanRequest, history: History, most: int | None, size: int |
     """A site that lacks what a plan needs is listed in `skipped`; if all do, the first one's reason is raised."""
     horizon, start = horizon_for(history.step), first_date(request, history)
     crops_wanted(request, start)  # so that a wrong crop is refused before any forecast is made
-    if most and (work := len(history.selected) * len(request.crops)) > most:
+    farms = Farms(request, start)
+    if most and (work := sum(map(farms.crop_count, history.selected))) > most:
         raise TooLargeError("field.too_many", "only", count=work, most=most)
     check_et0_sites(request, history)
     forecaster = Forecaster(request, history.with_whole_sites(), horizon)
@@ -62,7 +69,8 @@ def _parts(request: PlanRequest, history: History, most: int | None, size: int |
     for site, found in forecaster.sites():
         try:
             skill = forecaster.stated_skill(rain_of(site, found, forecaster.skipped))
-            plan = plan_site(site, found, request, start, skill)
+            own = farms.request_of(site.name)
+            plan = replace(plan_site(site, found, own, start, skill), own_conditions=farms.own_conditions(own))
         except CannotFitError as error:
             first_refusal, refused = first_refusal or error, refused + 1
             lacking = "et0" if "rain" in found else "rain"
@@ -89,6 +97,7 @@ def _result(request: PlanRequest, forecaster: Forecaster, start: int, sites: Seq
 def check_et0_sites(request: FieldRequest, history: History) -> None:
     if isinstance(request.et0, dict):
         known = history.model.site_names if history.model else {key.site for key in history.observations.series}
+        known = [*history.selected, *(each.site for each in history.skipped)] if history.places else known
         if unknown := [name for name in request.et0 if name not in known]:
             raise InputError("et0.unknown_site", "et0", site=unknown[0], sites=sorted(known))
 

@@ -1,6 +1,7 @@
 """What a site's plan is made of. Water is in mm."""
 
 from collections.abc import Sequence
+from dataclasses import field
 from typing import Literal, cast
 
 from dasarian.classes.normals import Years
@@ -266,6 +267,8 @@ class SitePlan:
     sequence: CropSequence
     notes: Sequence[Statement]
     """What could not be checked. Codes: no_temperatures, season_estimated."""
+    own_conditions: dict[str, float] = field(default_factory=dict)
+    """Those in which this place differs from the plan's `conditions`."""
     _place: Hidden[Site] = hidden()
 
     @property

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from dasarian.core.messages import Message
 from dasarian.core.parts import part
+from dasarian.jobs.plan.farms import by_site
 from dasarian.jobs.plan.parts import Chosen, DasarianWater, SitePlan, Standing
 from dasarian.jobs.plan.request import PlanRequest
 from dasarian.jobs.result import About
@@ -53,6 +54,8 @@ class PlanResult(About):
     """The next 36 dasarians."""
     sites: Sequence[SitePlan]
 
+    default_map = "planting"
+
     @property
     def request(self) -> PlanRequest:
         return cast("PlanRequest", self.origin.request)
@@ -65,9 +68,12 @@ class PlanResult(About):
             "schedule": self._schedule(),
         }
 
+    def site_figures(self) -> Table:
+        return by_site(self)
+
     def _flat(self) -> Table:
         """Each crop's best date. Where none is `safe`, the least risky. The `own_` columns are of its `planted`."""
-        columns = [SITE, *columns_of("number", "latitude", "longitude"), CROP, *columns_of("flag", "safe")]
+        columns = [SITE, *columns_of("degrees", "latitude", "longitude"), CROP, *columns_of("flag", "safe")]
         columns += [*columns_of("date", "window_first", "window_last"), *_CHOSEN, *columns_of("text", "advice")]
         columns += [*_STANDING, *columns_of("text", "et0_method", "unchecked")]
         rows = (

@@ -106,11 +106,14 @@ def dataset_blocks(
 
 def _grid(array: Any) -> Grid | None:
     axes = {
-        COMMON_NAMES.get(plain(str(array[name].attrs.get("standard_name", name)))): array[name].to_numpy()
+        COMMON_NAMES.get(plain(str(array[name].attrs.get("standard_name", name)))): str(name)
         for name in array.dims
         if name in array.coords and array[name].size > 1
     }
-    return Grid(axes["latitude"], axes["longitude"]) if {"latitude", "longitude"} <= axes.keys() else None
+    if not {"latitude", "longitude"} <= axes.keys():
+        return None
+    north, east = axes["latitude"], axes["longitude"]
+    return Grid(array[north].to_numpy(), array[east].to_numpy(), (north, east))
 
 
 def _role(name: str, array: Any, options: ReadOptions) -> str | None:

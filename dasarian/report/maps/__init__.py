@@ -1,0 +1,1 @@
+"""Maps as SVG, which need no tiles, fonts or scripts from anywhere."""

@@ -1,0 +1,141 @@
+"""The few figures of each site that maps and the regional bulletin show, gathered from the jobs' own results."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from dasarian.classes.year import Year
+from dasarian.core import periods
+from dasarian.core.errors import CannotFitError, InputError, TooLargeError
+from dasarian.core.messages import Message
+from dasarian.core.series import Key
+from dasarian.core.steps import Step
+from dasarian.core.totals import NamedWindow, Window, windows
+from dasarian.core.wording import Wording
+from dasarian.jobs.bulletin import BulletinRequest
+from dasarian.jobs.classify.season import Seasons, Timing, describe_seasons
+from dasarian.jobs.forecast.totals import Total, total_of
+from dasarian.jobs.forecaster import Forecaster
+from dasarian.jobs.history import History
+from dasarian.jobs.plan.job import plan_parts
+from dasarian.jobs.result import About
+from dasarian.jobs.skill import StatedSkill
+
+MAX_SITES = 20_000
+LEVELS = (0.1, 0.5, 0.9)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """Rain in the coming period, and in the coming three months."""
+
+    next: Total
+    season: Total
+    skill: StatedSkill | None
+
+
+class Region:
+    """Each part is worked out when first asked for, by site. A site that does not support one is left out of it."""
+
+    def __init__(self, request: BulletinRequest, history: History) -> None:
+        if history.step.finer_than(Step.DASARIAN):
+            raise InputError("map.too_fine", "step", step=history.step)
+        if len(history.selected) > MAX_SITES:
+            raise TooLargeError("map.too_many", "only", count=len(history.selected), most=MAX_SITES)
+        self.request, self.history = request, history
+        rain = {site: [key] for site in history.selected if (key := Key(site, "rain")) in history.site_keys(site)}
+        if not rain:
+            raise InputError("map.no_rain", "series")
+        self._rain = history.selecting(rain)
+        self._abouts: list[About] = []
+
+    @property
+    def about(self) -> About:
+        """Of the first part that was worked out."""
+        return self._abouts[0]
+
+    @property
+    def warnings(self) -> list[Message]:
+        """Of all those parts, one of each kind."""
+        return list({each.code: each for about in reversed(self._abouts) for each in about.warnings}.values())
+
+    @cached_property
+    def windows(self) -> list[Window]:
+        """The coming period and the next three whole months, or for both the request's first window of its own."""
+        step, start = self.history.step, self.history.start
+        if own := [NamedWindow(**vars(each)) for each in self.request.totals or () if not isinstance(each, str)]:
+            return 2 * windows(own[:1], step, start, self.request.horizon or step.cycle)
+        month = step.cycle // 12
+        first = start + -start % month
+        return [Window("period", "", start, start + 1), Window("window", "", first, first + 3 * month)]
+
+    def in_words(self, window: Window, t: Wording) -> str:
+        step, month = self.history.step, self.history.step.cycle // 12
+        shown = Step.MONTH if window.first % month == window.stop % month == 0 else step
+        ends = (t.period(shown, periods.label(step, each)) for each in (window.first, window.stop - 1))
+        return " – ".join(dict.fromkeys(ends))
+
+    @cached_property
+    def outlooks(self) -> dict[str, Outlook]:
+        forecaster, found = Forecaster(self.request, self._rain, self.request.horizon), {}
+        forecaster.horizon = max(forecaster.horizon, self.windows[1].stop - self.history.start)
+        for site, by_variable in forecaster.sites():
+            rain = by_variable["rain"]
+            totals = [total_of(rain, window, LEVELS, (), self.request.family) for window in self.windows]
+            found[site.name] = Outlook(totals[0], totals[1], forecaster.stated_skill(rain))
+        self._abouts.append(forecaster.about())
+        return found
+
+    @cached_property
+    def seasons(self) -> dict[str, Seasons]:
+        if self.history.step is Step.MONTH:
+            raise CannotFitError("season.monthly", "step")
+        request, found, refusal = self.request, {}, None
+        forecaster = Forecaster(request, self._rain, 2 * Step.DASARIAN.cycle)
+        for site, by_variable in forecaster.sites():
+            year = Year(by_variable["rain"].history, by_variable["rain"].forecast, request.normal_years, request.family)
+            try:
+                found[site.name] = describe_seasons(year, LEVELS, settings=request.agronomic, rule=request.season_rule)
+            except CannotFitError as error:
+                refusal = error
+        if refusal and not found:
+            raise refusal
+        self._abouts.append(forecaster.about())
+        return found
+
+    @cached_property
+    def _usual_onset(self) -> int:
+        """When the season that most sites await, or are in, begins."""
+        dates = sorted(filter(None, (each.foremost and each.foremost.onset.median for each in self.seasons.values())))
+        return periods.parse_period(Step.DASARIAN, dates[len(dates) // 2]) if dates else self.history.start
+
+    def timing(self, seasons: Seasons) -> Timing | None:
+        """The same season for every site: where it has just begun at some, those do not jump to next year's."""
+        timings = [each.by(seasons.rule) for each in seasons.seasons]
+
+        def distance(timing: Timing) -> int:
+            date = timing.onset.median or timing.onset.normal or timing.earliest
+            return abs(periods.parse_period(Step.DASARIAN, date) - self._usual_onset)
+
+        return min(timings, key=distance, default=None)
+
+    @cached_property
+    def plantings(self) -> dict[str, str | None]:
+        """The best date of each site's first crop, or None where no date is safe."""
+        request, found = self.request, {}
+        first = {"crops": request.crops[:1], "brief": True}
+        for result in plan_parts(request.model_copy(update=first), self.history):
+            for site in result.sites:
+                found[site.site] = site.crops[0].best.planted if site.crops[0].best else None
+                self._crops[site.crops[0].name] += 1
+        self._abouts.append(result)
+        return found
+
+    @cached_property
+    def _crops(self) -> Counter[str]:
+        return Counter()
+
+    @property
+    def crop(self) -> str | None:
+        """That of `plantings`, unless the places have different ones."""
+        return next(iter(self._crops)) if self.plantings and len(self._crops) == 1 else None
