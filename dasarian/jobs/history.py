@@ -106,11 +106,11 @@ class History:
         self.indices = Panel(self.step, start, [], indices=self._all_indices).until(start).indices
         self.warnings: list[Message] = list(observations.warnings)
         self._warn_of_holes()
+        self.warnings += self._on_data
         if self.synthetic:
             self.warnings.append(SYNTHETIC)
         if not self.model and (idle := observations.sites.keys() - {key.site for key in observations.series}):
             self.warnings.append(Message("history.idle_sites", sites=sorted(idle)))
-        self.warnings += self._on_data
 
     def local_now(self) -> datetime:
         """At the first site, or by this machine's clock if that site has no `utc_offset`."""
