@@ -5,6 +5,9 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
 
 from dasarian.core.errors import CannotFitError
 from dasarian.core.series import Panel
@@ -25,7 +28,17 @@ class Task:
     options: Mapping[str, object]
 
 
+@cache
+def _keep_freed_memory() -> None:
+    """glibc hands small heaps back to the system after every series, and fetching them again costs a tenth of the run.
+
+    It stops once a block of this size has been freed.
+    """
+    np.empty(8_000_000, np.uint8)
+
+
 def run(task: Task) -> Trained:
+    _keep_freed_memory()
     trained, unit, fitters = Trained(), task.unit, []
     for family in map(family_named, task.families):
         fitter = family.fitter(family, unit, task.options.get(family.name))
