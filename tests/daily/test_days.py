@@ -203,7 +203,7 @@ def test_the_bulletin_gives_the_rainy_months_dry_spells(trained, tmp_path):
     section = (
         (tmp_path / "b.html")
         .read_text("utf-8")
-        .partition("Dry spells in the rainy months")[2]
+        .partition("Dry spells in the wetter months")[2]
         .partition("</section>")[0]
     )
     (rain,) = (each for each in result.forecasts if each.variable == "rain")
