@@ -57,7 +57,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.router.routes[:0] = sorted(found, key=lambda route: route.path != "/forecast")
 
     # The last one added is the first to see a request.
-    app.add_middleware(Admission, settings)
+    app.add_middleware(Admission, settings, found)
     if settings.api_key:
         app.add_middleware(RequireKey, settings.api_key.get_secret_value())
         describe_key(app.openapi())

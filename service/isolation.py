@@ -20,6 +20,7 @@ from service.problems import OutOfMemoryError
 from service.settings import Settings
 
 _OUT_OF_MEMORY = 3
+_KILLED = -9  # SIGKILL, which is how the kernel ends a process when memory runs out
 
 
 async def handle_apart(settings: Settings, scope: Scope, body: bytes) -> list[Message]:
@@ -28,7 +29,7 @@ async def handle_apart(settings: Settings, scope: Scope, body: bytes) -> list[Me
     command = [sys.executable, "-P", "-m", __name__]
     sent = pickle.dumps((settings, request, body))
     finished = await anyio.run_process(command, input=sent, stderr=None, check=False, start_new_session=True)
-    if finished.returncode == _OUT_OF_MEMORY or finished.returncode < 0:
+    if finished.returncode in (_OUT_OF_MEMORY, _KILLED):
         raise OutOfMemoryError
     finished.check_returncode()
     return pickle.loads(finished.stdout)

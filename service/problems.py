@@ -30,6 +30,11 @@ class OutOfMemoryError(TooLargeError):
         super().__init__("service.out_of_memory", "body")
 
 
+class StalledError(DasarianError):
+    def __init__(self) -> None:
+        super().__init__("service.stalled", "body")
+
+
 class NoKeyError(DasarianError):
     def __init__(self) -> None:
         super().__init__("service.no_key", "Authorization")
@@ -40,8 +45,8 @@ class ForbiddenError(DasarianError):
 
 
 STATUS = {InputError: 422, NoKeyError: 401, NotFoundError: 404, TooLargeError: 413, ArtifactError: 503, BusyError: 503}
-STATUS |= {ForbiddenError: 403, ReadOnlyError: 403, DatabaseError: 503, DiskFullError: 507}
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}
+STATUS |= {ForbiddenError: 403, ReadOnlyError: 403, DatabaseError: 503, DiskFullError: 507, StalledError: 408}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 408: {"Connection": "close"}, 503: {"Retry-After": "2"}}
 
 
 class Problem(BaseModel):

@@ -12,6 +12,7 @@ from dasarian.core.language import Language
 from dasarian.core.wording import api_wording
 from dasarian.jobs.context import Workspace
 from service.bodies import Route
+from service.departure import while_client_waits
 from service.problems import RESPONSES
 from service.settings import Settings
 from service.turns import Turns
@@ -27,7 +28,7 @@ class State:
         """Light work, of a few milliseconds, runs at once. The rest takes a thread, so that it blocks nothing."""
         if light:
             return work()
-        async with self.heavy_work.take():
+        async with while_client_waits(), self.heavy_work.take():
             return await to_thread.run_sync(work)
 
 

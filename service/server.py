@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import uvicorn
 
 from service import logs
+from service.settings import Settings
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
@@ -44,4 +45,5 @@ def serve(artifacts: Path, *, host: str = "127.0.0.1", port: int = 8000, workers
             proxy_headers=False,
             server_header=False,
             ws="none",
+            timeout_graceful_shutdown=Settings().shutdown_seconds,
         )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import PositiveInt, SecretStr
+from pydantic import PositiveFloat, PositiveInt, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -21,3 +21,5 @@ class Settings(BaseSettings):
     # A larger body is handled by a process of its own, because parsing it would stall this one.
     isolate_above_bytes: PositiveInt = 6_000_000
     max_waiting: PositiveInt = 64  # heavy requests, in each worker
+    body_patience_seconds: PositiveFloat = 15  # how long a body may stall
+    shutdown_seconds: PositiveInt = 45  # inside the 60 that Compose allows

@@ -9,6 +9,7 @@ from functools import cached_property
 from dasarian.core import periods
 from dasarian.core.errors import InputError
 from dasarian.core.indices import merged
+from dasarian.core.interruption import stop_if_abandoned
 from dasarian.core.messages import Message
 from dasarian.core.series import Indices, Key, Panel, Series, Site, check_span
 from dasarian.core.space.borrowing import Lenders
@@ -147,6 +148,7 @@ class History:
         return self.selecting({site: self.site_keys(site) for site in self.selected})
 
     def series(self, key: Key) -> Series:
+        stop_if_abandoned()  # Every job comes here for each of its series.
         posted = self.observations.series.get(key)
         if self.model is None or not self.model.has(key):
             return self.observations.series[key].until(self.start)
