@@ -44,6 +44,7 @@ def run_train(request: TrainRequest, context: Context, progress: "Progress | Non
     extras = kept_notes(notes_of(context.data.report) if context.data else ())
     if context.data and context.data.grid:
         extras["grid"] = Extra(whole=vars(context.data.grid))
+    context.data = None  # The panel has all that training needs, and a grid's readings take three times its room.
     return described(run.train(panel, store, request.name, progress=progress, extras=extras, **settings).version)
 
 

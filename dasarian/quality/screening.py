@@ -23,6 +23,8 @@ def likely_unit(values: Floats, variable: Variable) -> Unit | None:
     may_be_hot = variable.name == "heat_index" or (variable.unit == "°C" and len(values) < _HOT_SPELL)
     if may_be_hot and not (values > variable.high).any():
         return None
+    # A sample of a whole grid is enough. Its stride shares no factor with a day or a year, so it meets every season.
+    values = values[:: 6 * (len(values) // 6_000_000) + 1]
     known = values[(values != 0) & ~np.isnan(values)]
     if not len(known):
         return None

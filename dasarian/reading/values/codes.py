@@ -35,7 +35,8 @@ def decoded(blocks: list[Block], source: Source, options: ReadOptions, findings:
 
 
 def _without_codes(block: Block, source: Source, declared: list[float], findings: Findings) -> Block:
-    values, kinds = block.values.copy(), block.kinds.copy()
+    # A view may be of the caller's data. A grid's values are our own, and too many to copy for nothing.
+    values, kinds = np.require(block.values, requirements=["OWNDATA", "WRITEABLE"]), block.kinds.copy()
     unreadable = kinds == Cell.UNREADABLE
     if unreadable.any() and unreadable.sum() > (kinds == Cell.NUMBER).sum() / 2:
         place = findings.place(block.rows[np.argmax(unreadable)])
@@ -67,7 +68,9 @@ def _check_thousands(block: Block, findings: Findings) -> None:
     """Among whole hundreds of mm, 1.204 is likelier to be 1,204 than a little over 1."""
     if block.variable != "rain" or not ((block.values >= 300) & (block.values < 1000)).any():
         return
+    if any(((part >= 10) & (part > np.floor(part))).any() for part in np.array_split(block.values, 16)):
+        return
     broken = np.flatnonzero(block.values > np.floor(block.values))
-    if _has_thousandths(odd := block.values[broken]) and odd.min() > 1 and odd.max() < 10:
+    if _has_thousandths(odd := block.values[broken]) and odd.min() > 1:
         question = Message("ask.point", example=f"{odd[0]:.3f}")
         raise unsettled(Question(question, "decimal", choices=(".", ","), file=findings.place(block.rows[0]).file))
