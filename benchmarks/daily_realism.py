@@ -20,7 +20,8 @@ from dasarian.core import periods
 from dasarian.reading import ReadOptions
 
 PATHS, YEARS, WET = 100, 15, 1.0
-CROP_PATHS, SOWING = 8, "06/20"
+# The later date runs out of rain, and so tests more.
+CROP_PATHS, SOWINGS = 8, ("06/20", "07/20")
 
 
 def by_day(path: Path, **options: object) -> pd.DataFrame:
@@ -108,22 +109,40 @@ def print_comparison(title: str, days: pd.DataFrame, month: int, figures: Callab
         print(f"| {name} | {value:.2f} | {own[name]:.2f} | {ratio} | {generic[name]:.2f} |", flush=True)
 
 
-def yields(archive: Path, year: int) -> list[float]:
+def print_reliability(records: list[pd.DataFrame]) -> None:
+    """Of the chance of a dry spell of 7, 10 or 14 days in each month."""
+    cases = []
+    for days in records:
+        for start in [each for each in days.index[:-365] if each.day_of_year == 1][-YEARS:]:
+            for series in dasarian.forecast(series=posted(days, start), dry_spells=[7, 10, 14]).forecasts:
+                for month in series.day_risks:
+                    rain = days[series.site, "rain"][month.start : month.end].to_numpy()
+                    spells = () if np.isnan(rain).any() else month.dry_spells
+                    cases += [(each.probability, each.normal, longest(rain < WET) >= each.days) for each in spells]
+    table = pd.DataFrame(cases, columns=["chance", "normal", "came"], dtype=float)
+    print("\n| dry spell: chance given | mean chance | came | cases |\n|---|---|---|---|")
+    for band, rows in table.groupby(pd.cut(table.chance, [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1], include_lowest=True)):
+        print(f"| to {band.right:.0%} | {rows.chance.mean():.0%} | {rows.came.mean():.0%} | {len(rows)} |")
+    skill = 1 - ((table.chance - table.came) ** 2).mean() / ((table.normal - table.came) ** 2).mean()
+    print(f"Brier skill over the past years' shares: {skill:+.3f}")
+
+
+def yields(archive: Path, year: int, sowing: str) -> list[float]:
     from aquacrop import AquaCropModel, Crop, InitialWaterContent, Soil
     from aquacrop.utils import prepare_weather
 
     found = []
     with zipfile.ZipFile(archive) as files:
         for name in (name for name in files.namelist() if "path-" in name):
-            weather, crop = prepare_weather(files.open(name)), Crop("Maize", planting_date=SOWING)
+            weather, crop = prepare_weather(files.open(name)), Crop("Maize", planting_date=sowing)
             soil, water = Soil("SandyLoam"), InitialWaterContent(wc_type="Pct", value=[50])
-            model = AquaCropModel(f"{year}/{SOWING}", f"{year}/12/31", weather, soil, crop, water)
+            model = AquaCropModel(f"{year}/{sowing}", f"{year}/12/31", weather, soil, crop, water)
             model.run_model(till_termination=True)
             found.append(model.get_simulation_results()["Dry yield (tonne/ha)"].iloc[0])
     return found
 
 
-def print_yields(days: pd.DataFrame) -> None:
+def print_yields(days: pd.DataFrame, sowing: str) -> None:
     """A file that starts after the season holds its observed days, with the same evapotranspiration."""
     asked = {"crop_model": "aquacrop", "latitude": 17.51, "elevation": 545}
     observed, forecast = [], []
@@ -132,10 +151,10 @@ def print_yields(days: pd.DataFrame) -> None:
         for year in range(days.index[-1].year - 2 * YEARS, days.index[-1].year):
             before, after = (posted(days, pd.Timestamp(date)) for date in (f"{year}-06-01", f"{year + 1}-01-01"))
             dasarian.weather(series=before, samples=CROP_PATHS, horizon=21, **asked).save(archive)
-            forecast.append(yields(archive, year))
+            forecast.append(yields(archive, year, sowing))
             dasarian.weather(series=after, samples=1, horizon=1, since=f"{year}-06-01", **asked).save(archive)
-            observed += yields(archive, year)
-    print("\n| rain-fed maize, t/ha | observed weather | forecasts' files | ratio |\n|---|---|---|---|")
+            observed += yields(archive, year, sowing)
+    print(f"\n| rain-fed maize from {sowing}, t/ha | observed weather | forecasts' files | ratio |\n|---|---|---|---|")
     for name, figure in (("mean", np.mean), ("standard deviation", np.std)):
         print(
             f"| {name} | {figure(observed):.2f} | {figure(forecast):.2f} | {figure(forecast) / figure(observed):.2f} |"
@@ -150,8 +169,11 @@ def main() -> None:
     names = ["rain", "temperature_min", "temperature_max", "sunshine"]
     patancheru = patancheru[[(patancheru.columns[0][0], name) for name in names]]
     print_comparison("Patancheru", patancheru, 1, temperature_figures)
-    print_comparison("five Zambian gauges", by_day(folder / "zambia-rain.xlsx", variable="rain"), 8, shared_figures)
-    print_yields(patancheru)
+    zambia = by_day(folder / "zambia-rain.xlsx", variable="rain")
+    print_comparison("five Zambian gauges", zambia, 8, shared_figures)
+    print_reliability([patancheru.iloc[:, :1], zambia])
+    for sowing in SOWINGS:
+        print_yields(patancheru, sowing)
 
 
 if __name__ == "__main__":

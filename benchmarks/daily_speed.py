@@ -74,7 +74,7 @@ def main() -> None:
         compare("library", forecast, daily=True)
         compare("library, as JSON", lambda **options: forecast(**options).to_json(), daily=True)
         compare("dry spells alone", forecast, dry_spells=[7, 10])
-        panels = [station(f"site-{number:03}", number) for number in range(80)]
+        panels = [station(f"site-{number:03}", number) for number in range(160)]
         network = Panel.of(
             [each for panel in panels for each in panel.series],
             [each for panel in panels for each in panel.sites.values()],
@@ -83,7 +83,7 @@ def main() -> None:
         train(replace(network, days=days), Store(root), "network", families=["climatology"], jobs=1)
         names = list(network.sites)
         print("\n| sites | peak, MB |\n|---|---|")
-        for count in (2, 20, 40, 80):
+        for count in (2, 40, 80, 160):
             print(f"| {count} | {peak_megabytes(root, names[:count]):.0f} |")
 
 

@@ -1,7 +1,6 @@
 """A forecast by month as one by dasarian, so that a monthly record can be planned from."""
 
-import numpy as np
-
+from dasarian.core.arrays import Floats
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Series, Site
 from dasarian.core.steps import Step
@@ -9,10 +8,10 @@ from dasarian.daily.site import site_days
 from dasarian.daily.span import Span, span_of
 
 
-def by_dasarian(record: Series, forecast: Forecast, days: Series | None = None) -> tuple[Series, Forecast]:
-    """Rain is summed from the paths' days, since an even split would hide the dry spells that fail a crop.
+def by_dasarian(record: Series, forecast: Forecast) -> tuple[Series, Forecast]:
+    """Rain is summed from generic days, since an even split would hide the dry spells that fail a crop.
 
-    `days` is the series' daily record. `record` only sets the soil's first moisture, so its months are spread evenly.
+    `record` only sets the soil's first moisture, so its months are spread evenly.
     """
     key, values, paths = record.key, record.values.repeat(3), forecast.paths.repeat(3, axis=1)
     thirds = span_of(Step.DASARIAN, 3 * forecast.start, 3 * forecast.horizon)
@@ -21,7 +20,7 @@ def by_dasarian(record: Series, forecast: Forecast, days: Series | None = None) 
         paths *= _shares(thirds)
     if key.variable == "rain":
         months = span_of(Step.MONTH, forecast.start, forecast.horizon)
-        rain = site_days(Site(key.site), months, {"rain": forecast.paths.T}, lambda _: days)["rain"]
+        rain = site_days(Site(key.site), months, {"rain": forecast.paths.T}, lambda _: None)["rain"]
         paths = thirds.sums(rain.values).T.astype(float)
     return (
         Series(*key, Step.DASARIAN, 3 * record.start, values),
@@ -29,6 +28,6 @@ def by_dasarian(record: Series, forecast: Forecast, days: Series | None = None) 
     )
 
 
-def _shares(thirds: Span) -> np.ndarray:
+def _shares(thirds: Span) -> Floats:
     """Of its month's days that each dasarian has."""
     return thirds.lengths / thirds.lengths.reshape(-1, 3).sum(axis=1).repeat(3)

@@ -59,6 +59,7 @@ def site_days(
             behind = rain_record if source == "record" else generic_record(Key(site.name, "rain"), span.first)
             rain = (behind, wetness) if behind and wetness is not None else None
             means = paths[name] / span.lengths[:, None] if VARIABLES[name].sums else paths[name]
+            means = np.ascontiguousarray(means, dtype=np.float32)
             days = weather_days(means, span, record, years, rain, own=source == "record")
             days = bounded(days, span, *_bounds(name, site, span, means, found))
             days.round(DECIMALS, out=days)
@@ -86,11 +87,13 @@ def _bounds(
     if name == "temperature":
         return low if coolest is None else coolest, high if warmest is None else warmest
     if name in ("wind_speed", "evaporation"):
-        return _LEAST_SHARE * span.repeated(means.astype(np.float32)), high
+        return span.repeated(_LEAST_SHARE * means), high
     if name not in ("sunshine", "solar_radiation"):
         return low, high
     top, daylight = fao56.sun(site.latitude or 0, day_of_year(span.first, span.days)[:, None])
-    least, most = (0 * top, daylight) if name == "sunshine" else (each * top / MJ_A_DAY_PER_WATT for each in _SKIES)
     # A path's own mean always fits, even where the latitude is not known.
-    own = span.repeated(means.astype(np.float32))
-    return np.minimum(least.astype(np.float32), own), np.maximum(most.astype(np.float32), own)
+    own = span.repeated(means)
+    if name == "sunshine":
+        return low, np.maximum(daylight.astype(np.float32), own, out=own)
+    least, most = ((each * top / MJ_A_DAY_PER_WATT).astype(np.float32) for each in _SKIES)
+    return np.minimum(least, own), np.maximum(most, own)

@@ -43,7 +43,7 @@ def weather_days(
     if rain:
         days += today * rain[1]
         days[:-1] += tomorrow * rain[1][1:]
-    means, theirs = means.astype(np.float32), span.means(days)
+    theirs = span.means(days)
     if not own:
         days += span.smooth(means - theirs)
         return days
@@ -82,14 +82,15 @@ def _effect(values: Floats, wetness: Floats) -> list[float]:
 def bounded(days: Floats, span: Span, low: Floats | float, high: Floats | float) -> Floats:
     """Within the bounds, with each period's mean kept: what is cut off goes to the days that have room for it.
 
-    Only a mean that lies outside the bounds changes.
+    Only a mean that lies outside the bounds changes. `days` is used up.
     """
-    clipped = days.clip(low, high)
-    if not (lost := span.sums(days - clipped)).any():
+    if not ((days < low).any() or (days > high).any()):
         return days
+    clipped = days.clip(low, high)
+    lost = span.sums(np.subtract(days, clipped, out=days))
     for bound, direction in ((high, 1), (low, -1)):
         if (wanted := np.maximum(direction * lost, 0)).any():
-            room = bound - clipped
+            room = np.subtract(bound, clipped, out=days)
             shares = wanted / np.maximum(direction * span.sums(room), 1e-6)
             room *= span.repeated(np.minimum(shares, 1))
             clipped += room

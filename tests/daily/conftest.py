@@ -16,7 +16,7 @@ def farm():
     noise = generator.normal(size=(4, len(dates)))
     columns = {
         "rain": wet * (1 + generator.gamma(0.8, 15, len(dates))),
-        "temperature_max": 32 + 2 * np.cos(2 * np.pi * dates.dayofyear / 365) - 3 * wet + noise[0],
+        "temperature_max": 32 + 2 * np.cos(2 * np.pi * dates.day_of_year / 365) - 3 * wet + noise[0],
         "temperature_min": 22 + noise[1],
         "sunshine": (8 - 5 * wet + 1.5 * noise[2]).clip(0, 11),
         "humidity": (80 + 15 * wet + 4 * noise[3]).clip(0, 100),
