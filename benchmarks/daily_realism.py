@@ -20,7 +20,6 @@ from dasarian.core import periods
 from dasarian.reading import ReadOptions
 
 PATHS, YEARS, WET = 100, 15, 1.0
-# The later date runs out of rain, and so tests more.
 CROP_PATHS, SOWINGS = 8, ("06/20", "07/20")
 
 

@@ -19,6 +19,22 @@ def files_of(result, folder):
         return {name: folder / name for name in archive.namelist()}
 
 
+@pytest.mark.parametrize(("model", "name"), [("dssat", "P0022303.WTH"), ("apsim", "path-002.met")])
+def test_the_reader_reads_back_the_observed_days_and_then_the_forecasts(trained, farm, tmp_path, model, name):
+    asked = {**trained, "samples": 2, "start": "2024-01-01", "horizon": 40}
+    files = files_of(dasarian.weather(**asked, crop_model=model, since="2023-11-15"), tmp_path)
+    file = files[f"farm-e/{name}"]
+    reading = dasarian.read(file)
+    (site,) = reading.sites.values()
+    assert (site.latitude, site.longitude) == (-8, 112)
+    back = reading.to_pandas().pivot(index="date", columns="variable", values="value")
+    forecasts = {each.variable: each for each in dasarian.forecast(**asked, daily=True).forecasts}
+    for variable in ("rain", "temperature_min", "temperature_max"):
+        expected = [*farm.set_index("date")[variable]["2023-11-15":"2023-12-31"], *forecasts[variable].daily.samples[1]]
+        assert back[variable].tolist() == pytest.approx(expected, abs=0.051)
+    assert "Radiation is estimated from sunshine" in file.read_text()
+
+
 def test_dssats_columns_stand_where_its_manual_puts_them(trained, tmp_path):
     files = files_of(dasarian.weather(**trained, crop_model="dssat", samples=1), tmp_path)
     lines = [line for line in files["farm-e/P0012501.WTH"].read_text("ascii").splitlines() if line[:1] not in "!"]
