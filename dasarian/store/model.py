@@ -30,6 +30,7 @@ from dasarian.verification.tally import Tally
 
 KIND = "forecast"
 SHARDS_IN_MEMORY = 256
+SKILLS_IN_MEMORY = 4096
 EXTRA_SHARDS_IN_MEMORY = 64
 DAILY_SHARDS_IN_MEMORY = 16
 
@@ -156,11 +157,13 @@ class Model:
         return found
 
     def skill(self, family: str, key: Key) -> Skill | None:
-        if (family, key) not in self._skills:
+        if len(self._skills) > SKILLS_IN_MEMORY:
+            self._skills = {}
+        if (family, key) not in (known := self._skills):
             stored = self._entry(key)["families"][family]["skill"]
             stored = json.loads(stored) if isinstance(stored, str) else stored
-            self._skills[family, key] = stored and Skill.of(stored)
-        return self._skills[family, key]
+            known[family, key] = stored and Skill.of(stored)
+        return known[family, key]
 
     def score_tables(self, sites: Sequence[str] = ()) -> Mapping[str, Any]:
         """The backtest's `leaderboard` and `scores`, pooled over these sites or over all."""
