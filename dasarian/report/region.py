@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+from dasarian.classes.seasons import Rule
 from dasarian.classes.year import Year
 from dasarian.core import periods
 from dasarian.core.errors import CannotFitError, InputError, TooLargeError
@@ -22,6 +23,7 @@ from dasarian.jobs.result import About
 from dasarian.jobs.skill import StatedSkill
 
 MAX_SITES = 20_000
+MOST_BACKTESTED = 500  # where there is no model to give the skill
 LEVELS = (0.1, 0.5, 0.9)
 
 
@@ -77,8 +79,8 @@ class Region:
 
     @cached_property
     def outlooks(self) -> dict[str, Outlook]:
-        forecaster, found = Forecaster(self.request, self._rain, self.request.horizon), {}
-        forecaster.horizon = max(forecaster.horizon, self.windows[1].stop - self.history.start)
+        tested = self.request.model_copy(update={"backtest": len(self._rain.selected) <= MOST_BACKTESTED})
+        forecaster, found = Forecaster(tested, self._rain, max(self.request.horizon or 0, self.history.step.cycle)), {}
         for site, by_variable in forecaster.sites():
             rain = by_variable["rain"]
             totals = [total_of(rain, window, LEVELS, (), self.request.family) for window in self.windows]
@@ -104,6 +106,11 @@ class Region:
         return found
 
     @cached_property
+    def rule(self) -> Rule:
+        """The one that suits most sites. On one map, a change of rule would pass for a difference in the rains."""
+        return Counter(each.rule for each in self.seasons.values()).most_common(1)[0][0]
+
+    @cached_property
     def _usual_onset(self) -> int:
         """When the season that most sites await, or are in, begins."""
         dates = sorted(filter(None, (each.foremost and each.foremost.onset.median for each in self.seasons.values())))
@@ -111,7 +118,7 @@ class Region:
 
     def timing(self, seasons: Seasons) -> Timing | None:
         """The same season for every site: where it has just begun at some, those do not jump to next year's."""
-        timings = [each.by(seasons.rule) for each in seasons.seasons]
+        timings = [each.by(self.rule) for each in seasons.seasons]
 
         def distance(timing: Timing) -> int:
             date = timing.onset.median or timing.onset.normal or timing.earliest

@@ -12,7 +12,7 @@ from dasarian.report.markup import Html, tag
 
 NO_VALUE = "#ffffff"
 _LAND, _BORDER, _EDGE = "#f1f2f0", "#9aa4ab", "#39454e"
-_PAD, _LINE, _LETTER_WIDTH, _LETTERS_IN_NOTE = 6, 16, 6.3, 88
+_PAD, _LINE, _LETTER_WIDTH, _LETTERS_IN_NOTE = 6, 16, 7.0, 84
 _OUTLINES = {
     "point": {"stroke": _EDGE, "stroke_width": 0.7},
     "area": {"stroke": _EDGE, "stroke_width": 0.45, "stroke_linejoin": "round"},

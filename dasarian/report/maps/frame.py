@@ -66,6 +66,7 @@ class Frame:
             yield tag("path", d=f"M{x:.1f} 0V{self.height}", stroke=RULE, stroke_width=0.6)
             if x < WIDTH - 50:
                 yield label(_degrees((longitude + 180) % 360 - 180, "west", "east", t), x + 3, 11, FAINT)
+        step = _round_below((self.north - south) / 2.2)
         for latitude in np.arange(math.ceil(south / step), self.north / step) * step:
             y = (self.north - latitude) * self.per_latitude
             yield tag("path", d=f"M0 {y:.1f}H{WIDTH}", stroke=RULE, stroke_width=0.6)

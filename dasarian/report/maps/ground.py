@@ -73,6 +73,7 @@ class Ground:
     def _cells(self, cells: Cells) -> dict[str, Mark]:
         tall, wide = np.multiply(cells.grid.spacing, (self.frame.per_latitude, self.frame.per_longitude)).tolist()
         xs, ys = self.frame.point(*coordinates(self.sites))
+        wide, tall = wide + _FINEST, tall + _FINEST  # cells that only touch are printed with seams
         box = f"h{wide:.2f}v{tall:.2f}h{-wide:.2f}z"
         return {
             site.name: Mark("cell", f"M{x - wide / 2:.2f} {y - tall / 2:.2f}{box}")

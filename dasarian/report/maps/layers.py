@@ -19,7 +19,8 @@ from dasarian.report.region import Region
 DASARIAN_MM = (10, 20, 50, 75, 100, 150, 200, 300)
 MONTH_MM = (20, 50, 100, 150, 200, 300, 400, 500)
 PER_CENT = (30, 50, 85, 115, 150, 200)
-LEANS = (0.4, 0.5, 0.6)
+# Noise alone often gives a third 40 %, and seldom 45.
+LEANS = (0.45, 0.55, 0.65)
 
 RAIN = ("#3d2103", "#7f4909", "#b97b2b", "#e3bd66", "#fbf5ae", "#b5e3d8", "#62b5b0", "#15797f", "#04394f")
 AGAINST_NORMAL = (*RAIN[:3:2], RAIN[3], RAIN[4], *RAIN[5:7], RAIN[8])
@@ -81,7 +82,7 @@ def onset(region: Region, t: Wording) -> Layer:
             dates[name] = timing.onset.median
         elif timing.status != "unknown":
             dates[name] = Message("map.no_onset")
-    return Layer(t("map.onset"), t("map.onset_of"), *_by_date(dates, t))
+    return Layer(t("map.onset"), t("map.onset_of", rule=region.rule), *_by_date(dates, t))
 
 
 def planting(region: Region, t: Wording) -> Layer:
