@@ -39,9 +39,9 @@ def cli(capsys):
 
 @pytest.fixture(scope="session")
 def store(tmp_path_factory):
-    """A store like the demo's, of the fast families, whose data end with 2025. Tests must not change it."""
+    """A store like the demo's, of the fast families and four gauges, whose data end with 2025. Do not change it."""
     root = tmp_path_factory.mktemp("store")
-    for name, panel in demo_panels(datetime(2026, 1, 1)).items():
+    for name, panel in demo_panels(datetime(2026, 1, 1), gauges=4).items():
         train(panel, Store(root), name, families=["outlook"], synthetic=True)
     return root
 

@@ -8,6 +8,7 @@ from dasarian.core.aggregation import aggregate, series_of
 from dasarian.core.errors import ArtifactError
 from dasarian.core.series import Panel, Series
 from dasarian.core.steps import Step
+from dasarian.core.synthetic_network import COUNT, province
 from dasarian.daily.site import site_days
 from dasarian.daily.span import Span
 from dasarian.store.artifact import Version
@@ -21,12 +22,12 @@ VERSIONS_KEPT = 2
 SIGNALS = "demo-signals"
 
 
-def demo_panels(now: datetime | None = None) -> dict[str, Panel]:
+def demo_panels(now: datetime | None = None, gauges: int = COUNT) -> dict[str, Panel]:
     now = now or datetime.now(UTC).replace(tzinfo=None) + timedelta(hours=synthetic.STATION.utc_offset or 0)
     hourly = series_of(synthetic.logger(now), Step.HOUR)
     return {
         "demo": synthetic.station(now.date()),
-        "demo-network": synthetic.network(now.date()),
+        "demo-network": province(now.date(), gauges),
         "demo-daily": daily_station(now.date()),
         "demo-hourly": Panel.of(
             [each for each in hourly if each.variable in ("temperature", "humidity")], [synthetic.LOGGER]

@@ -43,7 +43,7 @@ def _red_noise(generator: np.random.Generator, count: int, *parts: tuple[float, 
     return noise
 
 
-def _rain(wetness: Floats, span: np.ndarray) -> Floats:
+def rain_of(wetness: Floats, span: np.ndarray) -> Floats:
     months = span // 3
     share = periods.days_in(Step.DASARIAN, span) / periods.days_in(Step.MONTH, months)
     mean = np.array(SEASONS["rain"])[months % 12] * share
@@ -51,16 +51,16 @@ def _rain(wetness: Floats, span: np.ndarray) -> Floats:
     return (gammaincinv(shape, ndtr(wetness)) * mean / shape).round(1)
 
 
-def _span(until: date, years: int) -> np.ndarray:
+def span_until(until: date, years: int) -> np.ndarray:
     end = periods.period_of(Step.DASARIAN, until)
     return np.arange(end - 36 * years, end)
 
 
 def station(until: date, *, years: int = 20, seed: int = 1, site: Site = STATION) -> Panel:
     """Five variables by dasarian, up to the last period that is finished on `until`."""
-    generator, span = np.random.default_rng(seed), _span(until, years)
+    generator, span = np.random.default_rng(seed), span_until(until, years)
     wetness = _red_noise(generator, len(span), (0.2, 0.6), (0.12, 0.95))
-    columns = {"rain": _rain(wetness, span)}
+    columns = {"rain": rain_of(wetness, span)}
     for name, (spread, link) in _NOISE.items():
         own = _red_noise(generator, len(span), (0.3, 0.7), (0.35, 0.97))
         values = np.array(SEASONS[name])[span // 3 % 12] + spread * (link * wetness + np.sqrt(1 - link**2) * own)
@@ -70,12 +70,16 @@ def station(until: date, *, years: int = 20, seed: int = 1, site: Site = STATION
     )
 
 
+def regional_wetness(generator: np.random.Generator, count: int) -> Floats:
+    return _red_noise(generator, count, (0.25, 0.6), (0.15, 0.95))
+
+
 def network(until: date, *, years: int = 20, seed: int = 2, sites: tuple[Site, ...] = GAUGES) -> Panel:
     """Rain at neighbouring gauges, which share 70 % of their variance."""
-    generator, span = np.random.default_rng(seed), _span(until, years)
-    regional = _red_noise(generator, len(span), (0.25, 0.6), (0.15, 0.95))
+    generator, span = np.random.default_rng(seed), span_until(until, years)
+    regional = regional_wetness(generator, len(span))
     local = generator.standard_normal((len(sites), len(span)))
-    rain = _rain(np.sqrt(0.7) * regional + np.sqrt(0.3) * local, span)
+    rain = rain_of(np.sqrt(0.7) * regional + np.sqrt(0.3) * local, span)
     members = [
         Series(site.name, "rain", Step.DASARIAN, int(span[0]), row) for site, row in zip(sites, rain, strict=True)
     ]

@@ -19,6 +19,7 @@ from dasarian.quality.findings import Findings, Note
 from dasarian.quality.gate import Gate, first_unobserved, today_at
 from dasarian.quality.known import KnownRecord
 from dasarian.quality.ledger import Ledger
+from dasarian.quality.neighbours import FEWEST, against_neighbours
 from dasarian.quality.plausibility import Span, review, without
 from dasarian.quality.posted import column_track, series_track
 from dasarian.quality.record import spans_against
@@ -223,6 +224,12 @@ class Observations:
             elif key in posted:
                 alone.append(first)
         spans |= review(alone, self._findings, kept=self.keep_implausible)
+        if len(self.given) > FEWEST and (posted or self.model):
+            members, kept = (each[0] for each in self.given.values()), self.keep_implausible
+            for key, more in against_neighbours(
+                members, self._located, self._findings, kept=kept, stored=self._stored
+            ).items():
+                spans.setdefault(key, []).extend(more)
         for key in () if self.keep_implausible else spans:
             self.given[key][0] = without(self.given[key][0], spans[key])
 

@@ -43,7 +43,7 @@ def review(members: Sequence[Series], findings: Findings, *, kept: bool) -> dict
 
     def doubt(series: Series, span: Span, what: Message) -> None:
         spans[series.key].append(span)
-        findings.notes.append(_span_note(series, span, what, kept=kept))
+        findings.notes.append(span_note(series, span, what, kept=kept))
 
     for batch in _batches(members):
         is_rain, unit, step = batch[0].variable == "rain", VARIABLES[batch[0].variable].unit, batch[0].step
@@ -83,7 +83,7 @@ def _days_of(step: Step, span: Span) -> tuple[str, str]:
     return periods.label(step, span[0])[:10], periods.last_day(step, span[1] - 1)[:10]
 
 
-def _span_note(series: Series, span: Span, what: Message, *, kept: bool) -> Note:
+def span_note(series: Series, span: Span, what: Message, *, kept: bool) -> Note:
     since, until = _days_of(series.step, span)
     code = "found.span_kept" if kept else "found.span_left_out"
     message = Message(code, first=since[:7], last=until[:7], what=what, yes=True)

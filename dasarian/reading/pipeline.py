@@ -20,6 +20,7 @@ from dasarian.core.variables import VARIABLES, variable_named
 from dasarian.core.wording import Wording
 from dasarian.quality.findings import Findings, Note, Question, UnsettledError, once_each, unsettled
 from dasarian.quality.gate import Gate
+from dasarian.quality.neighbours import against_neighbours
 from dasarian.quality.plausibility import review
 from dasarian.quality.track import Track
 from dasarian.reading.answers import Part, layout_answers, unit_answers
@@ -146,6 +147,9 @@ class _Reader:
             raise self._no_readings(verbatim(Wording().listing(map(_name_of, files), 3)) or "data")
         series = [track.series() for track in tracks]
         spans = review(series, findings, kept=options.keep_implausible)
+        gauges = () if findings.grid else series
+        for key, more in against_neighbours(gauges, sites.__getitem__, findings, kept=options.keep_implausible).items():
+            spans.setdefault(key, []).extend(more)
         coverage = list(map(coverage_of, tracks, series))
         report = Report(len(files) + len(corrections), coverage, findings.merged_notes(), once_each(findings.questions))
         present = {track.site: sites[track.site] for track in tracks}
