@@ -1,0 +1,1 @@
+"""The season so far at every site."""
