@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from dasarian.jobs.classify.job import classify as classify
     from dasarian.jobs.forecast.job import forecast as forecast
     from dasarian.jobs.models.job import models as models
+    from dasarian.jobs.monitor.job import monitor as monitor
     from dasarian.jobs.plan.job import plan as plan
     from dasarian.jobs.scheme.job import scheme as scheme
     from dasarian.jobs.significance.job import significance as significance
@@ -38,6 +39,7 @@ _HOMES = {
     "evaluate": "training.jobs",
     "forecast": "dasarian.jobs.forecast.job",
     "models": "dasarian.jobs.models.job",
+    "monitor": "dasarian.jobs.monitor.job",
     "observations": "dasarian.jobs.add.record",
     "plan": "dasarian.jobs.plan.job",
     "read": "dasarian.reading",

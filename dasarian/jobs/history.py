@@ -120,8 +120,11 @@ class History:
 
     def from_today(self) -> "History":
         """With the start moved up to today's period, if it is behind."""
+        return self.starting(max(periods.period_of(self.step, self.local_now()), self.start))
+
+    def starting(self, start: int) -> "History":
         moved = copy(self)
-        moved._start_at(max(periods.period_of(self.step, self.local_now()), self.start))
+        moved._start_at(start)
         return moved
 
     def selecting(self, selected: dict[str, list[Key]]) -> "History":

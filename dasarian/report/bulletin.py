@@ -11,9 +11,10 @@ from dasarian.core.language import Language
 from dasarian.core.messages import Message
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
-from dasarian.jobs.bulletin import BulletinRequest
+from dasarian.jobs.bulletin import BulletinRequest, MonitorBulletinRequest
 from dasarian.jobs.history import History
 from dasarian.report.markup import Content, Html, section, tag
+from dasarian.report.monitoring import monitor_sheet, monitored, so_far_section
 from dasarian.report.sections import notices
 from dasarian.report.sections.outlook import fan_chart, hour_table, month_table
 from dasarian.report.sections.planting import planting_section
@@ -53,6 +54,8 @@ def bulletin(request: BulletinRequest, history: History, language: Language = La
     if (count := len(history.selected)) > MAX_SITES:
         raise TooLargeError("output.too_many_sheets", "only", count=count, most=MAX_SITES)
     t, sheets, refusals = Wording(language), [], {}
+    if isinstance(request, MonitorBulletinRequest):
+        return document(t("monitor.name"), monitor_sheet(monitored(request, history), t), t)
     for site in history.selected:
         try:
             sheets.append(_sheet(SiteReport(request, history, site), t))
@@ -84,7 +87,7 @@ def _sheet(report: SiteReport, t: Wording) -> Html:
         others = tag("div.pair", fans[1:]) if len(report.request.crops) <= _MOST_CROPS_BESIDE_CHARTS else None
         body = [section(t("bulletin.outlook"), fans[0], month_table(charted[0], t), others)]
         if "rain" in outlooks:
-            seasons = [season_section(report, t, chart=False), zone_section(report, t)]
+            seasons = [so_far_section(report, t), season_section(report, t, chart=False), zone_section(report, t)]
             body = [seasons, body, spells_section(report, t), planting_section(report, t)]
     by_skill = defaultdict(list)
     for outlook in charted:

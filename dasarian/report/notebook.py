@@ -9,12 +9,14 @@ from dasarian.core.wording import Wording
 from dasarian.jobs.bulletin import BulletinRequest
 from dasarian.jobs.classify.result import ClassifyResult
 from dasarian.jobs.forecast.result import ForecastResult
+from dasarian.jobs.monitor.result import MonitorResult
 from dasarian.jobs.plan.result import PlanResult
 from dasarian.jobs.result import About, Result
 from dasarian.jobs.scheme.result import SchemeResult
 from dasarian.report import views
 from dasarian.report.bulletin import stylesheet
 from dasarian.report.markup import Html, joined, table, tag
+from dasarian.report.monitoring import monitor_view, monitored
 from dasarian.report.scheme import scheme_view
 from dasarian.report.sections.notices import library_notes
 from dasarian.report.site import SiteReport
@@ -41,6 +43,10 @@ def to_html(result: Result, lang: Language | str = Language.ENGLISH) -> str:
 def _charts(result: About, t: Wording) -> Html | None:
     if isinstance(result, SchemeResult):
         return scheme_view(result, t)
+    if isinstance(result, MonitorResult):
+        return monitor_view(
+            monitored(BulletinRequest.around(result.origin.request), result.origin.history), t, MOST_SITES
+        )
     view, history = _SITE_VIEWS.get(type(result)), result.origin.history
     if view is None or result.family is None:
         return None

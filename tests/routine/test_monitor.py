@@ -52,10 +52,10 @@ def test_a_count_that_crosses_a_gap_says_so_and_an_outage_is_no_drought(monitor)
     assert (outage.dry_days.count, outage.alerts, outage.reporting.status) == (None, (), "silent")
 
 
-def test_the_thresholds_can_be_set(monitor):
+def test_the_thresholds_can_be_set(monitor, trained):
     assert monitor(only=["north"]).sites[0].alerts == ()
     (alert,) = monitor(only=["north"], heavy_rain=[10, 30, 900]).sites[0].alerts
-    paths = dasarian.forecast(model="net", artifacts=monitor().origin.history.model.version.folder.parents[1], samples=500)
+    paths = dasarian.forecast(model="net", artifacts=trained, samples=500)
     first = next(each for each in paths.forecasts if each.site == "north").samples[:, 0]
     assert (alert.level, alert.chance) == ("siaga", pytest.approx(np.mean(first >= 30), abs=0.003))
     with pytest.raises(dasarian.InputError, match="must not fall"):
@@ -77,7 +77,11 @@ def test_the_rain_so_far_is_set_against_the_same_days_of_earlier_years(monitor):
     fitted = stats.gamma(*stats.gamma.fit(januaries[:-1], floc=0))
     assert site.last_month.normal == pytest.approx(januaries[:-1].mean(), abs=0.01)
     assert site.last_month.spi == pytest.approx(stats.norm.ppf(fitted.cdf(januaries[2021])), abs=0.02)
-    assert (site.last_dasarian.start, site.last_month.start, site.season.name) == ("2021-02-01", "2021-01-01", "2020/21")
+    assert (site.last_dasarian.start, site.last_month.start, site.season.name) == (
+        "2021-02-01",
+        "2021-01-01",
+        "2020/21",
+    )
 
 
 def test_the_season_heads_for_what_fell_plus_the_paths(monitor, trained):

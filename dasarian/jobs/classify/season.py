@@ -201,7 +201,7 @@ class _Occurrence:
             ordinary = (None,) * 3 if usual is None else _outcomes(season, usual, rule)
             onsets, ends, lengths = zip(now, before, ordinary, strict=True)
             by_rule[rule] = Timing(
-                status=_status(season, low, high, elapsed, rule),
+                status=status_of(season, low, high, elapsed, rule),
                 earliest=periods.label(Step.DASARIAN, first + season.earliest(rule)),
                 onset=self._event(*onsets),
                 end=self._event(*ends),
@@ -277,7 +277,7 @@ def _fine_median(ordered: Ints) -> float:
     return float(median + (len(ordered) / 2 - before) / (through - before))
 
 
-def _status(season: Season, low: Floats, high: Floats, elapsed: int, rule: Rule) -> Status:
+def status_of(season: Season, low: Floats, high: Floats, elapsed: int, rule: Rule) -> Status:
     """What the observations alone say. The first `elapsed` dasarians are past, and the gaps among them are bounded."""
     is_past, (driest, wettest) = np.arange(len(low)) < elapsed, extremes(low, high)
     if season.onset(wettest, rule) == NONE:

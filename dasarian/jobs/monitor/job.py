@@ -69,6 +69,9 @@ JOB = Job(
     request=MonitorRequest,
     result=MonitorResult,
     run=run,
-    examples={"A network": {"model": "demo-network"}, "Lower thresholds": {"model": "demo", "heavy_rain": [75, 100, 150]}},
+    examples={
+        "A network": {"model": "demo-network"},
+        "Lower thresholds": {"model": "demo", "heavy_rain": [75, 100, 150]},
+    },
 )
 monitor = as_function(JOB)

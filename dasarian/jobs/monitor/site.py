@@ -69,7 +69,12 @@ def _record(history: History, key: Key) -> tuple[Series, Series | None]:
     rain = history.series(key)
     if rain.step is Step.HOUR:
         return aggregate(rain, Step.DASARIAN), aggregate(rain, Step.DAY)
-    return rain, history.all_days(key)
+    days, due = history.all_days(key), periods.containing(rain.step, rain.end, Step.DAY)
+    if days and due - FEW_DAYS <= days.end < due:
+        # A gauge that is only a few days late has most of its last period.
+        begins = periods.containing(rain.step, rain.end - 1, Step.DAY)
+        rain = rain.updated(aggregate(days.with_values(begins, days.between(begins, due)), rain.step))
+    return rain, days
 
 
 def _reporting(rain: Series, last_day: int | None, due: int, silent_days: int) -> Reporting:
