@@ -85,8 +85,12 @@ def main() -> None:
     for years in (10, 20, 30):
         skills = [measured(each, indices) for each in noise(years)]
         totals = [total.verdict == "better" for each in skills for total in map(each.of_total, range(48)) if total]
+        ranges = np.mean([any(one.verdict == "better" for one in each.by_lead) for each in skills])
         whole = np.mean([each.verdict == "better" for each in skills])
-        print(f"{years} years of noise: better for {whole:.0%} of records and {np.mean(totals):.0%} of totals")
+        print(
+            f"{years} years of noise: better for {whole:.0%} of records and {np.mean(totals):.1%} of totals;", end=" "
+        )
+        print(f"{ranges:.0%} of records are better in some range of leads")
     for series in (each for each in panels["tropics-rain"] if each.site in ("serang", "south-sumatra")):
         for late in (0, 2):
             covers = [dry_season_cover(series, indices, month, late) for month in (6, 7, 8, 9)]

@@ -44,8 +44,19 @@ def print_forecast(result: ForecastResult) -> None:
             header = [f"{totals[0].statistic} over", "mean", *levels, "lowest third", "middle third", "highest third"]
             header += [f"> {each.amount:g}" for each in amounts]
             print()
-            print_table(header, (_total_row(total, len(header)) for total in totals))
+            rows = [_total_row(total, len(header)) for total in totals]
+            if any(total.skill for total in totals):
+                header.append("against the normal")
+                rows = [[*row, _skill_of(total)] for row, total in zip(rows, totals, strict=True)]
+            print_table(header, rows)
         print_days(series)
+
+
+def _skill_of(total: Total) -> str:
+    if total.skill is None:
+        return "-"
+    clear = total.skill.verdict in ("better", "worse")
+    return f"{abs(total.skill.foresight or 0):.0%} " * clear + total.skill.verdict
 
 
 def _total_row(total: Total, width: int) -> list[str]:

@@ -22,6 +22,8 @@ RESAMPLES = 1000
 FEWEST_BLOCKS = 4
 # Foresight between these is of no use or harm to anyone, however sure it is.
 LEAST_GAIN, LEAST_LOSS = 0.005, 0.02
+# A year has many totals, and one of them would often pass by chance, so theirs must be larger.
+LEAST_FOR_TOTAL = 0.03
 _NAMES = (("value", "interval"), ("foresight", "foresight_interval"))
 
 Verdict = Literal["better", "no better", "worse", "too short to tell", "undefined"]
@@ -69,7 +71,12 @@ class Skill(RangeSkill):
 
     def of_total(self, kind: int) -> Judged | None:
         """`kind` comes from `total_kind`."""
-        return None if self._totals is None else Judged.of(_judged(self._totals[kind].tolist()))
+        if self._totals is None:
+            return None
+        judged = _judged(self._totals[kind].tolist())
+        if judged["verdict"] in ("better", "worse") and abs(judged["foresight"]) < LEAST_FOR_TOTAL:
+            judged["verdict"] = "no better"
+        return Judged.of(judged)
 
 
 def skill_of(tally: Tally, step: Step) -> dict[str, Any]:

@@ -89,3 +89,15 @@ def test_a_folder_that_cannot_be_read_stops_no_other_model(store, tmp_path):
         assert "loop cannot be read" in listed["warnings"][0]
         assert client.post("/forecast", json={"model": "two"}).status_code == 200
         assert client.post("/forecast", json={"model": "loop"}).status_code == 503
+
+
+def test_a_total_quotes_its_own_skill_in_every_form(store, cli):
+    asked = {"model": "two", "only": ["old"], "totals": ["season", "year"], "artifacts": store}
+    result = dasarian.forecast(**asked)
+    *seasons, year = result.forecasts[0].totals
+    assert year.skill is None
+    assert "March–May, forecast less than three months ahead" in seasons[0].skill.summary
+    assert "June–August, forecast three or more months ahead" in seasons[1].skill.summary
+    assert result.to_pandas()["foresight"].dropna().tolist() == [each.skill.foresight for each in seasons]
+    output = cli("forecast", "--model", "two", "--total", "season", "--start", "2020-01-01", "--artifacts", store)[1]
+    assert "against the normal" in output
