@@ -13,10 +13,10 @@ from dasarian.quality.plausibility import LARGEST_DEPARTURE, Span, review
 from dasarian.quality.track import Track
 from dasarian.quality.units import in_hundredths
 
-# The log of the odds for another unit at which we ask. No run of real periods that we have tried comes near it.
+# The log of the odds for another unit at which we ask.
 _ODDS_TO_ASK = 11.0
-# What a value read to hundredths adds, at a gauge that is read to tenths, and the most that all of them add.
-_HUNDREDTH, _MOST_HUNDREDTHS = 3.0, 9.0
+# What hundredths add to the odds for inches at a gauge that is read to tenths, and what their absence takes away.
+_HUNDREDTHS, _NO_HUNDREDTHS = 10.0, -3.0
 # The least scatter to assume, by unit. For the others it is a share of the mean.
 _LEAST_SCATTER = {"°C": 1.5, "%": 6.0, "hPa": 4.0}
 _FEWEST_YEARS = 2
@@ -78,8 +78,9 @@ def _rain_unit(stored: Series, track: Track) -> Unit | None:
         # The ratio of two gamma densities, limited so that no single period decides.
         each = shape * (np.log(factor) - (factor - 1) * amounts / usual)
         odds[unit] = float(np.nansum(each.clip(-6, 5 if factor > 1 else 2)))
-    if not is_whole and in_hundredths(amounts) and not in_hundredths(np.append(stored.values[stored.values > 0], 0)):
-        odds[rain.unit_named("in")] += min(_HUNDREDTH * len(amounts), _MOST_HUNDREDTHS)
+    if not is_whole:
+        in_tenths = np.mean(abs(10 * stored.values - (10 * stored.values).round()) > 0.01) < 0.02
+        odds[rain.unit_named("in")] += _HUNDREDTHS * in_tenths if in_hundredths(amounts) else _NO_HUNDREDTHS
     best = max(odds, key=odds.__getitem__)
     return best if odds[best] >= _ODDS_TO_ASK else None
 
