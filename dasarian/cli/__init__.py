@@ -1,6 +1,7 @@
 """The `dasarian` command."""
 
 import ast
+import io
 import os
 import sys
 from importlib import import_module
@@ -54,6 +55,9 @@ def build_app(chosen: str | None) -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     # Our matrices are small, so more BLAS threads only contend. It is read when numpy is imported.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a terminal may lack the letters of a site's name
+            stream.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         build_app(next(iter(arguments), None))(arguments, prog_name="dasarian")

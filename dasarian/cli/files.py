@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from dasarian.cli.printing import reported
 from dasarian.cli.speech import wording
 from dasarian.core.errors import InputError
 
@@ -68,10 +69,12 @@ class FileReader:
 
     def read(self, paths: Sequence[Path | str]) -> "Reading":
         """Prints the short report to stderr."""
+        from dasarian.jobs.notes import data_warnings, notes_of
         from dasarian.reading import read
 
         reading = read(paths, self.options, sites=self.sites, corrections=self.corrections or ())
         print(reading.report.text(wording()), file=sys.stderr)
+        reported.set(data_warnings(notes_of(reading.report), None, reading.sites))
         return reading
 
 

@@ -8,6 +8,7 @@ from dasarian.cli.speech import wording
 from dasarian.core.messages import Message
 from dasarian.jobs.evaluate.result import Backtest, Comparison, LeadScores, Scored, Standing
 from dasarian.jobs.models.result import Contents, Findings, Models, ModelVersion
+from dasarian.jobs.notes import data_warnings
 
 MOST_SKIPPED = 40
 
@@ -50,6 +51,7 @@ def print_version(model: ModelVersion) -> None:
     for title, fact in facts.items():
         if fact:
             print(f"{title}: {printable(fact)}")
+    print_warnings(data_warnings(model.quality, None, {site.name for site in model.sites}))
     if model.families:
         print()
         print_backtest(model)

@@ -2,11 +2,14 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from dasarian.cli.speech import wording
 
 Item = TypeVar("Item")
+# The warnings that the report on the files has already given.
+reported: ContextVar[Sequence[str]] = ContextVar("reported", default=())
 
 
 def printable(text: object) -> str:
@@ -47,7 +50,7 @@ def print_json(answer: object) -> None:
 
 
 def print_warnings(warnings: Iterable[str]) -> None:
-    for warning in warnings:
+    for warning in (each for each in warnings if each not in reported.get()):
         print(f"Warning: {printable(warning)}", file=sys.stderr)
 
 

@@ -18,6 +18,7 @@ from dasarian.crops.conditions import Conditions, Et0Method
 
 STANDARD_WIND_HEIGHT = 10.0  # m
 USUAL_WIND = 2.0
+_MOISTURE = (("dew_point",), ("humidity_max", "humidity_min"), ("humidity",))
 MJ_A_DAY_PER_WATT = 0.0864
 
 
@@ -35,7 +36,7 @@ def method_for(site: Site, variables: set[str], conditions: Conditions) -> Metho
     """The best that these variables allow, in FAO-56's order. With too few, an estimate."""
     extremes = variables.issuperset(EXTREMES)
     radiation = next((name for name in ("solar_radiation", "sunshine") if name in variables), None)
-    moisture = next((name for name in ("dew_point", "humidity") if name in variables), None)
+    moisture = next((names for names in _MOISTURE if variables.issuperset(names)), ())
     if not extremes and conditions.et0_method == "hargreaves":
         raise CannotFitError("et0.needs_extremes", "et0", extra={"missing": list(EXTREMES)}, site=site.name)
     if site.latitude is None:
@@ -57,7 +58,7 @@ def method_for(site: Site, variables: set[str], conditions: Conditions) -> Metho
         else Message("et0.usual_wind", speed=USUAL_WIND),
         *at_sea_level,
     )
-    inputs = (*(EXTREMES if extremes else ["temperature"]), *filter(None, (radiation, moisture, wind)))
+    inputs = (*(EXTREMES if extremes else ["temperature"]), *filter(None, (radiation, *moisture, wind)))
     return Method("penman_monteith", inputs, tuple(each for each in assumed if each))
 
 
@@ -108,7 +109,10 @@ def et0_on(days: Floats, method: Method, site: Site, weather: Mapping[str, Float
         return fao56.hargreaves(low, high, top)
     solar = solar_radiation(weather, top, daylight, coastal=conditions.coastal)
     vapour: Floats
-    if "humidity" in weather:
+    if "humidity_max" in weather:  # FAO-56's equation 17
+        vapour = fao56.saturation_pressure(low) * weather["humidity_max"] / 200
+        vapour += fao56.saturation_pressure(high) * weather["humidity_min"] / 200
+    elif "humidity" in weather:
         vapour = (fao56.saturation_pressure(low) + fao56.saturation_pressure(high)) * weather["humidity"] / 200
     else:
         vapour = fao56.saturation_pressure(weather.get("dew_point", low))

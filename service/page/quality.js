@@ -4,7 +4,6 @@ import { element, labelled, table } from "./dom.js";
 import { questionForm } from "./questions.js";
 import { language, named, t } from "./texts.js";
 
-const COMMAND_LINE_HINT = / \(--[^)]*\)/;
 /** By kind of note, the reading option that overrules it. */
 const OVERRULES = { implausible: ["keep_implausible", true], blank_rain: ["blank_rain", "gap"] };
 
@@ -57,7 +56,7 @@ function findings(notes) {
       {},
       element("strong", {}, named("note", kind)),
       variables.length ? ` (${variables.join(", ")}): ` : ": ",
-      element("span", { lang: "en" }, count ? `${count} × ` : "", message.replace(COMMAND_LINE_HINT, ""), " ", element("span.note", {}, where.join(", "))),
+      element("span", { lang: "en" }, count ? `${count} × ` : "", message, " ", element("span.note", {}, where.join(", "))),
     );
   });
 }

@@ -2,10 +2,11 @@
 
 import { json } from "./api.js";
 
-/** `shape` is "series" or "records". Without it the reader chooses. */
-export function readFiles(files, options, shape) {
+/** `shape` is "series" or "records". Without it the reader chooses. The values of `corrections` replace those of `files`. */
+export function readFiles(files, options, shape, corrections = []) {
   const body = new FormData();
   for (const file of files) body.append("files", file, file.webkitRelativePath || file.name);
+  for (const file of corrections) body.append("corrections", file, file.name);
   body.append("options", JSON.stringify(options));
   if (shape) body.append("shape", shape);
   return json("read", { body });

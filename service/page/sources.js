@@ -90,20 +90,22 @@ export class FileSource {
 
   /** Series that are coarser than `step` are left out, since they cannot be split. */
   body(sites, step = this.step) {
-    const { series, records, indices } = this.read;
+    const { series, records, indices, units, keep_implausible, allow_future } = this.read;
     const wanted = (each) => sites.includes(each.site) && STEPS.indexOf(each.step) <= STEPS.indexOf(step);
     const places = this.read.sites.filter((site) => sites.includes(site.name));
-    return { step, only: sites, sites: places, series: series?.filter(wanted), records: records?.filter(wanted), indices };
+    const report = { notes: this.read.report.notes.filter((note) => !note.site || sites.includes(note.site)) };
+    const data = { series: series?.filter(wanted), records: records?.filter(wanted), indices, units, report };
+    return { step, only: sites, sites: places, ...data, keep_implausible, allow_future };
   }
 
   async recordsBody(site) {
-    this.#records ??= (await readFiles([...this.files, ...this.#recent.values()], this.options, "records")).records;
+    this.#records ??= (await readFiles(this.files, this.options, "records", this.#recent.values())).records;
     return { records: this.#records.filter((row) => row.site === site) };
   }
 
   /** With other reading options, which may rename the one site. Typed rows stay. */
   async reread(options) {
-    this.#take(await readFiles([...this.files, ...this.#recent.values()], options));
+    this.#take(await readFiles(this.files, options, null, this.#recent.values()));
     this.options = options;
     if (options.site) this.#recent = new Map([...this.#recent.values()].map((file) => [[...this.sites.keys()][0], file]));
   }
@@ -114,7 +116,7 @@ export class FileSource {
     const alone = typed && (await readFiles([typed.file], typed.options, "records"));
     if (alone) recent.set(site, tidyFile(alone));
     else recent.delete(site);
-    const joined = await readFiles([...this.files, ...recent.values()], this.options);
+    const joined = await readFiles(this.files, this.options, null, recent.values());
     // Among a logger's closer readings, one row does not fill its hour, and would silently become a gap.
     const reaches = ({ variable, end }) => joined.report.series.some((each) => each.site === site && each.variable === variable && each.end >= end);
     if (alone && !alone.report.series.every(reaches)) throw new Refusal(422, { detail: t("recent.too_sparse") });

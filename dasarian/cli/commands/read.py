@@ -3,6 +3,7 @@
 Spans that the report calls implausible are printed too. Training leaves them out.
 """
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -23,4 +24,6 @@ def read(
 ) -> None:
     from dasarian.reading.tidy import tidy_text
 
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # the table is data, so its names must stay whole
     sys.stdout.writelines(tidy_text(files.read(paths).whole(), step))

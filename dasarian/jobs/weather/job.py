@@ -38,7 +38,7 @@ from dasarian.jobs.weather.result import NAMES, SiteWeather, WeatherResult
 from dasarian.store.model import Skipped
 
 NEEDED = ("rain", *EXTREMES)
-_USED = (*NEEDED, "solar_radiation", "sunshine", "humidity", "dew_point", "wind_speed")
+_USED = (*NEEDED, "solar_radiation", "sunshine", "humidity", "humidity_max", "humidity_min", "dew_point", "wind_speed")
 
 
 def run(request: WeatherRequest, context: Context) -> WeatherResult:
