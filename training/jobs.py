@@ -22,7 +22,7 @@ from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
 from dasarian.jobs.models.job import described
 from dasarian.jobs.models.result import ModelVersion
-from dasarian.jobs.notes import kept_notes, notes_of
+from dasarian.jobs.notes import data_warnings, kept_notes, notes_of
 from dasarian.jobs.request import IndexIn
 from dasarian.jobs.result import Result
 from dasarian.jobs.train import FitRequest, TrainRequest
@@ -72,7 +72,12 @@ def _new_backtest(request: EvaluateRequest, context: Context, progress: "Progres
             raise InputError("history.not_given", "only", site=unknown[0], sites=sites)
         panel = panel.with_series([series for series in panel.series if series.site in request.only])
     trained = fit_and_backtest(panel, progress=progress, take=lambda result, finished: None, **settings)
-    run = {"skipped": map(vars, trained.skipped), "notes": trained.notes, **trained.leaderboard.tables(panel.step)}
+    on_data = data_warnings(notes_of(context.data.report), None, panel.sites) if context.data else []
+    run = {
+        "skipped": map(vars, trained.skipped),
+        "notes": trained.notes + on_data,
+        **trained.leaderboard.tables(panel.step),
+    }
     return backtest_of(request, run, step=panel.step)
 
 

@@ -7,9 +7,14 @@ import numpy as np
 from dasarian.core import periods
 from dasarian.core.aggregation import days_covered, own_step
 from dasarian.core.arrays import Flags, Floats, Ints, Times, read_only
-from dasarian.core.series import Key, Records
+from dasarian.core.errors import InputError
+from dasarian.core.messages import Message
+from dasarian.core.series import Key, Records, Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
+from dasarian.quality.findings import Findings
+from dasarian.quality.gate import first_unobserved, today_at
+from dasarian.quality.running_totals import without_running_totals
 from dasarian.quality.track import Track
 
 
@@ -39,6 +44,24 @@ def column_track(records: Records, name: str, rows: Ints, unit: str | None, step
     if unit:
         values = VARIABLES[name].unit_named(unit, f"units.{name}").convert(values, days_covered(own, times, times))
     return Track(records.site, name, own, times, values, rows[chosen], bool(unit))
+
+
+def rows_as_observed(records: Records, positions: Ints, site: Site | None, findings: Findings) -> Records:
+    """For an analysis whose columns may have any name and unit: no row after today, and no running total of rain."""
+    rows = findings.posted_origins("records[{}]", positions)
+    stop = int(
+        records.times.view(np.int64).searchsorted(first_unobserved(Step.DAY, today_at(site or Site(records.site))))
+    )
+    if stop < len(rows):
+        message = Message("found.after_today", first=np.datetime_as_string(records.times[stop], "D"))
+        if not stop:
+            raise InputError("posted.all_future", findings.place(rows[0]).named, series=records.site, cause=message)
+        findings.rows("future", message, rows[stop:], records.site)
+    times, columns = records.times[:stop], {name: column[:stop] for name, column in records.columns.items()}
+    if "rain" in columns:
+        rain = Track(records.site, "rain", own_step(times), times, columns["rain"], rows[:stop], True)
+        columns["rain"] = without_running_totals(rain, findings).values
+    return Records(records.site, times, columns)
 
 
 def _rows_of(records: Records, name: str) -> Flags | slice:

@@ -10,12 +10,15 @@ from dasarian.core.series import Records, Site
 from dasarian.jobs.context import Context
 from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
+from dasarian.jobs.notes import data_warnings, notes_of
 from dasarian.jobs.significance.examples import EXAMPLES
 from dasarian.jobs.significance.request import SignificanceRequest
 from dasarian.jobs.significance.result import SignificanceResult, result_of
 from dasarian.jobs.significance.stored import open_analysis
 from dasarian.mts import Design, analyse
+from dasarian.quality.findings import Findings
 from dasarian.quality.observations import UNNAMED_SITE
+from dasarian.quality.posted import rows_as_observed
 from dasarian.quality.rows import records_of
 
 
@@ -26,7 +29,9 @@ def run(request: SignificanceRequest, context: Context) -> SignificanceResult:
     sites = [site.site() for site in request.sites or ()]
     warnings: list[Message] = []
     stations = _posted(request.records or (), [stored.site, *sites] if stored else sites, warnings)
-    stations += context.data.records if context.data else []
+    if context.data:
+        stations += context.data.records
+        warnings += data_warnings(notes_of(context.data.report), None, context.data.sites)
     if stored is None:
         analysis = analyse(stations, Design(**design), main_site=request.main_site)
         return result_of(analysis.findings(request.rows), warnings)
@@ -41,7 +46,10 @@ def _posted(rows: Sequence[Mapping[str, Any]], sites: Iterable[Site], warnings: 
     for site in sites:
         known[site.name] = known.get(site.name, site).updated(site)
     default = None if len(known) > 1 else next(iter(known), UNNAMED_SITE)
+    findings = Findings()
     found = records_of(rows, lambda name: known.get(name) or Site(name), default, warnings)
+    found = [(rows_as_observed(each, rows_at, known.get(each.site), findings), rows_at) for each, rows_at in found]
+    warnings += data_warnings(findings.merged_notes(), None, {each.site for each, _ in found})
     # The first row's order decides which column of the orthogonal array each parameter gets.
     return [
         replace(each, columns={name: each.columns[name] for name in rows[0] if name in each.columns} | {**each.columns})
