@@ -65,6 +65,8 @@ def test_the_observed_onset_and_its_normal(farm, cli, store):
     days = {year: in_loops(rain[f"{year}-11-13" :][:160].tolist()) for year in range(2013, 2024)}
     assert pd.Timestamp(found.median) == pd.Timestamp("2023-11-15") + pd.Timedelta(days=days.pop(2023))
     assert pd.Timestamp(found.normal) == pd.Timestamp("2023-11-15") + pd.Timedelta(days=sorted(days.values())[4])
+    by_day = dasarian.classify(farm, step="day", daily=True, daily_onset_from="11-15", start="2024-07-01")
+    assert by_day.to_pandas("seasons").query("rule == 'daily'").onset.iloc[0] == pd.Timestamp(found.median)
     assert "daily_onset" in dasarian.classify(model="demo", artifacts=store, daily=True).sites[0].undefined
     asked = ["classify", "--model", "demo-daily", "--artifacts", store, "--of", "forecast", "--daily"]
     assert "Onset by the daily rule" in cli(*asked)[1]

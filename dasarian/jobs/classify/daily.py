@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from dasarian.classes.daily_onset import DailyRule
+from dasarian.core.aggregation import aggregate
 from dasarian.core.messages import Message
 from dasarian.core.series import Key
+from dasarian.core.steps import Step
 from dasarian.daily.site import Days
 from dasarian.jobs.classify.request import ClassifyRequest
 from dasarian.jobs.classify.result import SiteClasses
@@ -26,7 +28,8 @@ def with_daily_onsets(
         Search.of(rule, each.agronomic.earliest, each.agronomic.end.normal, request.daily_onset_from)
         for each in seasons
     ]
-    record, since = history.days(Key(site.site, "rain")), min(each.read_from for each in searches)
+    key, since = Key(site.site, "rain"), min(each.read_from for each in searches)
+    record = aggregate(history.series(key), Step.DAY) if history.step.finer_than(Step.DASARIAN) else history.days(key)
     if rain:
         days = days_of(history, {"rain": rain}, since=since)["rain"]
     elif record:

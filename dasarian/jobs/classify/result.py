@@ -136,3 +136,8 @@ class ClassifyResult(About):
             for season in each.season.seasons if each.season else ():
                 for rule in ALL_RULES:
                     yield each.site, season.name, season.search_from, rule, *_cells(season.by(rule), _OF_TIMING)
+                if day := season.daily:
+                    dates = sorted(filter(None, day.quantiles.values()))
+                    onset = {"earliest": min(dates, default=None), "latest": max(dates, default=None)}
+                    by_path = {f"onset.{name}": cell for name, cell in (vars(day) | onset).items()}
+                    yield each.site, season.name, day.earliest, "daily", *map(by_path.get, _OF_TIMING.values())

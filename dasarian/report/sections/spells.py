@@ -32,7 +32,8 @@ def spells_section(report: SiteReport, t: Wording) -> Html | None:
         [t("daily.at_least", days=spells[0].days), *(t.chance(each.probability) for each in spells)]
         for spells in zip(*(each.dry_spells for each in risks), strict=True)
     )
-    months_named = (f"{t.month(int(each.name[5:7]))} {each.name[:4]}" for each in risks)
-    header = [t("daily.dry_spell"), *months_named]
-    note = [t("daily.spells_note", wet_day=request.wet_day), " ", t("daily.generic_short") * (days.source == "generic")]
+    # Twelve months with their years would not fit on one line.
+    header = [t("column.month"), *(t.month(int(each.name[5:7])) for each in risks)]
+    words = t("daily.spells_note", first=t.period(Step.MONTH, risks[0].start), wet_day=request.wet_day)
+    note = [words, " ", t("daily.generic_short") * (days.source == "generic")]
     return section(t("daily.spells_title"), table(header, rows, t("daily.spells_title")), tag("p.note", note))
