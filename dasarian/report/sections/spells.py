@@ -8,7 +8,8 @@ from dasarian.jobs.daily.risks import day_windows, risks_of
 from dasarian.report.markup import Html, section, table, tag
 from dasarian.report.site import SiteReport
 
-SPELLS = [7, 10, 14]
+SPELLS = [7, 14]
+_MOST_ROWS = 3
 # A month with less rain than this, in mm, lies outside the season, where a dry spell is no news.
 _GROWING = 50
 
@@ -25,7 +26,7 @@ def spells_section(report: SiteReport, t: Wording) -> Html | None:
     months = [each for each in day_windows(["month"], history, horizon) if means[each.name] >= least]
     if not months:
         return None
-    asked = {"dry_spells": (report.request.dry_spells or SPELLS)[: len(SPELLS)], "day_thresholds": None}
+    asked = {"dry_spells": (report.request.dry_spells or SPELLS)[:_MOST_ROWS], "day_thresholds": None}
     request, days = report.request.model_copy(update=asked), days_of(history, {"rain": rain.ensemble})["rain"]
     risks = risks_of(request, history, rain.history.key, days, months)
     rows = (
