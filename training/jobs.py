@@ -9,6 +9,7 @@ import numpy as np
 from dasarian.core.aggregation import days_behind
 from dasarian.core.errors import InputError
 from dasarian.core.indices import index_series, merged
+from dasarian.core.messages import Message
 from dasarian.core.periods import parse_period
 from dasarian.core.series import Indices, Panel
 from dasarian.core.steps import Step, default_step
@@ -18,6 +19,8 @@ from dasarian.jobs.evaluate.job import backtest_of, compare, stored_backtest
 from dasarian.jobs.evaluate.request import ComparisonRequest, EvaluateRequest
 from dasarian.jobs.evaluate.result import Backtest
 from dasarian.jobs.faults import checked
+from dasarian.jobs.guidance.given import given_guidance
+from dasarian.jobs.guidance.kept import guidance_extra
 from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
 from dasarian.jobs.models.job import described
@@ -45,7 +48,20 @@ def run_train(request: TrainRequest, context: Context, progress: "Progress | Non
     if context.data and context.data.grid:
         extras["grid"] = Extra(whole=vars(context.data.grid))
     context.data = None  # The panel has all that training needs, and a grid's readings take three times its room.
-    return described(run.train(panel, store, request.name, progress=progress, extras=extras, **settings).version)
+    notes = _learn_guidance(request, context, panel, extras)
+    return described(
+        run.train(panel, store, request.name, progress=progress, extras=extras, notes=notes, **settings).version
+    )
+
+
+def _learn_guidance(request: TrainRequest, context: Context, panel: Panel, extras: dict[str, Extra]) -> list[Message]:
+    """From what is given, and from what has been added to the model."""
+    given, notes = given_guidance(request.guidance, context.guidance, panel.sites.values())
+    added = context.workspace.database.added(request.name)
+    if given or (added and added.guidance):
+        extras["guidance"], more = guidance_extra(panel, given, added.guidance if added else {})
+        notes += more
+    return notes
 
 
 def run_evaluate(request: EvaluateRequest, context: Context, progress: "Progress | None" = None) -> Result:

@@ -49,6 +49,7 @@ def train(
     scheduler: str | None = None,
     progress: Progress | None = None,
     extras: Mapping[str, Extra] | None = None,
+    notes: Sequence[Message] = (),
 ) -> Model:
     """Fits and backtests the named families, or all that suit the data, and publishes the next version of `name`."""
     with store.draft(name) as draft:
@@ -63,6 +64,7 @@ def train(
             take=writer.add,
         )
         trained.extras |= extras or {}
+        trained.notes += notes
         fitted = trained.fitted.get(DEFAULT_FAMILY, set())
         if skills := left_out_skills(panel, fitted, CELLS if "grid" in trained.extras else NEIGHBOURS):
             trained.extras["left-out"] = Extra(whole=skills)

@@ -18,6 +18,9 @@ def print_added(result: AddResult) -> None:
         "add.counts", **{name: vars(result)[name] for name in ("added", "changed", "unchanged", "refused")}
     )
     say("add.kept" if result.batch else "add.nothing_new", batch=result.batch, model=result.model, counts=counts)
+    for rows in result.guidance[:MOST_LINES]:
+        say("guidance.added", **vars(rows))
+    _more(result.guidance)
     for correction in result.corrections[:MOST_LINES]:
         say("add.corrected", **vars(correction))
     _more(result.corrections)

@@ -7,6 +7,7 @@ from dasarian.core import periods
 from dasarian.jobs.age import age_in_words, ages_in_words
 from dasarian.jobs.forecast.result import ForecastResult
 from dasarian.jobs.forecast.totals import Total
+from dasarian.jobs.guidance.stage import scenario_mark
 from dasarian.jobs.result import About
 
 
@@ -16,6 +17,10 @@ def print_heading(about: About) -> None:
     print(f"{about.family} from {source}{' (synthetic data)' * about.synthetic}, starting {about.start}")
     if about.indices:
         print("Ocean indices: " + ", ".join(f"{name} to {month[:7]}" for name, month in about.indices.items()))
+    if about.guidance.sources:
+        print(printable(about.guidance.summary))
+    if about.scenario:
+        print(printable(scenario_mark(about.scenario)))
 
 
 def age_of(about: About, last_observation: str | None) -> str:

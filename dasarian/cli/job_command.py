@@ -35,6 +35,7 @@ class InputsAndOutput:
     paths: shared.Paths = None
     artifacts: shared.Artifacts = shared.DEFAULT_STORE
     index_files: shared.IndexFiles = None
+    guidance_files: shared.GuidanceFiles = None
     output_format: shared.OutputFormat = shared.Format.TABLE
     output: Annotated[Path | None, Option(metavar="FILE", help=_OUTPUT_HELP)] = None
     table: Annotated[str | None, Option(metavar="NAME", help="The table for a CSV file. sites has a row a site.")] = (
@@ -45,6 +46,7 @@ class InputsAndOutput:
     def output_kind(self, *others: str | None) -> str | None:
         """Refuses a file that cannot be written, before any work is done."""
         read = [*(self.paths or ()), *(self.index_files or ()), self.files.sites, self.files.read_options]
+        read += (Path(path) for each in self.guidance_files or () for path in (each, each.partition("=")[2] or each))
         if self.table and not self.output:
             raise InputError("places.table_alone", "table")
         inputs = map(Path, filter(None, [*read, *others, self.artifacts]))
@@ -57,6 +59,7 @@ class InputsAndOutput:
             Workspace(self.artifacts),
             self.files.read(self.paths) if self.paths else None,
             read_indices(self.index_files or ()),
+            guidance=self.guidance_files or (),
             from_today=kind in DRAWN or (kind is None and self.output_format is shared.Format.TABLE),
             most_numbers=MOST_NUMBERS.get(kind or ""),
         )
@@ -75,6 +78,7 @@ def job_command(
     of_bulletin.pop("of", None)
     of_printing = list(signature(print_result).parameters.values())[1:]
     unused: dict[str, Any] = {} if "indices" in own else {"index_files": None}
+    unused |= {} if "guidance" in own else {"guidance_files": None}
     if not reads_files:
         unused |= {"paths": None} | {each.name: each.default for each in flattened(FileReader)}
 

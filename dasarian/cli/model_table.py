@@ -7,6 +7,7 @@ from dasarian.cli.printing import figure, percent, print_table, print_warnings, 
 from dasarian.cli.speech import wording
 from dasarian.core.messages import Message
 from dasarian.jobs.evaluate.result import Backtest, Comparison, LeadScores, Scored, Standing
+from dasarian.jobs.guidance.words import kept_in_words
 from dasarian.jobs.models.result import Contents, Findings, Models, ModelVersion
 from dasarian.jobs.notes import data_warnings
 
@@ -85,6 +86,8 @@ def print_backtest(run: Scored, *, by_lead: bool = False) -> None:
         lines.append(Message("training.more_skipped", count=len(run.skipped) - MOST_SKIPPED))
     if lines:
         print("\n" + wording()("training.not_fitted"), *map(printable, lines), sep="\n  ")
+    if guidance := getattr(run, "guidance", None):
+        print("", *map(printable, kept_in_words(guidance)), sep="\n")
     for note in run.notes:
         print(f"\n{printable(note)}")
 

@@ -23,6 +23,10 @@ IndexFiles = Annotated[
     list[Path] | None,
     Option("--indices", metavar="FILE", help="Ocean indices, over those from `indices update`. Repeatable."),
 ]
+GuidanceFiles = Annotated[
+    list[str] | None,
+    Option("--guidance", metavar="[SOURCE=]FILE", help="A weather centre's forecasts or hindcasts. Repeatable."),
+]
 Port = Annotated[int, Option(min=1, max=65535, metavar="N")]
 Host = Annotated[str, Option(metavar="ADDRESS", help="0.0.0.0 listens on every network.")]
 OutputFormat = Annotated[Format, Option("--format", help="json is what the API answers.")]

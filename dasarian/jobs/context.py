@@ -1,6 +1,7 @@
 """What a job works with beside its request: the store, and data that were read from files or a data frame."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -45,6 +46,8 @@ class Context:
     workspace: Workspace
     data: "Reading | None" = None
     indices: Indices = field(default_factory=dict)
+    # Paths, data frames and xarray objects, which are read once the sites are known.
+    guidance: Sequence[object] = field(default=(), kw_only=True)
     from_today: bool = False
     # For a job that is run in parts: the most numbers that the file being written may hold.
     most_numbers: int | None = None

@@ -12,6 +12,8 @@ from dasarian.core.space.borrowing import with_loan
 from dasarian.core.steps import Step
 from dasarian.families import REGISTRY, family_named
 from dasarian.jobs.age import is_stale
+from dasarian.jobs.guidance.result import NO_GUIDANCE
+from dasarian.jobs.guidance.stage import GuidedStage
 from dasarian.jobs.history import History
 from dasarian.jobs.request import HistoryRequest
 from dasarian.jobs.result import About, about
@@ -55,11 +57,14 @@ class Forecaster:
             raise InputError("forecast.untrained", "family", family=request.family, quick=quick)
         self._borrowers: dict[Key, None] = {}
         self._places = None
+        supply = None if history.places else history.guidance
+        self._guided = supply and GuidedStage(request, history, supply)
         if history.places:
             from dasarian.jobs.places.forecasts import PlaceForecaster
 
             self._places = PlaceForecaster(self)
             self._indices_used = self._places.gauges._indices_used
+            self._guided = self._places.gauges._guided
 
     def sites(self) -> Iterator[tuple[Site, dict[str, Ensemble]]]:
         """Each site that has a forecast, with its forecasts by variable."""
@@ -100,6 +105,11 @@ class Forecaster:
             self.warnings.append(Message("places.borrowed", count=len(borrowers), sites=list(sites)))
         if unused := self.history.observations.indices.keys() - self._indices_used:
             self.warnings.append(Message("forecast.unused_indices", indices=sorted(unused)))
+        if given := self.history.observations.indices:
+            month = periods.containing(step, start, Step.MONTH)
+            if later := [name for name, index in given.items() if index.end > month]:
+                date = periods.label(Step.MONTH, month)
+                self.warnings.append(Message("guidance.later_indices", indices=later, month=date))
 
     def stated_skill(self, ensemble: Ensemble | None) -> StatedSkill | None:
         if ensemble is None or ensemble.skill is None:
@@ -110,12 +120,15 @@ class Forecaster:
     def about(self) -> About:
         """What every result that forecasts says of itself."""
         last = {name: index.last_observed for name, index in self.history.indices.items() if name in self._indices_used}
+        guidance, of_guidance = self._guided.report() if self._guided else (NO_GUIDANCE, [])
         return about(
             self.request,
             self.history,
             family=self.family.name,
             indices={name: periods.label(Step.MONTH, month) for name, month in last.items() if month is not None},
-            warnings=self.warnings,
+            warnings=[*of_guidance, *self.warnings],
+            guidance=guidance,
+            scenario=self._guided.scenario if self._guided else (),
             skipped=self.skipped,
         )
 
@@ -149,5 +162,6 @@ class Forecaster:
             self._borrowers[key] = None
             unit = unit.with_series([with_loan(unit.series[0], fitted["loan"])])
         self._indices_used.update(fitted.get("indices", ()))
-        for series, forecast in zip(unit.series, self.family.forecast(fitted, unit, self.horizon), strict=True):
+        forecaster = self._guided if self._guided and self._guided.applies else self.family
+        for series, forecast in zip(unit.series, forecaster.forecast(fitted, unit, self.horizon), strict=True):
             self._ready[series.key] = Ensemble(series, forecast, skills.get(series.key))

@@ -16,6 +16,7 @@ from dasarian.core.space.borrowing import Lenders
 from dasarian.core.space.grid import Grid
 from dasarian.core.steps import Step
 from dasarian.jobs.context import Context
+from dasarian.jobs.guidance.supply import Supply
 from dasarian.jobs.intake import observations_of
 from dasarian.jobs.notes import data_warnings
 from dasarian.jobs.places.result import Place
@@ -37,6 +38,7 @@ class History:
     places: Sequence[Place] = ()
     skipped: Sequence[Skipped] = ()
     given_grid: Grid | None = None
+    guidance: Supply | None = None
 
     def __init__(
         self,
@@ -73,6 +75,7 @@ class History:
         place = (request.latitude, request.longitude, request.elevation)
         for name in history.selected if place != (None, None, None) else ():
             observations.add_site(Site(name, *place))
+        history.guidance = Supply.of(request, context, history)
         history = history.from_today() if context.from_today and request.start is None else history
         if elsewhere:
             from dasarian.jobs.places.history import PlaceHistory

@@ -9,6 +9,7 @@ import orjson
 
 from dasarian.jobs.context import Context, Workspace
 from dasarian.jobs.faults import checked
+from dasarian.jobs.guidance.given import split_files
 from dasarian.jobs.job import Asked, Found, Job
 from dasarian.jobs.places.files import with_files_read
 
@@ -29,8 +30,9 @@ class Function(Protocol[Returned]):
 
 def as_function(job: Job[Asked, Found]) -> Function[Found]:
     def function(data: object = None, *, artifacts: Path | str | None = None, **fields: Any) -> Found:
+        fields, guidance = split_files(fields)
         request = checked(job.request, as_json(fields))
-        return job.run(request, Context(Workspace.at(artifacts), reading_of(data, fields)))
+        return job.run(request, Context(Workspace.at(artifacts), reading_of(data, fields), guidance=guidance))
 
     declared = job.request.model_fields
     keywords = {name: Parameter.empty if each.is_required() else each.default for name, each in declared.items()}

@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, with_config
 from typing_extensions import TypedDict
 
+from dasarian.core.errors import InputError
 from dasarian.core.indices import INDICES
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.families import DEFAULT_FAMILY, REGISTRY
-from dasarian.jobs.flags import NO_FLAG, Flag
+from dasarian.jobs.flags import NO_FLAG, Flag, number
 from dasarian.jobs.places.files import areas_file, geojson_file, places_file
 
 MAX_SERIES = 20_000
 MAX_PLACES = 20_000
 MAX_ROWS = 2_000_000
+MAX_GUIDANCE_ROWS, MAX_MEMBERS = 200_000, 1000
 
 Number = Annotated[float, Field(strict=True, ge=-1e12, le=1e12)]
 Values = Annotated[list[Number | None], Field(max_length=MAX_ROWS, fail_fast=True, description="null is a gap.")]
@@ -129,6 +131,50 @@ class IndexIn(Request):
     values: Values
 
 
+class TercilesIn(Request):
+    """Chances that add up to 1, or to 100."""
+
+    below: Number
+    normal: Number
+    above: Number
+
+
+class GuidanceIn(Request):
+    """One source's forecast of one span of days. Its earlier issues are its hindcasts."""
+
+    source: Name
+    site: Name = Field(description='"ocean" for an ocean index.')
+    variable: Name = Field(description="A variable, or an ocean index such as nino34.")
+    issued: Moment
+    start: Moment
+    end: Moment = Field(description="The span's last day.")
+    members: list[Number | None] | None = Field(
+        None, max_length=MAX_MEMBERS, fail_fast=True, description="Raw values: totals for rain, means for the rest."
+    )
+    anomaly: Number | None = Field(None, description="In place of members: a calibrated departure from normal.")
+    terciles: TercilesIn | None = Field(None, description="In place of members: calibrated chances.")
+
+
+GuidanceRows = Annotated[
+    list[GuidanceIn] | None,
+    NO_FLAG,
+    Field(max_length=MAX_GUIDANCE_ROWS, fail_fast=True, description="Weather centres' forecasts and hindcasts."),
+]
+
+
+class ScenarioIn(Request):
+    index: IndexName
+    value: Number = Field(description="An anomaly in °C.")
+    month: Moment | None = Field(None, description="Default: when the index next peaks, which is December for nino34.")
+
+
+def _scenario_typed(texts: list[str]) -> list[dict[str, Any]]:
+    if wrong := [text for text in texts if "=" not in text]:
+        raise InputError("guidance.scenario_typed", text=wrong[0])
+    parts = ((index, *rest.partition("@")) for index, _, rest in (text.partition("=") for text in texts))
+    return [{"index": index, "value": number(value), "month": month or None} for index, value, _, month in parts]
+
+
 ModelName = Annotated[Name | None, Flag(metavar="NAME")]
 
 
@@ -154,6 +200,7 @@ class ObservationsIn(Request):
     allow_future: Annotated[bool, NO_FLAG] = Field(
         False, description="Use values dated after today, for a what-if or a climate projection."
     )
+    guidance: GuidanceRows = None
     report: Annotated[Any, NO_FLAG] = Field(None, description="From /read. Its notes join the warnings.")
 
 
@@ -195,6 +242,9 @@ class HistoryRequest(ObservationsIn):
     boundaries: Annotated[GeoJson | None, Flag(metavar="FILE", parse=geojson_file)] = Field(
         None, description="GeoJSON outlines to draw on the maps."
     )
+    scenario: Annotated[
+        list[ScenarioIn] | None, Flag(metavar="INDEX=VALUE[@MONTH]", parse=_scenario_typed, repeated=True)
+    ] = Field(None, max_length=48, description="What if an ocean index reaches this value, such as nino34=2?")
     backtest: bool = Field(False, description="Measure the skill of a history that is given without a model.")
     latitude: Annotated[Latitude | None, Flag(metavar="DEGREES")] = Field(
         None, description="Of every site. South is below 0."

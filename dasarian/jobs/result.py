@@ -14,6 +14,7 @@ from dasarian.core.messages import Message, verbatim
 from dasarian.core.parts import Hidden, Notice, Text, hidden, part
 from dasarian.core.steps import Step
 from dasarian.core.wording import api_wording
+from dasarian.jobs.guidance.result import NO_GUIDANCE, GuidanceUse, Supposed
 from dasarian.jobs.history import History
 from dasarian.jobs.places.result import Place
 from dasarian.jobs.places.table import WHERE, sites_table
@@ -81,6 +82,10 @@ class About(Result):
     start: str
     indices: dict[str, str]
     """The last month known of each ocean index."""
+    guidance: GuidanceUse
+    """The weather centres' forecasts that were used, or why none was."""
+    scenario: Sequence[Supposed]
+    """Empty, unless the answer is a what-if and no forecast."""
     warnings: list[Text]
     notices: list[Notice]
     """The warnings with their codes."""
@@ -112,8 +117,16 @@ class About(Result):
 
     def with_source(self, table: Table) -> Table:
         """With the columns that say where each row came from."""
+        columns, source = self.source_columns()
+        return Table([*table.columns, *columns], (row + source for row in table.rows), table.keys)
+
+    def source_columns(self) -> tuple[Sequence[Column], Row]:
+        """With their cells. A scenario's rows say so, since a table travels without its warnings."""
         source: Row = (self.family, self.model, self.version, self.synthetic)
-        return Table([*table.columns, *SOURCE], (row + source for row in table.rows), table.keys)
+        if not self.scenario:
+            return SOURCE, source
+        supposed = " ".join(f"{each.index}={each.value:g}@{each.month[:7]}" for each in self.scenario)
+        return (*SOURCE, Column("scenario", "text")), (*source, supposed)
 
 
 SOURCE = (Column("family", "text"), Column("model", "text"), Column("version", "count"), Column("synthetic", "flag"))
@@ -127,6 +140,8 @@ def about(
     indices: Mapping[str, str] | None = None,
     warnings: Iterable[Message] = (),
     skipped: Iterable[Skipped] = (),
+    guidance: GuidanceUse = NO_GUIDANCE,
+    scenario: Sequence[Supposed] = (),
 ) -> About:
     """`warnings` follow the history's own. A job's result is built from `**vars()` of this."""
     model, once = history.model, [verbatim(each) for each in dict.fromkeys([*history.warnings, *warnings])]
@@ -138,6 +153,8 @@ def about(
         step=history.step,
         start=periods.label(history.step, history.start),
         indices=dict(indices or {}),
+        guidance=guidance,
+        scenario=scenario,
         warnings=once,
         notices=[Notice.of(each) for each in once],
         skipped=(*history.skipped, *skipped),

@@ -10,7 +10,7 @@ from dasarian.core.steps import Step
 from dasarian.families import REGISTRY
 from dasarian.families.settings import assigned
 from dasarian.jobs.flags import NO_FLAG, Flag
-from dasarian.jobs.request import IndexIn, Name, Request
+from dasarian.jobs.request import GuidanceRows, IndexIn, Name, Request
 from dasarian.store.versions import check_name
 
 _IndexOrFile = Annotated[
@@ -51,6 +51,7 @@ class FitRequest(Request):
 
 class TrainRequest(FitRequest):
     name: Annotated[str, Flag(metavar="NAME")] = Field(description="The model to make a new version of.")
+    guidance: GuidanceRows = None
 
     @field_validator("name")
     @classmethod

@@ -102,7 +102,7 @@ class SiteReport:
         """The forecast's warnings, but for those that a report gives a place of their own."""
         about = self.forecaster.about()
         skipped = [Message("source.skipped", variable=each.variable, reason=each.reason) for each in about.skipped]
-        return [note for note in about.warnings + skipped if note != SYNTHETIC]
+        return [note for note in about.warnings + skipped if note != SYNTHETIC and note.code != "guidance.scenario"]
 
     @cached_property
     def classes(self) -> SiteClasses:

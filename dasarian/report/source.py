@@ -5,6 +5,7 @@ from importlib import metadata
 
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
+from dasarian.jobs.guidance.stage import scenario_mark
 from dasarian.jobs.result import About
 
 
@@ -20,4 +21,8 @@ def source_in_words(about: About, t: Wording) -> list[str]:
             lines.append(t("source.indices", indices=t.listed(used)))
         elif about.step is not Step.HOUR:
             lines.append(t("source.no_indices"))
+        if about.guidance.sources:
+            lines.append(t.say(about.guidance.summary))
+        if about.scenario:
+            lines.append(t.say(scenario_mark(about.scenario)))
     return [*lines, t("source.made", version=metadata.version("dasarian"), day=t.day(date.today().isoformat()))]

@@ -13,7 +13,9 @@ _command = job_command(ADD, print_added)
 
 
 def _named_for_its_files(**values: Any) -> None:
-    files = ", ".join(map(str, [*(values["paths"] or ()), *(values["index_files"] or ())]))
+    files = ", ".join(
+        map(str, [*(values["paths"] or ()), *(values["index_files"] or ()), *(values["guidance_files"] or ())])
+    )
     _command(**values | {"source": values["source"] or files.encode(errors="replace").decode()[:LONGEST_SOURCE]})
 
 

@@ -35,6 +35,7 @@ class _Inputs:
     paths: Annotated[list[Path], Argument(metavar="PATH", help="Station files or folders.")]
     artifacts: shared.Artifacts = shared.DEFAULT_STORE
     index_files: shared.IndexFiles = None
+    guidance_files: shared.GuidanceFiles = None
     kind: Annotated[
         Kind, Option(help="mts stores the analysis of `dasarian mts`, and takes the next four options.")
     ] = Kind.FORECAST
@@ -45,7 +46,7 @@ class _Inputs:
     files: FileReader
 
 
-_OWNERS = dict.fromkeys([*(name for name in _FIELDS if name != "name"), "index_files"], Kind.FORECAST)
+_OWNERS = dict.fromkeys([*(name for name in _FIELDS if name != "name"), "index_files", "guidance_files"], Kind.FORECAST)
 _OWNERS |= dict.fromkeys(("parameters", "group_by", "lead", "main_site"), Kind.MTS)
 
 
@@ -62,9 +63,8 @@ def _train(**values: Any) -> None:
         design = mts_options.design_fields(given.parameters, given.group_by, given.lead)
         train_analysis(given.paths, given.files, request.name, given.artifacts, design, given.main_site)
     else:
-        _train_forecast(
-            request, Context(workspace, given.files.read(given.paths), read_indices(given.index_files or ()))
-        )
+        data, indices = given.files.read(given.paths), read_indices(given.index_files or ())
+        _train_forecast(request, Context(workspace, data, indices, guidance=given.guidance_files or ()))
     if pinned := workspace.catalog.store.pinned(request.name):
         say("training.pinned", name=request.name, number=pinned)
 

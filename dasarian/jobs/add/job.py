@@ -7,34 +7,40 @@ from dasarian.jobs.add.gate import Passed, through_gate
 from dasarian.jobs.add.request import AddRequest, BatchesRequest
 from dasarian.jobs.add.result import AddResult, Batch, Batches
 from dasarian.jobs.context import Context
+from dasarian.jobs.guidance.adding import addable_guidance, new_guidance
 from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
 from dasarian.store.database import batches as log
+from dasarian.store.database.guidance import write_guidance
 
-_CARRYING = ("series", "network", "records", "indices", "sites")
+_CARRYING = ("series", "network", "records", "indices", "sites", "guidance")
 
 
 def run_add(request: AddRequest, context: Context) -> AddResult:
     model, database = context.model(request.model), context.workspace.database
-    if not (context.data or context.indices or any(getattr(request, name) for name in _CARRYING)):
+    if not (context.data or context.indices or context.guidance or any(getattr(request, name) for name in _CARRYING)):
         raise InputError("add.nothing", "series")
     passed, number = through_gate(request, context, model), None
+    guidance = addable_guidance(request, context, model, passed)
     with database.writing(model.name) as connection:
         # Compared under the lock, so that two writers of the same rows make one batch.
-        changes = changes_to(database.updated(model.trained, connection), passed.series, passed.sites)
-        if changes.series or changes.sites:
+        changes = changes_to(held := database.updated(model.trained, connection), passed.series, passed.sites)
+        rows, of_guidance = new_guidance(held, guidance, changes)
+        if changes.series or changes.sites or rows:
             facts = _counts(changes, passed) | {
                 "source": _source(request),
-                "first": min((each.first for each in changes.summaries), default=None),
-                "last": max((each.last for each in changes.summaries), default=None),
+                "first": min((each.first for each in changes.summaries or of_guidance), default=None),
+                "last": max((each.last for each in changes.summaries or of_guidance), default=None),
             }
             number = log.append(connection, model.name, changes.series, changes.sites, **facts)
+            write_guidance(connection, model.name, number, rows)
     return AddResult(
         model=model.name,
         batch=number,
         **_counts(changes, passed),
         new_sites=tuple(passed.new_sites),
         series=tuple(changes.summaries),
+        guidance=tuple(of_guidance),
         corrections=tuple(changes.corrections),
         refusals=tuple(passed.refusals),
         warnings=passed.warnings,

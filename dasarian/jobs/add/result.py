@@ -8,6 +8,7 @@ import numpy as np
 from dasarian.core import periods
 from dasarian.core.parts import Notice, NumbersWithGaps, Text, part
 from dasarian.core.steps import Step
+from dasarian.jobs.guidance.result import AddedGuidance
 from dasarian.jobs.result import Result
 from dasarian.jobs.table import SITE, VARIABLE, Column, Row, Table
 
@@ -62,6 +63,7 @@ class AddResult(Result):
     refused: int
     new_sites: Sequence[str]
     series: Sequence[AddedSeries]
+    guidance: Sequence[AddedGuidance]
     corrections: Sequence[Correction]
     """The first 10,000."""
     refusals: Sequence[Refusal]

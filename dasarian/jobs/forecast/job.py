@@ -20,6 +20,7 @@ from dasarian.jobs.forecast.request import ForecastRequest
 from dasarian.jobs.forecast.result import ForecastResult, SeriesForecast
 from dasarian.jobs.forecast.totals import total_of
 from dasarian.jobs.forecaster import Ensemble, Forecaster
+from dasarian.jobs.guidance.supply import is_quick
 from dasarian.jobs.history import History
 from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
@@ -140,6 +141,8 @@ def _is_light(request: ForecastRequest, context: Context) -> bool:
         return False
     model = None
     if request.model is not None and (model := context.open_model(request.model, request.version)) is None:
+        return False
+    if not is_quick(request, model):
         return False
     if series := request.series:
         if model is None and request.step is Step.HOUR:

@@ -13,7 +13,7 @@ from dasarian.jobs.daily.tables import daily_tables
 from dasarian.jobs.forecast.by_site import by_site
 from dasarian.jobs.forecast.request import ForecastRequest
 from dasarian.jobs.forecast.totals import TERCILES, Total
-from dasarian.jobs.result import SOURCE, About
+from dasarian.jobs.result import About
 from dasarian.jobs.skill import StatedSkill, in_words
 from dasarian.jobs.table import SITE, VARIABLE, Column, Row, Table
 
@@ -93,7 +93,7 @@ class _Layout:
     def flat(self) -> Table:
         """The rows of a series' totals follow those of its periods, and fill the columns that periods leave empty."""
         of_totals = [Column("kind", "text"), *self.against] if self.result.request.totals else []
-        columns = [*self.figures, *self.paths, *of_totals, *SOURCE, self.last]
+        columns = [*self.figures, *self.paths, *of_totals, *self.result.source_columns()[0], self.last]
         return Table(columns, self._flat_rows((None,) * len(of_totals)))
 
     def sheets(self) -> Mapping[str, Table]:
@@ -110,7 +110,7 @@ class _Layout:
     def _flat_rows(self, no_total: Row) -> Iterator[Row]:
         result, no_paths = self.result, (None,) * len(self.paths)
         for each in result.forecasts:
-            source = (result.family, result.model, result.version, result.synthetic, each.last_observation)
+            source = (*result.source_columns()[1], each.last_observation)
             after = no_total + source
             yield from (row + after for row in self._rows(each))
             for total in each.totals:

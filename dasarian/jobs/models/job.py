@@ -8,6 +8,7 @@ from dasarian.core.errors import InputError
 from dasarian.core.steps import Step
 from dasarian.jobs.context import Workspace
 from dasarian.jobs.evaluate.result import Scored
+from dasarian.jobs.guidance.kept import kept_guidance
 from dasarian.jobs.models.result import (
     Contents,
     Fault,
@@ -80,6 +81,7 @@ def described(version: Version, family: str | None = None, site: str | None = No
     )
     held = _from_manifest(ModelVersion, version) | vars(Scored.of(version.manifest))
     held["quality"] = stored_notes(version.manifest)
+    held["guidance"] = kept_guidance(held.get("guidance"))
     return ModelVersion(**held, name=version.name, version=version.number, fits=tuple(fits))
 
 

@@ -8,6 +8,7 @@ from dasarian.core.parts import Text, part
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.jobs.evaluate.result import Scored
+from dasarian.jobs.guidance.result import KeptGuidance
 from dasarian.jobs.result import Result
 from dasarian.jobs.table import Column, Row, Table
 from dasarian.quality.findings import Note
@@ -103,6 +104,8 @@ class ModelVersion(Scored, Contents):
     """Those that it was trained with, by family."""
     quality: Sequence[Note] = ()
     """What was assumed, changed or left out in the data: the gravest 500 notes."""
+    guidance: KeptGuidance | None = None
+    """The weather centres' forecasts that it learnt from, and its skill with and without them."""
     fits: Sequence[Findings]
     site_shards: Sequence[str] = field(default=(), repr=False)
     checksums: Mapping[str, str] = field(repr=False)

@@ -73,6 +73,13 @@ def time_axis(file: str, dataset: Any, findings: Findings) -> Axis:
     raise InputError("read.no_axis", file)
 
 
+def decoded_times(file: str, stamps: Any, units: str, calendar: str | None) -> Times:
+    """(time, edge) numbers, or times that are decoded already, on the real calendar."""
+    if stamps.dtype.kind in "fiu":
+        stamps = _decoded(file, stamps, units, str(calendar or "standard").lower())
+    return _real_times(stamps.ravel()).reshape(stamps.shape)
+
+
 def _decoded(file: str, numbers: Floats, units: str, calendar: str) -> Any:
     import xarray
 

@@ -50,7 +50,7 @@ class _Rest(io.TextIOBase):
         return piece
 
 
-def _decoded(name: str, content: bytes) -> str:
+def decoded(name: str, content: bytes) -> str:
     # The detector scores text as prose, and would read a table's − or ℃ in UTF-8 as Windows-1252. Given one
     # character to score, it takes the first encoding in which the whole file is valid.
     match = from_bytes(content, steps=1, chunk_size=1, threshold=100, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
@@ -63,7 +63,7 @@ def _decoded(name: str, content: bytes) -> str:
 
 
 def text_table(name: str, content: bytes, options: ReadOptions, budget: Budget, findings: Findings) -> Table:
-    text = _decoded(name, content)
+    text = decoded(name, content)
     lines = text.count("\n") + (not text.endswith("\n"))
     budget.check(name, rows=lines - HEAD_ROWS - LEGEND_ROWS)
     text = _with_one_separator(text)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -34,15 +35,21 @@ def is_netcdf(content: bytes) -> bool:
 
 
 def netcdf_blocks(name: str, content: bytes, options: ReadOptions, budget: Budget, findings: Findings) -> list[Block]:
+    with opened(name, content, budget) as dataset:
+        return list(dataset_blocks(name, dataset, options, budget, findings))
+
+
+@contextmanager
+def opened(name: str, content: bytes, budget: Budget) -> Iterator[Any]:
+    """A Dataset with its times undecoded. What goes wrong while it is read is blamed on the file."""
     import netCDF4
     import xarray
 
     try:
-        with _ONE_AT_A_TIME, netCDF4.Dataset("memory", memory=content) as opened:
-            budget.spend(name, cells=sum(int(variable.size) for variable in opened.variables.values()))
-            raw = xarray.open_dataset(xarray.backends.NetCDF4DataStore(opened), decode_cf=False, cache=False)
-            dataset = xarray.decode_cf(raw, decode_times=False, decode_timedelta=False)
-            return list(dataset_blocks(name, dataset, options, budget, findings))
+        with _ONE_AT_A_TIME, netCDF4.Dataset("memory", memory=content) as file:
+            budget.spend(name, cells=sum(int(variable.size) for variable in file.variables.values()))
+            raw = xarray.open_dataset(xarray.backends.NetCDF4DataStore(file), decode_cf=False, cache=False)
+            yield xarray.decode_cf(raw, decode_times=False, decode_timedelta=False)
     except (OSError, RuntimeError):
         raise InputError("read.broken_netcdf", name) from None
     except (ValueError, TypeError, OverflowError) as error:

@@ -7,6 +7,7 @@ from dasarian.core import periods
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
 from dasarian.jobs.age import ages_in_words, is_stale
+from dasarian.jobs.guidance.stage import scenario_mark
 from dasarian.jobs.skill import of_months
 from dasarian.report.markup import Html, joined, tag
 from dasarian.report.site import SeriesReport, SiteReport
@@ -33,7 +34,9 @@ def data_notices(report: SiteReport, t: Wording) -> Html:
     ages = " ".join(map(t.say, ages_in_words(step, lasts, now)))
     stale = not lasts or any(is_stale(step, last, periods.period_of(step, now)) for last in lasts.values())
     notice = tag("p.notice.age", ages, " ", t("trust.stale")) if stale else tag("p.note.age", ages)
-    return joined(synthetic_label(report.synthetic, t), notice)
+    supposed = report.request.scenario and report.forecaster.about().scenario
+    mark = tag("p.notice.synthetic", t.say(scenario_mark(supposed))) if supposed else None
+    return joined(synthetic_label(report.synthetic, t), mark, notice)
 
 
 def older_data(report: SiteReport, variables: Collection[str], t: Wording) -> Html | None:

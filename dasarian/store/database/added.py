@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from dasarian.core.arrays import Ints
+from dasarian.core.guidance import Guidance
 from dasarian.core.indices import INDICES
 from dasarian.core.series import Indices, Key, Series, Site
 from dasarian.core.steps import Step
@@ -28,6 +29,7 @@ class Added:
     last_batch: int
     kept: Mapping[Key, Mapping[Step, Kept]] = field(default_factory=dict)
     sites: Mapping[str, Site] = field(default_factory=dict)
+    guidance: Guidance = field(default_factory=dict)
 
     @property
     def indices(self) -> Indices:

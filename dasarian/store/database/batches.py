@@ -15,7 +15,8 @@ from dasarian.core.errors import InputError, NotFoundError
 from dasarian.core.series import Key, Series, Site
 from dasarian.core.steps import Step
 from dasarian.store.database.added import Added, Kept
-from dasarian.store.database.schema import batches, logs, places, readings, standing
+from dasarian.store.database.guidance import load_guidance
+from dasarian.store.database.schema import batches, guidance, logs, places, readings, standing
 
 # A series is stored in blocks of this many periods, so that a batch rewrites only those that it touches.
 BLOCK = 512
@@ -55,7 +56,8 @@ def load(connection: Connection, model: str) -> Added | None:
     for described in connection.scalars(select(places.c.sites).where(stands(places, model)).order_by(places.c.batch)):
         for site in (Site(**each) for each in described):
             sites[site.name] = sites.get(site.name, site).updated(site)
-    return Added(log.log, log.token, log.revision, log.last_undo, _last_number(connection, model), dict(kept), sites)
+    last, rows = _last_number(connection, model), load_guidance(connection, stands(guidance, model))
+    return Added(log.log, log.token, log.revision, log.last_undo, last, dict(kept), sites, rows)
 
 
 def _joined(site: str, variable: str, step: Step, blocks: Sequence[Sequence[Any]]) -> Kept:

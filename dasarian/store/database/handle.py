@@ -77,6 +77,11 @@ class Database:
                 added = self._load(model.name, connection, stamp) if connection else None
         return UpdatedModel.of(model, added) if added else model
 
+    def added(self, name: str) -> Added | None:
+        """What has been added to a model of this name, whatever its versions."""
+        with self.reading() as connection:
+            return self._load(name, connection, None) if connection else None
+
     def _load(self, name: str, connection: "Connection", stamp: tuple[int, ...] | None) -> Added | None:
         from dasarian.store.database import batches
 

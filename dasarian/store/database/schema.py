@@ -59,6 +59,17 @@ readings = Table(
 # The coordinates that each batch gave or changed, as a list of sites.
 places = Table("dasarian_places", metadata, key("model"), key("batch", Integer), filled("sites", JSON))
 
+# The rows of guidance that each batch added or changed: their three days and two numbers, as in `core.guidance.Issues`.
+guidance = Table(
+    "dasarian_guidance",
+    metadata,
+    key("model"),
+    key("batch", Integer),
+    *map(key, ("source", "site", "variable", "kind")),
+    filled("days", LargeBinary),
+    filled("numbers", LargeBinary),
+)
+
 # The readings that stand, and the batch of each, so that reading them costs no more after a thousand batches.
 standing = Table(
     "dasarian_standing",

@@ -1,0 +1,1 @@
+"""Guidance in a job: taking it in, forecasting with it, and saying what was used."""
