@@ -13,6 +13,7 @@ from dasarian.core.errors import InputError
 from dasarian.core.wording import Wording
 from dasarian.crops.reference import STANDARD_WIND_HEIGHT
 from dasarian.jobs.daily.tables import dates_from
+from dasarian.jobs.guidance.stage import scenario_mark
 from dasarian.jobs.result import Result
 from dasarian.jobs.weather.result import SiteWeather, WeatherResult
 from dasarian.report.formats import ascii_text, plain_name
@@ -54,6 +55,7 @@ def write_archive(parts: Iterable[Result], file: BinaryIO, t: Wording) -> None:
 def _origin(result: WeatherResult, t: Wording) -> str:
     model = t("weather.of_model", model=result.model, version=result.version) if result.model else ""
     words = t("weather.origin", family=result.family, start=result.start, model=model)
+    words += f" {t.say(scenario_mark(result.scenario))}" if result.scenario else ""
     return f"{words} {t('trust.synthetic')}" if result.synthetic else words
 
 

@@ -22,6 +22,7 @@ def monitor_view(result: MonitorResult, t: Wording, most_sites: int | None = Non
     """`result` is from `monitored`. The table has every site, and the first `most_sites` have a section."""
     return joined(
         notices.synthetic_label(result.synthetic, t),
+        notices.scenario_label(result, t),
         notices.library_notes([each for each in result.warnings if each != SYNTHETIC], t),
         network_table(result.sites, t) if len(result.sites) > 1 else None,
         (site_section(site, result.step, t) for site in result.sites[:most_sites]),

@@ -64,6 +64,7 @@ def _sheet(request: BulletinRequest, history: History, t: Wording) -> Html:
         "article.report.regional",
         tag("header", heading, tag("h1", f"{model.name}: {count}" if model else count)),
         notices.synthetic_label(history.synthetic, t),
+        notices.scenario_label(region.about, t),
         tag("p.notice.age" if behind else "p.note.age", _age(history, t), f" {t('trust.stale')}" * behind),
         tag("div.maps", (tag("figure", map_svg(layer, ground, t)) for layer in drawn.values())),
         section(t("trust.title"), tag("p.skill", _trust(region, t)), tag("p.note", t("trust.range"))),

@@ -7,7 +7,7 @@ from dasarian.jobs.scheme.result import SchemeResult
 from dasarian.report.bulletin import document
 from dasarian.report.markup import Html, joined, table, tag
 from dasarian.report.plot import Plot, figure
-from dasarian.report.sections.notices import library_notes, synthetic_label
+from dasarian.report.sections.notices import library_notes, scenario_label, synthetic_label
 from dasarian.report.source import source_in_words
 
 # A large river would flatten the demand, so the supply is drawn up to this many times its peak.
@@ -45,6 +45,7 @@ def scheme_view(result: SchemeResult, t: Wording) -> Html:
     ]
     return joined(
         synthetic_label(result.synthetic, t),
+        scenario_label(result, t),
         tag("p", tag("strong", t.say(result.advice.text))),
         tag("p", " ".join(pattern_lines(result, t))),
         _groups(result, t),

@@ -23,7 +23,7 @@ def record_view(report: SiteReport, t: Wording, variable: str | None = None) -> 
     """The record of one variable, or of all."""
     charts = [record_chart(series, t) for series in report.record if variable in (None, series.variable)]
     title = t("record.title", site=report.site.name)
-    return joined(notices.synthetic_label(report.synthetic, t), section(title, charts))
+    return joined(notices.labels(report, t), section(title, charts))
 
 
 def _opening(report: SiteReport, t: Wording) -> Html:

@@ -9,6 +9,7 @@ import xlsxwriter
 from dasarian.core.errors import TooLargeError
 from dasarian.core.messages import Message
 from dasarian.core.wording import Wording
+from dasarian.jobs.guidance.stage import scenario_mark
 from dasarian.jobs.result import About, Result
 from dasarian.jobs.table import Column, Row
 from dasarian.report.source import source_in_words
@@ -73,6 +74,8 @@ def write_workbook(parts: Iterable[Result], file: BinaryIO, t: Wording) -> None:
         sheets: dict[str, _Sheet] = {}
         for result in parts:
             note = t("trust.synthetic") if getattr(result, "synthetic", False) else None
+            if isinstance(result, About) and result.scenario:
+                note = " ".join(filter(None, [t.say(scenario_mark(result.scenario)), note]))
             several = isinstance(result, About) and (result.places or len(result.origin.history.selected) > 1)
             for name, table in {**result.sheets(), **({"sites": result.table("sites")} if several else {})}.items():
                 if name not in sheets:

@@ -82,8 +82,9 @@ def test_every_job_follows(on_sqlite, tmp_path):
     farm = [{"name": "farm", "latitude": -7.1, "longitude": 110.1}]
     for job, fields in (
         (dasarian.classify, {"only": ["north"], "of": "forecast"}),
-        (dasarian.plan, {"only": ["north"], "crops": ["maize"], "et0": 5, "start": "2015-01-01"}),
+        (dasarian.plan, {"only": ["north"], "crops": ["maize"], "et0": [5] * 12, "start": "2015-01-01"}),
         (dasarian.forecast, {"places": farm}),
+        (dasarian.forecast, {"only": ["north"], "step": "day", "horizon": 10}),
     ):
         ours, plain = (job(model="plain", **fields, **more) for more in ({"guidance": dry}, {}))
         assert ours.guidance.sources[0].used

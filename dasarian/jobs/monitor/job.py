@@ -53,7 +53,8 @@ def monitor_history(request: MonitorRequest, history: History) -> MonitorResult:
     today = periods.period_of(history.step, history.local_now())
     if request.start is None and is_stale(history.step, history.start - 1, today):
         warnings.append(Message("monitor.old", date=as_of))
-    said = about(request, history, family=said.family, indices=said.indices, warnings=warnings, skipped=said.skipped)
+    kept = {name: getattr(said, name) for name in ("family", "indices", "skipped", "guidance", "scenario")}
+    said = about(request, history, warnings=warnings, **kept)
     return MonitorResult(**vars(said), as_of=as_of, sites=tuple(sites))
 
 

@@ -8,6 +8,7 @@ from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
 from dasarian.jobs.age import ages_in_words, is_stale
 from dasarian.jobs.guidance.stage import scenario_mark
+from dasarian.jobs.result import About
 from dasarian.jobs.skill import of_months
 from dasarian.report.markup import Html, joined, tag
 from dasarian.report.site import SeriesReport, SiteReport
@@ -16,6 +17,16 @@ from dasarian.report.source import source_in_words
 
 def synthetic_label(synthetic: bool, t: Wording) -> Html | None:
     return tag("p.notice.synthetic", t("trust.synthetic")) if synthetic else None
+
+
+def scenario_label(about: About, t: Wording) -> Html | None:
+    return tag("p.notice.synthetic", t.say(scenario_mark(about.scenario))) if about.scenario else None
+
+
+def labels(report: SiteReport, t: Wording) -> Html:
+    """Of what must not be taken for a real forecast."""
+    scenario = scenario_label(report.forecaster.about(), t) if report.request.scenario else None
+    return joined(synthetic_label(report.synthetic, t), scenario)
 
 
 def span_in_words(report: SiteReport, t: Wording) -> str:
@@ -34,9 +45,7 @@ def data_notices(report: SiteReport, t: Wording) -> Html:
     ages = " ".join(map(t.say, ages_in_words(step, lasts, now)))
     stale = not lasts or any(is_stale(step, last, periods.period_of(step, now)) for last in lasts.values())
     notice = tag("p.notice.age", ages, " ", t("trust.stale")) if stale else tag("p.note.age", ages)
-    supposed = report.request.scenario and report.forecaster.about().scenario
-    mark = tag("p.notice.synthetic", t.say(scenario_mark(supposed))) if supposed else None
-    return joined(synthetic_label(report.synthetic, t), mark, notice)
+    return joined(labels(report, t), notice)
 
 
 def older_data(report: SiteReport, variables: Collection[str], t: Wording) -> Html | None:
