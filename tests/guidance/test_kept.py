@@ -89,7 +89,7 @@ def test_every_job_follows(on_sqlite, tmp_path):
         ours, plain = (job(model="plain", **fields, **more) for more in ({"guidance": dry}, {}))
         assert ours.guidance.sources[0].used
         assert not ours.to_pandas().equals(plain.to_pandas())
-    dasarian.forecast(model="guided", guidance=WET, only=["north"]).save(tmp_path / "bulletin.html")
+    dasarian.forecast(model="guided", guidance=WET, only=["north"], start="2015-01-01").save(tmp_path / "bulletin.html")
     assert "centre (issued 1 Jan 2015)" in (tmp_path / "bulletin.html").read_text()
     other = dasarian.forecast(model="guided", guidance=WET, family="climatology")
     assert "only outlook takes guidance" in other.warnings[0]
