@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
+from typing import Any
 
 from dasarian.core import periods, synthetic
 from dasarian.core.aggregation import aggregate, series_of
@@ -16,10 +17,11 @@ from dasarian.store.model import Model
 from dasarian.store.upkeep import prune
 from dasarian.store.versions import Store
 from training.mts import train_mts
-from training.run import Progress, train
+from training.run import MANY_SITES, Progress, train
 
 VERSIONS_KEPT = 2
 SIGNALS = "demo-signals"
+NETWORK_FAMILIES = ("outlook", "gstar-sur")
 
 
 def demo_panels(now: datetime | None = None, gauges: int = COUNT) -> dict[str, Panel]:
@@ -27,12 +29,22 @@ def demo_panels(now: datetime | None = None, gauges: int = COUNT) -> dict[str, P
     hourly = series_of(synthetic.logger(now), Step.HOUR)
     return {
         "demo": synthetic.station(now.date()),
-        "demo-network": province(now.date(), gauges),
+        "demo-network": with_days(province(now.date(), gauges)),
         "demo-daily": daily_station(now.date()),
         "demo-hourly": Panel.of(
             [each for each in hourly if each.variable in ("temperature", "humidity")], [synthetic.LOGGER]
         ),
     }
+
+
+def with_days(panel: Panel) -> Panel:
+    """Generic days behind each gauge's rain, so that dry days can be counted."""
+    days = {}
+    for series in (each.trimmed() for each in panel.series):
+        span, site = Span(panel.step, series.start, len(series.values)), panel.sites[series.site]
+        made = site_days(site, span, {"rain": series.values[:, None]}, lambda key: None)["rain"]
+        days[series.key] = Series(*series.key, Step.DAY, made.first, made.values[:, 0].astype(float).round(2))
+    return replace(panel, days=days)
 
 
 def daily_station(until: date, years: int = 10) -> Panel:
@@ -59,7 +71,9 @@ def refresh(panel: Panel, store: Store, name: str, progress: Progress | None = N
     if versions and versions[0].manifest.get("span", {}).get("last") == periods.label(panel.step, panel.end - 1):
         return None
     versions.clear()  # An open version cannot be pruned.
-    model = train(panel, store, name, synthetic=True, progress=progress)
+    # The other slow families would take a minute on a whole network.
+    chosen: dict[str, Any] = {"families": NETWORK_FAMILIES} if len(panel.sites) > MANY_SITES else {}
+    model = train(panel, store, name, synthetic=True, progress=progress, **chosen)
     prune(store, name, VERSIONS_KEPT)
     return model
 
