@@ -104,9 +104,10 @@ def _write_grid_axes(file: Any, cells: Cells) -> None:
 
 def _declare(file: Any, name: str, precision: str, cells: Cells | None) -> None:
     variable = VARIABLES[name]
-    shapes = {"mean": ["time"], "quantiles": ["quantile", "time"]}
-    shapes |= {"daily": ["path", "day"]} if "day" in file.dimensions else {}
-    for part, own in (shapes | ({"paths": ["path", "time"]} if "path" in file.dimensions else {})).items():
+    shapes = {"mean": ["time"], "quantiles": ["quantile", "time"], "paths": ["path", "time"], "daily": ["path", "day"]}
+    for part, own in shapes.items():
+        if not file.dimensions.keys() >= set(own):
+            continue
         axes = [*own, *cells.grid.names] if cells else ["site", *own]
         file.createVariable(f"{name}_{part}", precision, axes, fill_value=np.nan).setncatts(
             {
