@@ -78,7 +78,7 @@ def farms(folder: Path) -> None:
             )
 
 
-def large(folder: Path) -> None:
+def large(_: Path) -> None:
     """Finding the neighbours of every site. A matrix of all pairs of 10,000 would take 800 MB."""
     from dasarian.core.series import Site
     from dasarian.core.space.network import Network
@@ -91,9 +91,8 @@ def large(folder: Path) -> None:
         took = time.process_time() - began
         tracemalloc.start()
         Network(sites).near(sites[0], 100)
-        print(
-            f"{count} gauges: {found} neighbours in {took:.2f} s of CPU, {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB"
-        )
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        print(f"{count} gauges: {found} neighbours in {took:.2f} s of CPU, {peak:.1f} MB")
         tracemalloc.stop()
 
 

@@ -13,11 +13,12 @@ _MOST_OWN = 2
 
 
 def print_parts(parts: Iterator[Any], in_detail: Callable[[Any], None]) -> None:
+    """A job that marks no column as `brief` prints many sites in its own way."""
     first = next(parts)
     if (
         isinstance(first, About)
         and len(first.origin.history.selected) > FEW_SITES
-        and len(first.site_figures().columns) > 1
+        and any(column.brief for column in first.site_figures().columns)
     ):
         print_sites(chain([first], parts))
         return
@@ -26,7 +27,7 @@ def print_parts(parts: Iterator[Any], in_detail: Callable[[Any], None]) -> None:
     for result in results:
         in_detail(result)
     if isinstance(first, About):
-        for place in first.places:
+        for place in first.places if len(first.places) <= FEW_SITES else ():
             say("places.sources", name=place.name, sources=place.sources_in_words)
 
 

@@ -18,9 +18,11 @@ from dasarian.jobs.classify.season import Seasons, Timing, describe_seasons
 from dasarian.jobs.forecast.totals import Total, total_of
 from dasarian.jobs.forecaster import Forecaster
 from dasarian.jobs.history import History
+from dasarian.jobs.monitor.result import MonitorResult
 from dasarian.jobs.plan.job import plan_parts
 from dasarian.jobs.result import About
 from dasarian.jobs.skill import StatedSkill
+from dasarian.report.monitoring import monitored
 
 MAX_SITES = 20_000
 MOST_BACKTESTED = 500  # where there is no model to give the skill
@@ -125,6 +127,13 @@ class Region:
             return abs(periods.parse_period(Step.DASARIAN, date) - self._usual_onset)
 
         return min(timings, key=distance, default=None)
+
+    @cached_property
+    def monitor(self) -> MonitorResult:
+        """As of where the data end, unless the request has a start."""
+        result = monitored(self.request, self._rain)
+        self._abouts.append(result)
+        return result
 
     @cached_property
     def plantings(self) -> dict[str, str | None]:

@@ -14,6 +14,7 @@ from dasarian.core.series import Key, Series, Site
 from dasarian.core.space.between import MOST_COMPARED
 from dasarian.core.space.records import changes_with_height, lapse, mean_record, point_record, raised
 from dasarian.jobs.history import History
+from dasarian.jobs.notes import data_warnings
 from dasarian.jobs.places import areas
 from dasarian.jobs.places.gauges import AREA_REACH_KM, REACH_KM, Gauges
 from dasarian.jobs.places.locate import locate, why_unplaced
@@ -47,7 +48,10 @@ class PlaceHistory(History):
         given = {each.name: each for each in request.places or ()}
         sites = {each.name: self._site(each, given[each.name].columns if given else None) for each in self.places}
         self.observations = replace(history.observations, model=None, series={}, days={}, sites=sites)
-        self.warnings = [*history.warnings, *self._doubts(skipped)]
+        # Of the notes on the gauges' data, only those on the ones that were used.
+        used = dict.fromkeys(each.site for place in self.places for some in place.sources.values() for each in some)
+        general = (each for each in history.warnings if each not in self._on_data)
+        self.warnings = [*self._doubts(skipped), *general, *data_warnings(history.observations.notes, self.model, used)]
         self._lenders = None
         self.skipped = (*skipped, *self._without_rain())
 
@@ -107,8 +111,10 @@ class PlaceHistory(History):
                 reason = why_unplaced(self.observations.site(place.name), self.gauges)
                 yield Skipped(place.name, "rain", self._request.family, reason)
 
-    def from_today(self) -> History:
-        return PlaceHistory(self._request, self.gauges.history.from_today()).selecting(self.selected)
+    def starting(self, start: int) -> History:
+        if start == self.start:
+            return self
+        return PlaceHistory(self._request, self.gauges.history.starting(start)).selecting(self.selected)
 
     def place(self, name: str) -> Place | None:
         return self.by_name[name]

@@ -5,9 +5,13 @@ Every palette runs from dark brown to dark blue-green or from light to dark, nev
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
+from datetime import date
 from itertools import pairwise
 
+from dasarian.classes.dry_days import DRY_DAYS
 from dasarian.core import periods
+from dasarian.core.aggregation import FEW_DAYS
+from dasarian.core.errors import CannotFitError
 from dasarian.core.messages import Message
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
@@ -15,9 +19,10 @@ from dasarian.jobs.forecast.totals import TERCILES, Total
 from dasarian.report.maps.drawing import Layer, Shade
 from dasarian.report.region import Region
 
-# BMKG's classes: mm in a dasarian, mm in a month, and per cent of normal.
+# BMKG's classes: mm in a dasarian, mm in a month, dry days, and per cent of normal.
 DASARIAN_MM = (10, 20, 50, 75, 100, 150, 200, 300)
 MONTH_MM = (20, 50, 100, 150, 200, 300, 400, 500)
+DRY_FROM = (1, 6, 11, 21, 31, 61)
 PER_CENT = (30, 50, 85, 115, 150, 200)
 # Noise alone often gives a third 40 %, and seldom 45.
 LEANS = (0.45, 0.55, 0.65)
@@ -83,6 +88,43 @@ def onset(region: Region, t: Wording) -> Layer:
         elif timing.status != "unknown":
             dates[name] = Message("map.no_onset")
     return Layer(t("map.onset"), t("map.onset_of", rule=region.rule), *_by_date(dates, t))
+
+
+def dry_days(region: Region, t: Wording) -> Layer:
+    """A gauge that has stopped reporting is left white, since its count is of another day."""
+    result = region.monitor
+    counts = {site.site: site.dry_days for site in result.sites if site.dry_days}
+    if not counts:
+        raise CannotFitError("monitor.no_days", "series")
+    as_of = max(each.as_of for each in counts.values())
+    spans = ["0", *(f"{low}–{high - 1}" for low, high in pairwise(DRY_FROM)), f"≥{DRY_FROM[-1]}"]
+    shades = [
+        Shade(f"{span} {t.name('dry_days', name)}", colour)
+        for span, name, colour in zip(spans, map(DRY_DAYS.label, (0, *DRY_FROM)), DRY, strict=True)
+    ]
+    values = {
+        name: (shades[bisect_right(DRY_FROM, each.count)], t.number(each.count, 0))
+        for name, each in counts.items()
+        if each.count is not None and (date.fromisoformat(as_of) - date.fromisoformat(each.as_of)).days <= FEW_DAYS
+    }
+    return Layer(t("map.dry_days"), t("map.dry_days_of", date=as_of), shades, values)
+
+
+def season(region: Region, t: Wording) -> Layer:
+    result, shades = region.monitor, _classes(PER_CENT, AGAINST_NORMAL, t)
+    seasons = {site.site: site.season for site in result.sites if site.season}
+    percents = {name: round(each.percent) for name, each in seasons.items() if each.percent is not None}
+    if not percents:
+        raise CannotFitError("map.no_season_so_far", "series")
+    # 85 to 115 % is normal, both ends included.
+    values = {
+        name: (shades[bisect_right(PER_CENT, each - (each > 100) / 2)], t.percent(each / 100))
+        for name, each in percents.items()
+    }
+    starts = sorted(seasons[name].start for name in percents)
+    since = " – ".join(dict.fromkeys(t.period(result.step, each) for each in (starts[0], starts[-1])))
+    subtitle = t("map.season_of", date=max(each.end for each in seasons.values()))
+    return Layer(t("map.season"), subtitle, shades, values, t("map.season_note", since=since))
 
 
 def planting(region: Region, t: Wording) -> Layer:
