@@ -204,7 +204,7 @@ class ObservationsIn(Request):
     report: Annotated[Any, NO_FLAG] = Field(None, description="From /read. Its notes join the warnings.")
 
 
-MapName = Literal["outlook", "terciles", "onset", "planting"]
+MapName = Literal["outlook", "terciles", "onset", "dry_days", "season", "planting"]
 GeoJson = Annotated[dict[str, Any], Field(description="A GeoJSON FeatureCollection, in WGS 84.")]
 Areas = Annotated[
     Annotated[Name, Tag("<column>")] | Annotated[GeoJson, Tag("<geojson>")],

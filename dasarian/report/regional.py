@@ -1,6 +1,6 @@
 """A region's maps, one as an SVG file or all as a bulletin with the table and the warnings."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
 from dasarian.core import periods
@@ -11,6 +11,7 @@ from dasarian.core.wording import Wording
 from dasarian.jobs.age import age_in_words, is_stale
 from dasarian.jobs.bulletin import BulletinRequest
 from dasarian.jobs.history import SYNTHETIC, History
+from dasarian.jobs.monitor.site import LEVELS
 from dasarian.report.bulletin import document
 from dasarian.report.maps import layers
 from dasarian.report.maps.drawing import Layer, map_svg
@@ -25,6 +26,8 @@ LAYERS: Mapping[str, Callable[[Region, Wording], Layer]] = {
     "terciles": layers.terciles,
     "onset": layers.onset,
     "planting": layers.planting,
+    "dry_days": layers.dry_days,
+    "season": layers.season,
 }
 # More would not be a few pages.
 MOST_ROWS = 200
@@ -67,6 +70,7 @@ def _sheet(request: BulletinRequest, history: History, t: Wording) -> Html:
         notices.scenario_label(region.about, t),
         tag("p.notice.age" if behind else "p.note.age", _age(history, t), f" {t('trust.stale')}" * behind),
         tag("div.maps", (tag("figure", map_svg(layer, ground, t)) for layer in drawn.values())),
+        section(t("map.alerts"), _alerts(region, t)),
         section(t("trust.title"), tag("p.skill", _trust(region, t)), tag("p.note", t("trust.range"))),
         section(t("map.table"), _table(region, drawn, t)),
         section(
@@ -83,6 +87,23 @@ def _kind(history: History) -> str:
 
 def _age(history: History, t: Wording) -> str:
     return t.say(age_in_words(history.step, min(history.input_end, history.start) - 1, history.local_now()))
+
+
+def _alerts(region: Region, t: Wording) -> Iterator[Html]:
+    """By kind and level, the gravest first."""
+    result, named = region.monitor, defaultdict(list)
+    if result.start != region.about.start:
+        yield tag("p", t("map.old_alerts"))
+        return
+    for site in result.sites:
+        for alert in site.alerts:
+            named[alert.level, alert.kind].append(site.site)
+    for (level, kind), sites in sorted(named.items(), key=lambda item: -LEVELS.index(item[0][0])):
+        yield tag("p.notice", t(f"map.alert_{kind}", level=level, count=len(sites), sites=t.listing(sites, MOST_ROWS)))
+    if not named:
+        yield tag("p", t("map.no_alerts"))
+    if unchecked := sum("alerts" in site.undefined for site in result.sites):
+        yield tag("p.note", t("map.unchecked", count=unchecked))
 
 
 def _trust(region: Region, t: Wording) -> str:

@@ -92,7 +92,7 @@ def point_forecast(key: Key, place: Site, sources: Sequence[Source], weights: Fl
 
 
 def area_forecast(key: Key, weighted: Iterable[tuple[Source, float]], points: Floats | None) -> Forecast:
-    """The weighted mean on each path. `points` are spread over the area, if it is more than its gauges."""
+    """The weighted mean on each path. `points` are spread over the area, if its gauges lie outside it."""
     few: list[tuple[Source, float]] = []
     total, noise, count, weight_sum = np.zeros(()), np.zeros(PATHS), 0, 0.0
     for source, weight in weighted:

@@ -6,6 +6,7 @@ import numpy as np
 
 from dasarian.core.arrays import Floats
 from dasarian.core.series import Key, Series, Site
+from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 
 CYCLES = 60
@@ -30,9 +31,14 @@ def raised(record: Series, shift: float) -> Series:
     return record.with_values(record.start, record.values + shift) if shift else record
 
 
+def _cycle(step: Step) -> int:
+    return 365 if step is Step.DAY else step.cycle
+
+
 def usual_level(record: Series) -> float:
     """The mean of recent years, in which each season counts once however often it was observed."""
-    cycle, values = record.step.cycle, record.trimmed().values[-_LEVEL_CYCLES * record.step.cycle :]
+    cycle = _cycle(record.step)
+    values = record.trimmed().values[-_LEVEL_CYCLES * cycle :]
     known = np.flatnonzero(~np.isnan(values))
     counts, sums = np.bincount(known % cycle, minlength=cycle), np.bincount(known % cycle, values[known], cycle)
     return float((sums[counts > 0] / counts[counts > 0]).mean()) if len(known) else 0.0
@@ -51,7 +57,7 @@ def mean_record(
     Each record is first brought to the common level, so that a wet gauge's silence does not pass for a drought.
     """
     step, end = records[0].step, max(each.end for each in records)
-    first = max(min(each.start for each in records), end - CYCLES * max(step.cycle, 366 * (step.cycle > 36)))
+    first = max(min(each.start for each in records), end - CYCLES * _cycle(step))
     own = np.array([usual_level(each) for each in records] if levels is None else levels)
     sums = VARIABLES[key.variable].sums
     total, present, level = np.zeros(end - first), np.zeros(end - first), np.zeros(end - first)

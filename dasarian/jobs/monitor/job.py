@@ -43,7 +43,7 @@ def monitor_history(request: MonitorRequest, history: History) -> MonitorResult:
         # A site that cannot be forecast is still monitored.
         with suppress(CannotFitError):
             for site, ensembles in forecaster.sites():
-                found[site.name] = monitor_site(request, history, site.name, ensembles["rain"].forecast)
+                found[site.name] = monitor_site(request, history, site.name, ensembles["rain"])
         said = forecaster.about()
     sites = [found.get(site) or monitor_site(request, history, site, None) for site in gauges]
     as_of = periods.label(Step.DAY, periods.containing(history.step, history.start, Step.DAY) - 1)

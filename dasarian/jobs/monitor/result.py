@@ -19,6 +19,8 @@ class MonitorResult(About):
     """The day before `start` if that was given, and else the latest day that any site has a reading for."""
     sites: Sequence[SiteMonitor]
 
+    default_map = "dry_days"
+
     def tables(self) -> Mapping[str, Table]:
         columns = _columns()
         rows = (tuple(cell(site) for cell in columns.values()) for site in self.sites)
@@ -48,8 +50,8 @@ def _columns() -> dict[Column, Callable[[SiteMonitor], Any]]:
 
     columns = {
         SITE: _at("site"),
-        Column("latitude"): _at("latitude"),
-        Column("longitude"): _at("longitude"),
+        Column("latitude", "degrees"): _at("latitude"),
+        Column("longitude", "degrees"): _at("longitude"),
         titled("status", "text", "watch"): _at("reporting.status"),
         Column("last_observation", "date"): _at("reporting.last_observation"),
         titled("dry_days", "count"): _at("dry_days.count"),

@@ -13,6 +13,7 @@ from dasarian.core.messages import Message
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Key, Series
 from dasarian.core.steps import Step
+from dasarian.jobs.forecaster import Ensemble
 from dasarian.jobs.history import History
 from dasarian.jobs.monitor.fallen import fallen
 from dasarian.jobs.monitor.parts import Alert, DryDays, Level, Reporting, SiteMonitor
@@ -22,9 +23,10 @@ from dasarian.jobs.monitor.season import season_so_far
 LEVELS: tuple[Level, ...] = get_args(Level)
 
 
-def monitor_site(request: MonitorRequest, history: History, site: str, forecast: Forecast | None) -> SiteMonitor:
-    """`forecast` is of its rain, from the history's start."""
-    rain, days = _record(history, Key(site, "rain"))
+def monitor_site(request: MonitorRequest, history: History, site: str, ensemble: Ensemble | None) -> SiteMonitor:
+    """`ensemble` is of its rain. A young gauge's record in it has the earlier years that its normal needs."""
+    forecast = ensemble.forecast if ensemble else None
+    rain, days = _record(history, ensemble.history if ensemble else history.series(Key(site, "rain")))
     due = periods.containing(rain.step, rain.end, Step.DAY) - 1
     if days and request.start:
         days = days.until(periods.containing(history.step, history.start, Step.DAY))
@@ -64,12 +66,11 @@ def monitor_site(request: MonitorRequest, history: History, site: str, forecast:
     )
 
 
-def _record(history: History, key: Key) -> tuple[Series, Series | None]:
+def _record(history: History, rain: Series) -> tuple[Series, Series | None]:
     """By dasarian or month up to the start, and by day."""
-    rain = history.series(key)
     if rain.step is Step.HOUR:
         return aggregate(rain, Step.DASARIAN), aggregate(rain, Step.DAY)
-    days, due = history.all_days(key), periods.containing(rain.step, rain.end, Step.DAY)
+    days, due = history.all_days(rain.key), periods.containing(rain.step, rain.end, Step.DAY)
     if days and due - FEW_DAYS <= days.end < due:
         # A gauge that is only a few days late has most of its last period.
         begins = periods.containing(rain.step, rain.end - 1, Step.DAY)

@@ -74,6 +74,9 @@ def of_shape(shape: "Shape", gauges: Gauges) -> Place:
         raise CannotFitError("places.uncovered", share=most, most=gauges.reach_km, least=LEAST_COVER)
     if not sources:
         raise CannotFitError(why_unplaced(middle, gauges))
+    if inside:
+        # A gauge varies more than the ground around it, which leaves room enough for the area's climate to differ.
+        return _area(middle, sources, gauges, shape.geometry)
     some = np.linspace(0, len(latitudes) - 1, min(_POINTS_KEPT, len(latitudes))).astype(int)
     return _area(middle, sources, gauges, shape.geometry, unit_vectors(latitudes[some], longitudes[some]))
 

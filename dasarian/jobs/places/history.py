@@ -122,10 +122,6 @@ class PlaceHistory(History):
     def gauge(self, name: str) -> Site:
         return self.gauges.history.observations.site(name)
 
-    def starting(self, start: int) -> History:
-        these = self._request.model_copy(update={"only": list(self.selected)})
-        return PlaceHistory(these, self.gauges.history.starting(start)).selecting(self.selected)
-
     def site_keys(self, site: str) -> list[Key]:
         return [Key(site, variable) for variable in self.by_name[site].sources]
 

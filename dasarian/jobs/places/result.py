@@ -29,7 +29,7 @@ class Place:
     sources: dict[str, Sequence[Behind]]
     """By variable, the heaviest first."""
     _outline: Hidden[Any] = hidden()
-    # Unit vectors spread over an area that has an outline.
+    # Unit vectors spread over an area that has an outline, and no gauge inside it.
     _points: Hidden[Any] = hidden()
 
     @property
