@@ -1,6 +1,7 @@
 """The signatures of a wrong unit, in values whose unit nobody stated."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -47,18 +48,20 @@ def doubted_unit(variable: str, values: Floats, times: Times, step: Step | None,
     return signature(_Values(variable, values, times, step, site, highest))
 
 
+@dataclass(frozen=True)
 class _Values:
-    def __init__(
-        self, variable: str, values: Floats, times: Times, step: Step | None, site: Site, highest: float
-    ) -> None:
-        self.variable, self.values, self.times, self.site, self.highest = variable, values, times, site, highest
-        self._step = step
+    variable: str
+    values: Floats
+    times: Times
+    step: Step | None
+    site: Site
+    highest: float
 
-    def timing(self) -> tuple[Step, Floats]:
-        """The step, and the days that each value stands for."""
-        rising = np.unique(self.times)
-        step = self._step or own_step(rising)
-        return step, np.broadcast_to(days_covered(step, self.times, rising), self.values.shape)
+    def timing(self) -> tuple[Step, float]:
+        """The step, and the days that a value stands for, as the first rows show them."""
+        rising = np.unique(self.times[:100])
+        step = self.step or own_step(rising)
+        return step, float(np.mean(days_covered(step, rising, rising)))
 
     def sample(self) -> tuple[Floats, Times]:
         known = np.flatnonzero(~np.isnan(self.values))
@@ -76,7 +79,7 @@ def _fahrenheit(given: _Values) -> Unit | None:
     values, times = values[values <= _HOTTEST_IN_FAHRENHEIT], times[values <= _HOTTEST_IN_FAHRENHEIT]
     if len(values) < 2:
         return None
-    if given.variable == "temperature" and given.timing()[1][0] < 1:
+    if given.variable == "temperature" and given.timing()[1] < 1:
         most, often, above_mean = _WARMEST["temperature_max"]
     cold, middle, warm = np.quantile(values, [0.05, 0.5, 0.9])
     # A mistyped value stands alone, but a record in °F reaches its highest values by degrees.
@@ -92,27 +95,30 @@ def _small_rain(given: _Values) -> Unit | None:
     is_humid = _is_humid(given.site)
     if given.highest > (_LEAST_HUMID_YEAR if is_humid else 25):
         return None
-    known, wet = ~np.isnan(given.values), given.values[given.values > 0]
+    sample = given.values[:: len(given.values) // _SAMPLE | 1]
+    wet = sample[sample > 0]
     # Nobody measures rain in whole inches or metres.
-    if len(np.unique(wet[:_SAMPLE])) < 5 or not (wet % 1).any():
+    if len(wet) < 5 or not (is_humid or given.highest < 5 or in_hundredths(wet)) or not (wet % 1).any():
         return None
-    step, days = given.timing()
-    if days[0] == 1 and len(wet) >= 10 and in_hundredths(wet) and np.quantile(wet, 0.95) < 4 and np.median(wet) < 0.8:
+    if len(np.unique(wet)) < 5:
+        return None
+    known, (step, days) = ~np.isnan(given.values), given.timing()
+    if days == 1 and len(wet) >= 10 and in_hundredths(wet) and np.quantile(wet, 0.95) < 4 and np.median(wet) < 0.8:
         return _RAIN.unit_named("in")
-    year = 365.25 * wet.sum() / days[known].sum()
+    year = 365.25 * given.values[known].clip(0).mean() / days
     if year >= _LEAST_HUMID_YEAR or len(np.unique(periods.periods_of(Step.MONTH, given.times[known]) % 12)) < 11:
         return None
-    often = len(wet) / known.sum() > {Step.MONTH: 0.6, Step.DASARIAN: 0.4}.get(step, 0.15 * days[0])
+    often = np.mean(given.values[known] > 0) > {Step.MONTH: 0.6, Step.DASARIAN: 0.4}.get(step, 0.15 * days)
     if not (is_humid or (often and (year < 5 or (year < 100 and in_hundredths(wet))))):
         return None
     rates = [] if step.finer_than(Step.DASARIAN) or in_hundredths(wet) else ["mm/day"]
     units = map(_RAIN.unit_named, ["in", "m", *rates])
-    return min(units, key=lambda unit: abs(np.log(unit.convert(np.array(year), days[0]) / _USUAL_YEAR)))
+    return min(units, key=lambda unit: abs(np.log(unit.convert(np.array(year), days) / _USUAL_YEAR)))
 
 
 def in_hundredths(amounts: Floats) -> bool:
     """Gauges are read to 0.01 in, but to 0.1 mm."""
-    hundredths = 100 * amounts[:_SAMPLE]
+    hundredths = 100 * amounts[:200]
     return bool(abs(hundredths - hundredths.round()).max() < 1e-3 and np.mean(hundredths.round() % 10 > 0) > 0.5)
 
 
@@ -128,7 +134,7 @@ def _faint_sun(given: _Values) -> Unit | None:
     if given.highest > 45:
         return None
     values, times = given.sample()
-    days = given.timing()[1][0]
+    days = given.timing()[1]
     if days < 1 and days * len(values) < 1:  # a night's readings
         return None
     if given.site.latitude is not None and sun_on(given.site.latitude, times)[0].mean() < 12:
@@ -141,7 +147,7 @@ def _strong_wind(given: _Values) -> Unit | None:
     blowing = blowing[blowing > 0] if given.highest > STRONGEST_USUAL_WIND else blowing[:0]
     # A gale lasts for days, but not for weeks.
     if len(blowing) and (middle := np.median(blowing)) > STRONGEST_USUAL_WIND:
-        is_long = given.timing()[1].sum() >= 20
+        is_long = given.timing()[1] * np.count_nonzero(given.values >= 0) >= 20
         return VARIABLES["wind_speed"].unit_named("km/day" if middle > 50 else "km/h") if is_long else None
     return None
 

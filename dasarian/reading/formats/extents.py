@@ -23,6 +23,9 @@ _SMALL_SHEET, _SPARSEST = 1_000_000, 30
 _FAR, _MOST_STRAYS = 100, 1000
 _LARGEST_MENDED = 60_000_000
 _CHUNK_BYTES = 4_000_000
+_LINKS = "xl/_rels/workbook.xml.rels"
+# A cell that does not begin with a place within two letters and three digits. Without one, a sheet is small.
+_FAR_CELL = re.compile(rb'c(?<=[<:]c)(?:[>/]|\s(?!r="[A-Z]{1,2}\d{1,3}"))')
 _REFERENCE = re.compile(rb"""r(?<=\sr)\s*=\s*["']([A-Za-z]*)(\d+)""")
 _CELL_TAG = re.compile(rb"[<:]c[\s>/]")
 _CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*(?:(/)>|>(?:[^<]|<(?!/?c[ >]))*+</c>)')
@@ -48,7 +51,7 @@ def within_bounds(name: str, content: bytes, budget: Budget, findings: Findings)
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         budget.spend(name, unpacked_size=sum(member.file_size for member in archive.infolist()))
         mended = {}
-        for member in archive.infolist():
+        for member in _sheets(archive):
             with archive.open(member) as part:
                 extent = _extent(member.filename, part)
             if extent.is_vast and member.file_size < _LARGEST_MENDED:
@@ -65,8 +68,14 @@ def within_bounds(name: str, content: bytes, budget: Budget, findings: Findings)
         return copy.getvalue()
 
 
+def _sheets(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    """The parts that may be sheets. That is all of them, unless the workbook has its sheets in the usual folder."""
+    links = archive.read(_LINKS) if _LINKS in archive.NameToInfo else b""
+    is_usual = 0 < links.count(b"/worksheet") - links.count(b"/worksheets/") <= links.count(b"worksheets/")
+    return [one for one in archive.infolist() if not is_usual or re.search("sheets/|content", one.filename, re.I)]
+
+
 def _extent(member: str, part: IO[bytes]) -> _Extent:
-    """A sheet may have any name in the archive, so every part is measured."""
     if member.lower() == "content.xml":
         return _open_document_extent(part)
     if re.search(r"worksheets/[^/]*\.bin$", member.lower()):
@@ -74,7 +83,9 @@ def _extent(member: str, part: IO[bytes]) -> _Extent:
     rows = columns = cells = run = 0
     in_sheet = False
     for xml in _chunks(part):
-        if in_sheet := in_sheet or b"sheetData" in xml:
+        if (in_sheet := in_sheet or b"sheetData" in xml) and (
+            len(xml) > _CHUNK_BYTES / 2 or cells or _FAR_CELL.search(xml)
+        ):
             references, count = _REFERENCE.findall(xml), len(_CELL_TAG.findall(xml))
             letters, numbers = zip(*references, strict=True) if references else ((), ())
             rows = max(
