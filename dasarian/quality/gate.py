@@ -1,5 +1,6 @@
 """The one gate: the checks that readings pass, whether they came from a file, a data frame or a request."""
 
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
@@ -23,9 +24,11 @@ from dasarian.quality.record import unit_against
 from dasarian.quality.running_totals import without_running_totals
 from dasarian.quality.sensors import report_clock, report_stuck
 from dasarian.quality.track import DAY_SECONDS, Track, runs_of
-from dasarian.quality.units import doubted_unit
+from dasarian.quality.units import doubted_unit, may_be_doubted
 
 _STRAY_DISTANCE = 8 * 365 * DAY_SECONDS
+_LONGEST_PERIOD = 33 * DAY_SECONDS  # in any time zone
+_FROM_THE_SUN = ("sunshine", "solar_radiation")
 _LONGEST_NIGHT = np.timedelta64(185, "D")
 _BRIGHTEST_DAY = 600.0  # W/m², just above the top of the atmosphere at the South Pole's midsummer
 _WATTS_IN_MJ_A_DAY = 1e6 / DAY_SECONDS
@@ -55,6 +58,8 @@ class Gate:
         return passed
 
     def _until_today(self, track: Track) -> Track:
+        if track.seconds[-1] < time.time() - _LONGEST_PERIOD:
+            return track
         limit = first_unobserved(track.step, today_at(self.site(track.site)))
         if track.seconds[-1] < limit:
             return track
@@ -89,17 +94,22 @@ class Gate:
         variable, stored = VARIABLES[track.variable], self.stored(track.key)
         if track.variable == "rain":
             track = without_running_totals(self._with_traces(track), self.findings)
-        self._check_unit(track, stored)
-        if (codes := screening.daily_codes(track.values, variable, track.step)) is not None:
+        # Most tracks pass on their extremes alone.
+        lowest, highest = np.fmin.reduce(track.values), np.fmax.reduce(track.values)
+        low, high = variable.bounds(track.step)
+        if stored or may_be_doubted(track.variable, highest, self.site(track.site)):
+            self._check_unit(track, stored)
+        if highest >= 999 and (codes := screening.daily_codes(track.values, variable, track.step)) is not None:
             self._refuse_if_posted("posted.code", codes, track)
             track = self._removed("missing_code", codes, "found.code_value", track)
-        track = self._within_limits(track)
-        if not variable.sums and not track.values.all():
+        if lowest < low or highest > high or (track.variable in _FROM_THE_SUN):
+            track = self._within_limits(track)
+        if not variable.sums and lowest <= 0:
             zeros = screening.false_zeros(track.values, variable, stored.values if stored else None)
             if self.ledger:
                 self._refuse_if_posted("add.false_zero", zeros, track)
             track = self._removed("impossible", zeros, "found.false_zero", track)
-            if track.variable in ("sunshine", "solar_radiation"):
+            if track.variable in _FROM_THE_SUN:
                 track = self._removed("impossible", _endless_dark(track), "found.endless_dark", track)
         return track
 
@@ -148,7 +158,7 @@ class Gate:
 
     def _brightest(self, track: Track) -> Floats | float | None:
         """The most sunshine or radiation that a day can have there and then."""
-        if track.variable not in ("sunshine", "solar_radiation") or track.step is Step.HOUR:
+        if track.variable not in _FROM_THE_SUN or track.step is Step.HOUR:
             return None
         if (latitude := self.site(track.site).latitude) is None and track.variable == "sunshine":
             return None

@@ -9,11 +9,10 @@ from dasarian.core.aggregation import days_covered, own_step
 from dasarian.core.arrays import Flags, Floats, Ints, Times, read_only
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
-from dasarian.core.series import Key, Records, Site
+from dasarian.core.series import Key, Records
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
-from dasarian.quality.findings import Findings
-from dasarian.quality.gate import first_unobserved, today_at
+from dasarian.quality.gate import Gate, first_unobserved, today_at
 from dasarian.quality.running_totals import without_running_totals
 from dasarian.quality.track import Track
 
@@ -46,14 +45,13 @@ def column_track(records: Records, name: str, rows: Ints, unit: str | None, step
     return Track(records.site, name, own, times, values, rows[chosen], bool(unit))
 
 
-def rows_as_observed(records: Records, positions: Ints, site: Site | None, findings: Findings) -> Records:
+def rows_as_observed(records: Records, positions: Ints, gate: Gate) -> Records:
     """For an analysis whose columns may have any name and unit: no row after today, and no running total of rain."""
+    findings, limit = gate.findings, first_unobserved(Step.DAY, today_at(gate.site(records.site)))
     rows = findings.posted_origins("records[{}]", positions)
-    stop = int(
-        records.times.view(np.int64).searchsorted(first_unobserved(Step.DAY, today_at(site or Site(records.site))))
-    )
+    stop = len(rows) if gate.allow_future else int(records.times.view(np.int64).searchsorted(limit))
     if stop < len(rows):
-        message = Message("found.after_today", first=np.datetime_as_string(records.times[stop], "D"))
+        message = Message("found.future", yes=True, first=np.datetime_as_string(records.times[stop], "D"))
         if not stop:
             raise InputError("posted.all_future", findings.place(rows[0]).named, series=records.site, cause=message)
         findings.rows("future", message, rows[stop:], records.site)

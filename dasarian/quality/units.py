@@ -39,6 +39,15 @@ _SAMPLE = 4000
 _RAIN, _RADIATION = VARIABLES["rain"], VARIABLES["solar_radiation"]
 
 
+def may_be_doubted(variable: str, highest: float, site: Site) -> bool:
+    """A quick test on the highest value, which spares most series the search for a signature."""
+    if variable in _WARMEST:
+        return highest > (_WARMEST[variable][1] if abs(site.latitude or 0) < 30 else 10)
+    if variable == "rain":
+        return highest <= _LEAST_HUMID_YEAR
+    return highest > {"wind_speed": STRONGEST_USUAL_WIND, "sunshine": 24}.get(variable, 0)
+
+
 def doubted_unit(variable: str, values: Floats, times: Times, step: Step | None, site: Site) -> Unit | None:
     """The other unit that these values seem to be in. `step` is None where the times have yet to show it."""
     if unit := likely_unit(values, VARIABLES[variable]):
@@ -73,7 +82,7 @@ def _fahrenheit(given: _Values) -> Unit | None:
     """For cool sites, whose median in °F could be one in °C."""
     most, often, above_mean = _WARMEST[given.variable]
     latitude = given.site.latitude or 0
-    if given.highest <= often and (abs(latitude) < 30 or given.highest <= 14 + above_mean):
+    if not may_be_doubted(given.variable, given.highest, given.site):
         return None
     values, times = given.sample()
     values, times = values[values <= _HOTTEST_IN_FAHRENHEIT], times[values <= _HOTTEST_IN_FAHRENHEIT]

@@ -189,7 +189,7 @@ def test_a_stored_analysis_answers_as_a_fresh_one(served, rows):
 def test_new_records_are_scored_against_their_months_unit_space(served, rows):
     february = [row | {"time": "2027" + row["time"][4:]} for row in rows[31 * 48 : 59 * 48] if not row["rain"]]
     extras = [{"time": "2027-03-01", "rain": 30}, {"time": "2027-03-02", "humidity": None}, {"time": "2027-07-01"}]
-    answer = ask(served, model="logger", records=february + [rows[0] | extra for extra in extras])
+    answer = ask(served, model="logger", allow_future=True, records=february + [rows[0] | extra for extra in extras])
     scores = answer["scores"]
     assert np.mean(scores["distance"][:-3]) == pytest.approx(1)
     assert np.mean(scores["unusual"][:-3]) == pytest.approx(0.01, abs=0.002)

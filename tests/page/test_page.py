@@ -110,7 +110,7 @@ def test_a_dropped_logger_file_gives_the_next_hours_and_rain_signals(visit):
 def test_typed_observations_join_the_record(visit, uploaded):
     reader, year = visit().arrive().open("start"), YEAR - 1 if uploaded else 2026
     if uploaded:
-        reader.upload("farm.csv", station_csv().partition(f"{year}-01-01")[0])
+        reader.upload("farm.csv", station_csv().partition(f"{year}-01-01")[0].rpartition("\n")[0])
     reader.page.fill("#typed", f"date\train\n{year}-01-01\t123,5\n{year}-01-11\t77,5\n")
     reader.press("Use them")
     if uploaded:  # The files are read anew, which must keep what was typed.

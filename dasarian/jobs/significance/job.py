@@ -1,8 +1,7 @@
 """The significance job: analyses a station's records, or scores them against a stored analysis."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
@@ -17,6 +16,7 @@ from dasarian.jobs.significance.result import SignificanceResult, result_of
 from dasarian.jobs.significance.stored import open_analysis
 from dasarian.mts import Design, analyse
 from dasarian.quality.findings import Findings
+from dasarian.quality.gate import Gate
 from dasarian.quality.observations import UNNAMED_SITE
 from dasarian.quality.posted import rows_as_observed
 from dasarian.quality.rows import records_of
@@ -28,7 +28,7 @@ def run(request: SignificanceRequest, context: Context) -> SignificanceResult:
     design = request.model_dump(include=set(vars(Design())), exclude_none=True)
     sites = [site.site() for site in request.sites or ()]
     warnings: list[Message] = []
-    stations = _posted(request.records or (), [stored.site, *sites] if stored else sites, warnings)
+    stations = _posted(request, [stored.site, *sites] if stored else sites, warnings)
     if context.data:
         stations += context.data.records
         warnings += data_warnings(notes_of(context.data.report), None, context.data.sites)
@@ -40,15 +40,17 @@ def run(request: SignificanceRequest, context: Context) -> SignificanceResult:
     return result_of(stored.result(stations, main_site=request.main_site, rows=request.rows), warnings)
 
 
-def _posted(rows: Sequence[Mapping[str, Any]], sites: Iterable[Site], warnings: list[Message]) -> list[Records]:
+def _posted(request: SignificanceRequest, sites: Iterable[Site], warnings: list[Message]) -> list[Records]:
     """Rows that name no site belong to the one site in `sites`. A later mention of a site adds to an earlier one."""
+    rows = request.records or ()
     known: dict[str, Site] = {}
     for site in sites:
         known[site.name] = known.get(site.name, site).updated(site)
     default = None if len(known) > 1 else next(iter(known), UNNAMED_SITE)
     findings = Findings()
     found = records_of(rows, lambda name: known.get(name) or Site(name), default, warnings)
-    found = [(rows_as_observed(each, rows_at, known.get(each.site), findings), rows_at) for each, rows_at in found]
+    gate = Gate(findings, lambda name: known.get(name) or Site(name), allow_future=request.allow_future)
+    found = [(rows_as_observed(each, positions, gate), positions) for each, positions in found]
     warnings += data_warnings(findings.merged_notes(), None, {each.site for each, _ in found})
     # The first row's order decides which column of the orthogonal array each parameter gets.
     return [

@@ -66,5 +66,6 @@ class SignificanceRequest(Request):
     sites: Annotated[list[SiteIn] | None, NO_FLAG] = Field(
         None, max_length=MAX_SERIES, description="For times in UTC: `utc_offset`."
     )
+    allow_future: Annotated[bool, NO_FLAG] = Field(False, description="Use rows dated after today, for a what-if.")
     model: ModelName = Field(None, description="A stored analysis, of kind mts.")
     version: VersionNumber | None = Field(None, description="Default: the pinned or the newest.")
