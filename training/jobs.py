@@ -8,6 +8,7 @@ import numpy as np
 
 from dasarian.core.aggregation import days_behind
 from dasarian.core.errors import InputError
+from dasarian.core.guidance import Guidance
 from dasarian.core.indices import index_series, merged
 from dasarian.core.messages import Message
 from dasarian.core.periods import parse_period
@@ -20,7 +21,7 @@ from dasarian.jobs.evaluate.request import ComparisonRequest, EvaluateRequest
 from dasarian.jobs.evaluate.result import Backtest
 from dasarian.jobs.faults import checked
 from dasarian.jobs.guidance.given import given_guidance
-from dasarian.jobs.guidance.kept import guidance_extra
+from dasarian.jobs.guidance.kept import guidance_extra, kept_guidance
 from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
 from dasarian.jobs.models.job import described
@@ -36,7 +37,7 @@ from dasarian.store.model import open_model
 if TYPE_CHECKING:
     from training.run import Progress
 
-_OF_NEW_BACKTEST = ("options", "options_file", "step", "indices", "scheduler")
+_OF_NEW_BACKTEST = ("options", "options_file", "step", "indices", "guidance", "scheduler")
 
 
 def run_train(request: TrainRequest, context: Context, progress: "Progress | None" = None) -> ModelVersion:
@@ -48,20 +49,21 @@ def run_train(request: TrainRequest, context: Context, progress: "Progress | Non
     if context.data and context.data.grid:
         extras["grid"] = Extra(whole=vars(context.data.grid))
     context.data = None  # The panel has all that training needs, and a grid's readings take three times its room.
-    notes = _learn_guidance(request, context, panel, extras)
-    return described(
-        run.train(panel, store, request.name, progress=progress, extras=extras, notes=notes, **settings).version
-    )
-
-
-def _learn_guidance(request: TrainRequest, context: Context, panel: Panel, extras: dict[str, Extra]) -> list[Message]:
-    """From what is given, and from what has been added to the model."""
-    given, notes = given_guidance(request.guidance, context.guidance, panel.sites.values())
     added = context.workspace.database.added(request.name)
-    if given or (added and added.guidance):
-        extras["guidance"], more = guidance_extra(panel, given, added.guidance if added else {})
-        notes += more
-    return notes
+    guidance, notes = _guidance(request, context, panel, added.guidance if added else {})
+    settings |= {"progress": progress, "extras": extras | guidance, "notes": notes}
+    return described(run.train(panel, store, request.name, **settings).version)
+
+
+def _guidance(
+    request: FitRequest, context: Context, panel: Panel, added: Guidance
+) -> tuple[dict[str, Extra], list[Message]]:
+    """What is learnt from the given rows and from those `added` to the model, with notes on them."""
+    given, notes = given_guidance(request.guidance, context.guidance, panel.sites.values())
+    if not (given or added):
+        return {}, notes
+    extra, more = guidance_extra(panel, given, added)
+    return {"guidance": extra}, notes + more
 
 
 def run_evaluate(request: EvaluateRequest, context: Context, progress: "Progress | None" = None) -> Result:
@@ -71,7 +73,7 @@ def run_evaluate(request: EvaluateRequest, context: Context, progress: "Progress
     version = context.version(request.model, request.version)
     if context.data is not None:
         return _new_backtest(request, context, progress)
-    if idle := [name for name in _OF_NEW_BACKTEST if getattr(request, name)] + ["indices"] * bool(context.indices):
+    if idle := [name for name in _OF_NEW_BACKTEST if getattr(request, name) or getattr(context, name, None)]:
         raise InputError("evaluate.needs_data", idle[0])
     if version:
         return stored_backtest(request, open_model(version))
@@ -87,14 +89,16 @@ def _new_backtest(request: EvaluateRequest, context: Context, progress: "Progres
         if unknown := [site for site in request.only if site not in sites]:
             raise InputError("history.not_given", "only", site=unknown[0], sites=sites)
         panel = panel.with_series([series for series in panel.series if series.site in request.only])
+    learnt, notes = _guidance(request, context, panel, {})
     trained = fit_and_backtest(panel, progress=progress, take=lambda result, finished: None, **settings)
     on_data = data_warnings(notes_of(context.data.report), None, panel.sites) if context.data else []
     run = {
         "skipped": map(vars, trained.skipped),
-        "notes": trained.notes + on_data,
+        "notes": trained.notes + notes + on_data,
         **trained.leaderboard.tables(panel.step),
     }
-    return backtest_of(request, run, step=panel.step)
+    guidance = kept_guidance(learnt["guidance"].summary if learnt else None)
+    return backtest_of(request, run, step=panel.step, guidance=guidance)
 
 
 def _settings(request: FitRequest) -> dict[str, Any]:

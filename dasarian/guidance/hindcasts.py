@@ -5,6 +5,7 @@ Each of outlook's forecasts is made from what was known by then, so a case holds
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 
 import numpy as np
@@ -114,26 +115,27 @@ def index_forecast(basin: Basin, name: str, months: Ints) -> tuple[Floats, Float
     return (basin.at(months)[:, column] + basin.normals[column]) * typical, errors * typical
 
 
+def span_forecast(basin: Basin, name: str, first: int, stop: int) -> tuple[float, float]:
+    """The mean over these months, and its standard deviation."""
+    own, errors = (each.mean(axis=0) for each in index_forecast(basin, name, np.arange(first, stop)))
+    return float(own), float(np.sqrt(errors @ errors)) + 1e-9
+
+
 def index_cases(indices: Indices, guidance: Guidance) -> Mapping[Stream, Cases]:
     """For the streams of ocean indices."""
-    found = {
-        stream: _unscored(Step.MONTH, stream, issues, INDEX_DELAY)
-        for stream, issues in guidance.items()
-        if stream.variable in indices
-    }
-    scored: dict[tuple[str, int, int, int], tuple[float, float]] = {}
-    for (_, _, name, _), cases in found.items():
-        spans = zip(
-            period_of_days(Step.MONTH, cases.issued).tolist(), cases.first.tolist(), cases.stop.tolist(), strict=True
-        )
-        for month, group in groupby(enumerate(spans), lambda each: each[1][0]):
-            known = Panel(Step.MONTH, month, [], indices=indices).until(month, index_delay=INDEX_DELAY).indices
-            basin = basin_with(name, known) if name in known else None
-            for at, span in group if basin else ():
-                if (name, *span) not in scored and basin:
-                    own, errors = (each.mean(axis=0) for each in index_forecast(basin, name, np.arange(*span[1:])))
-                    spread = np.sqrt(errors @ errors)
-                    miss = (indices[name].between(*span[1:]).mean() - own) / spread if spread > 0 else np.nan
-                    scored[name, *span] = own, miss
-                cases.own[at], cases.miss[at] = scored[name, *span]
+
+    @cache
+    def scored(name: str, issued: int, first: int, stop: int) -> tuple[float, float]:
+        known = Panel(Step.MONTH, issued, [], indices=indices).until(issued, index_delay=INDEX_DELAY).indices
+        if name not in known or not (basin := basin_with(name, known)):
+            return np.nan, np.nan
+        own, spread = span_forecast(basin, name, first, stop)
+        return own, (indices[name].between(first, stop).mean() - own) / spread
+
+    found = {}
+    for stream in (stream for stream in guidance if stream.variable in indices):
+        cases = found[stream] = _unscored(Step.MONTH, stream, guidance[stream], INDEX_DELAY)
+        spans = np.column_stack([period_of_days(Step.MONTH, cases.issued), cases.first, cases.stop])
+        for at, span in enumerate(spans.tolist()):
+            cases.own[at], cases.miss[at] = scored(stream.variable, *span)
     return found

@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dasarian.core import periods
 from dasarian.core.arrays import Flags, Floats, Ints
 from dasarian.core.indices import INDICES
+from dasarian.core.steps import Step
+from dasarian.families.hindcasts import INDEX_DELAY
 from dasarian.families.outlook.drivers import Basin, Drivers, drivers_from
-from dasarian.guidance.hindcasts import index_forecast
+from dasarian.guidance.hindcasts import index_forecast, span_forecast
 from dasarian.guidance.hints import Hint, likeness_of, own_shares
 from dasarian.guidance.weights import Learnt
 
@@ -56,25 +59,42 @@ def _steered(basin: Basin, hints: Sequence[Hint], learnt: Learnt, scenarios: Seq
 
 
 def _aims(basin: Basin, name: str, hints: Sequence[Hint], learnt: Learnt) -> list[_Aim]:
-    """Sources with a learnt weight go before those that are taken at their word."""
+    """For each span, the issues of the latest month. Those with a learnt weight go before those taken at their word."""
     by_span, aims = defaultdict(list), []
     for hint in hints:
         by_span[hint.first, hint.stop].append(hint)
-    for span, alike in by_span.items():
-        own, errors = (each.mean(axis=0) for each in index_forecast(basin, name, np.arange(*span)))
-        spread = float(np.sqrt(errors @ errors)) + 1e-9
-        if weighed := [each for each in alike if each.weight]:
-            weights = np.array([each.weight.value for each in weighed if each.weight])
-            shares = own_shares(weights**2, likeness_of(weighed, learnt) * np.ones((len(weights), len(weights))))
-            shares /= max(shares @ weights**2 / _MOST_EXPLAINED, 1)
-            news = np.array([each.news(float(own)) for each in weighed])
-            aims.append(_Aim(*span, spread * float(shares * weights @ news), float(np.sqrt(1 - shares @ weights**2))))
+    for span, every in by_span.items():
+        every = [each for each in every if each.weight] or every
+        issued = max(_month(each.issued) for each in every)
+        alike = [each for each in every if _month(each.issued) == issued]
+        own, spread = span_forecast(basin, name, *span)
+        if alike[0].weight:
+            # The weights say what it adds to the index's own forecast as that stood on the day of the issue.
+            then = basin.before(issued - INDEX_DELAY) or basin
+            mean, width = _weighed(alike, learnt, *span_forecast(then, name, *span))
+            narrowing = min(width / spread, 1)
         else:
             means, widths = np.array([(each.centre, each.spread) for each in alike]).T
-            together = float(np.sqrt(means.var() + np.mean(widths**2)))
-            floor = NARROWEST if widths.any() else WITHOUT_MEMBERS
-            aims.append(_Aim(*span, float(means.mean() - own), min(max(together / spread, floor), WIDEST)))
+            mean, width = float(means.mean()), float(np.sqrt(means.var() + np.mean(widths**2)))
+            narrowing = min(max(width / spread, NARROWEST if widths.any() else WITHOUT_MEMBERS), WIDEST)
+            width = narrowing * spread
+        # Where the index has been observed since the issue, each knows what the other does not.
+        is_behind = not index_forecast(basin, name, np.array([issued]))[1].any()
+        aims.append(_Aim(*span, (mean - own) * (spread**2 / (spread**2 + width**2) if is_behind else 1), narrowing))
     return aims
+
+
+def _month(day: int) -> int:
+    return periods.containing(Step.DAY, day, Step.MONTH)
+
+
+def _weighed(hints: Sequence[Hint], learnt: Learnt, own: float, spread: float) -> tuple[float, float]:
+    """The mean and the standard deviation that the sources give together."""
+    weights = np.array([each.weight.value for each in hints if each.weight])
+    shares = own_shares(weights**2, likeness_of(hints, learnt) * np.ones((len(hints), len(hints))))
+    shares /= max(shares @ weights**2 / _MOST_EXPLAINED, 1)
+    news = np.array([each.news(own) for each in hints])
+    return own + spread * float(shares * weights @ news), spread * float(np.sqrt(1 - shares @ weights**2))
 
 
 def _moved(basin: Basin, name: str, aims: Sequence[_Aim], slack: float) -> Basin:

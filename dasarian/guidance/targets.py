@@ -38,7 +38,7 @@ class Targets:
     shares: Floats
 
     def of_rows(self, values: Floats) -> Floats:
-        return np.bincount(self.owners, values.take(self.rows) * self.shares, len(self.first))
+        return np.bincount(self.owners, values.take(self.rows) * self.shares, len(self.first)).astype(float, copy=False)
 
 
 def targets_of(step: Step, issues: Issues) -> Targets:

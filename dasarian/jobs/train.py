@@ -37,6 +37,7 @@ class FitRequest(Request):
     indices: Annotated[list[_IndexOrFile] | None, _ONE_OR_MANY, NO_FLAG] = Field(
         None, max_length=10, description="Ocean indices, or files of them, over the store's saved copy."
     )
+    guidance: GuidanceRows = None
     jobs: int | None = Field(None, ge=1, description="Processes. Default: up to one for each core.")
     scheduler: Annotated[Name | None, Flag(metavar="ADDRESS")] = Field(
         None, description="Fit on a Dask cluster, such as tcp://10.0.0.5:8786."
@@ -51,7 +52,6 @@ class FitRequest(Request):
 
 class TrainRequest(FitRequest):
     name: Annotated[str, Flag(metavar="NAME")] = Field(description="The model to make a new version of.")
-    guidance: GuidanceRows = None
 
     @field_validator("name")
     @classmethod

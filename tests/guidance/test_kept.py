@@ -56,6 +56,7 @@ def test_a_version_states_its_weights_and_its_skill_with_and_without(trained):
     check_against(ModelVersion, version.to_json())
     (source,), (skill,) = version.guidance.sources, version.guidance.skill
     assert (source.first_issued, source.sites, source.weights[0].years) == ("1998-01-01", 3, 17)
+    assert dasarian.evaluate(model="guided", artifacts=trained[0]).guidance == version.guidance
     assert skill.by_lead[0].guided > skill.by_lead[0].alone + 0.1
 
 

@@ -50,6 +50,11 @@ class Basin(Drivers):
 
     names: tuple[str, ...]
     normals: Floats
+    records: tuple[tuple[int, bytes], ...]  # each index's first month and its values
+
+    def before(self, month: int) -> "Basin | None":
+        """As it was when only the months before this one were known."""
+        return _basin(self.names, tuple((start, data[: 8 * max(month - start, 0)]) for start, data in self.records))
 
 
 def drivers_of(indices: Indices, names: Sequence[str]) -> Drivers | None:
@@ -118,7 +123,7 @@ def _basin(names: tuple[str, ...], records: tuple[tuple[int, bytes], ...]) -> Ba
     ahead, errors = _project(past, known, ages, np.arange(-oldest, MONTHS_AHEAD), persistence)
     values = np.pad(np.concatenate([past[:, : max(past.shape[1] - oldest, 0)], ahead], axis=1).T, ((1, 1), (0, 0)))
     first = end + MONTHS_AHEAD + 1 - len(values)
-    return Basin(first, values, end - oldest, errors.transpose(1, 2, 0), names, normals[:, -1].copy())
+    return Basin(first, values, end - oldest, errors.transpose(1, 2, 0), names, normals[:, -1].copy(), records)
 
 
 def _with_lagged(pair: Floats) -> Floats:

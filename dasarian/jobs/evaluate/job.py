@@ -7,6 +7,7 @@ from dasarian.families import BASELINE_FAMILY
 from dasarian.jobs.context import Context
 from dasarian.jobs.evaluate.request import BacktestRequest, ComparisonRequest
 from dasarian.jobs.evaluate.result import Backtest, Comparison, Scored
+from dasarian.jobs.guidance.kept import kept_guidance
 from dasarian.jobs.job import Job
 from dasarian.store.model import Model
 from dasarian.verification import scores
@@ -23,6 +24,7 @@ def stored_backtest(request: BacktestRequest, model: Model) -> Backtest:
     run = {name: [row for row in tables[name] if row["family"] in families] for name in ("leaderboard", "scores")}
     run["skipped"] = [each for each in model.manifest["skipped"] if not sites or each["site"] in sites]
     source = {"model": model.name, "version": model.version.number, "synthetic": model.manifest["synthetic"]}
+    source["guidance"] = kept_guidance(model.manifest.get("guidance"))
     return backtest_of(request, run | {"notes": model.manifest["notes"]}, step=model.step, **source)
 
 

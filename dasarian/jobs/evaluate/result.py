@@ -6,6 +6,7 @@ from typing import Any, Self
 from dasarian.core.messages import Message, verbatim
 from dasarian.core.parts import Hidden, Reasons, Text, hidden, part
 from dasarian.core.steps import Step
+from dasarian.jobs.guidance.result import KeptGuidance
 from dasarian.jobs.result import Result
 from dasarian.jobs.table import VARIABLE, Column, Row, Table
 from dasarian.store.model import Skipped
@@ -127,6 +128,8 @@ class Backtest(Scored):
     step: Step
     site: str | None
     """Null where the scores are pooled over sites."""
+    guidance: KeptGuidance | None = None
+    """Over all sites: each source's weights, and outlook's skill with and without them."""
     _by_lead: Hidden[bool] = hidden()
 
     def tables(self) -> Mapping[str, Table]:

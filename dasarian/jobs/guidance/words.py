@@ -73,10 +73,12 @@ def span_in_words(step: Step, group: int) -> Message:
 def kept_in_words(guidance: KeptGuidance) -> Iterable[Message]:
     """A line for each source's weights, and then the skill with and without them."""
     for source in guidance.sources:
-        weights = [Message("guidance.weight", **vars(each)) for each in source.weights] or [
-            Message("guidance.unweighed")
-        ]
-        yield Message("guidance.kept", source=source.source, variable=source.variable, weights=weights)
+        weights = [Message("guidance.weight", weight=each.weight) for each in source.weights]
+        named = {"source": source.source, "variable": source.variable}
+        if weights:
+            yield Message("guidance.kept", **named, weights=weights, span=source.weights[0].span)
+        else:
+            yield Message("guidance.unweighed", **named)
     for skill in guidance.skill:
         for each in skill.by_lead:
             yield Message(
