@@ -12,6 +12,8 @@ from dasarian.crops.field import Field
 
 # mm of rain that a paddy's bunds hold above the soil.
 BUNDS = 100.0
+# mm. It keeps a season that demands nothing from dividing by zero.
+_TRACE = 1e-6
 Index = int | slice | Ints
 
 
@@ -26,7 +28,7 @@ class Terms:
 
     @property
     def need(self) -> Floats:
-        return np.maximum(self.demand - self.effective_rain, 0)
+        return self.demand - np.minimum(self.demand, self.effective_rain)
 
 
 def terms_at(field: Field, calendar: Calendar, ages: Index, dates: Index, leads: Index) -> Terms:
@@ -61,6 +63,10 @@ class Balance:
         return self._irrigated_yield if irrigated else self._rain_fed_yield
 
     @cached_property
+    def sorted_irrigated_yields(self) -> Floats:
+        return np.sort(self._irrigated_yield)
+
+    @cached_property
     def mean_irrigation(self) -> Floats:
         return self.irrigation.mean(axis=1).astype(float)
 
@@ -86,12 +92,14 @@ def balance(field: Field, calendar: Calendar, since: int = 0) -> Balance:
         if age == since > 0:
             stored, demand[:], irrigation[:] = soil.water, 0, 0
         demand += terms.demand
-        wanted += terms.crop_use
         irrigation += terms.need
-        met += soil.step(age, field.rain[leads] if share.min() == 1 else field.rain[leads] * share, terms.crop_use)
-    lacking = (1 - met / np.maximum(wanted, 1e-6)).clip(0, 1)
-    unmet = irrigation / np.maximum(demand, 1e-6) if crop.flooded else lacking
-    satisfaction, by_water = np.maximum(100 - 100 * unmet, 0), np.maximum(1 - crop.ky * lacking, 0)
+        if crop.flooded or since:
+            wanted += terms.crop_use
+        met += soil.step(age, field.rain[leads] if calendar.whole[age] else field.rain[leads] * share, terms.crop_use)
+    wanted = wanted if crop.flooded or since else demand
+    lacking = ((wanted - met) / (wanted + _TRACE)).clip(0, 1)
+    unmet = irrigation / (demand + _TRACE) if crop.flooded else lacking
+    satisfaction, by_water = (100 - 100 * unmet).clip(0, 100), (1 - crop.ky * lacking).clip(0, 1)
     return Balance(demand, irrigation, satisfaction, soil.established, by_water, *_season(field, calendar), stored)
 
 
@@ -136,14 +144,14 @@ class _Paddy:
         field = self._field
         return self._puddled & field.rains_begun if self._calendar.crop.transplanted else field.seed_establishes
 
-    def step(self, age: int, rain: Floats, crop_use: Floats) -> Floats:
+    def step(self, age: int, rain: Floats | float, crop_use: Floats) -> Floats:
         """Gives the water that the crop gets."""
         field, calendar, capacity = self._field, self._calendar, self._capacity
         preparing, stored = calendar.preparing[age, :, None], self.water
         if preparing.any():
             evaporation = field.et0[age : age + calendar.dates] * (water.OPEN_WATER * preparing)
-            stored, rain = water.soil_step(stored, rain, evaporation, capacity, 0, np.inf)[1], rain[:, :1] * 0
-        used, left = water.soil_step(stored, rain, crop_use, capacity, calendar.crop.depletion, np.inf)
+            stored, rain = water.soil_step(stored, rain, evaporation, capacity, 0, overflows=False)[1], 0.0
+        used, left = water.soil_step(stored, rain, crop_use, capacity, calendar.crop.depletion, overflows=False)
         flooded = calendar.flooded[age, :, None] + preparing
         ponded = (left - (capacity + field.conditions.percolation * flooded)).clip(0, BUNDS)
         self.water = np.minimum(left, capacity) + (ponded if flooded.all() else ponded * (flooded > 0))

@@ -57,6 +57,11 @@ class Calendar:
         return sum(self.days.shape) - 1
 
     @cached_property
+    def whole(self) -> list[bool]:
+        """By age: whether every planting has all of that dasarian."""
+        return [bool(each) for each in self.share.min(axis=1) == 1]
+
+    @cached_property
     def roots(self) -> Floats:
         """Metres. They grow from the seedbed to their full depth by the end of the development stage."""
         crop = self.crop

@@ -49,7 +49,7 @@ class Option:
 
     @cached_property
     def sorted_yields(self) -> Floats:
-        return np.sort(self.balance.yields(self.irrigated))
+        return self.balance.sorted_irrigated_yields if self.irrigated else np.sort(self.balance.yields(irrigated=False))
 
     @cached_property
     def usual_yield(self) -> Floats:
@@ -63,7 +63,7 @@ class Option:
     @cached_property
     def _failing_season(self) -> float:
         """The same for the crop with all the water that it wants."""
-        yields = np.sort(self.balance.yields(irrigated=True)[-YEAR:])
+        yields = self.balance.sorted_irrigated_yields[-YEAR:]
         return self._floor(yields[:, yields.shape[1] // 2])
 
     def _floor(self, usual_yields: Floats) -> float:
@@ -77,9 +77,11 @@ class Option:
 
     def claim_of(self, balance: Balance) -> Floats:
         """(date, path): the mm taken from the supply, or more than all of it where the crop fails."""
-        failed = self.unsuitable(balance) | (balance.yields(self.irrigated) < self.failing_yield)
+        failed = self.unsuitable(balance)
+        if not self.irrigated:
+            failed = failed | (balance.yields(irrigated=False) < self.failing_yield)
         too_much = np.float32(self.conditions.water_supply + 1)
-        return np.where(failed, too_much, balance.irrigation) if self.irrigated else failed * too_much
+        return failed * too_much + balance.irrigation if self.irrigated else failed * too_much
 
     @cached_property
     def claim(self) -> Floats:
@@ -130,8 +132,13 @@ class Option:
         return found
 
 
+def chance_of(flags: Flags) -> Floats:
+    """The share of the paths, which are on the last axis."""
+    return np.add.reduce(flags.view(np.uint8), axis=-1, dtype=np.uint16) / flags.shape[-1]
+
+
 def failure_of(claims: Floats, conditions: Conditions) -> Floats:
-    return np.count_nonzero(claims > conditions.water_supply, axis=-1) / claims.shape[-1]
+    return chance_of(claims > conditions.water_supply)
 
 
 def options_of(calendar: Calendar, balance: Balance, conditions: Conditions) -> list[Option]:
@@ -156,10 +163,13 @@ def _bridged(runs: Sequence[tuple[int, int]], safe: Flags) -> tuple[int, int]:
     return first, last
 
 
+def best_way(options: Sequence[Option]) -> Option:
+    return max(options, key=lambda each: each.merit[:YEAR].max())
+
+
 def best_planting(options: Sequence[Option]) -> tuple[Option, int]:
     """The best way and date to plant one crop. If that way has no `windows`, no date is safe: it is the least risky."""
-    option = max(options, key=lambda each: each.merit[:YEAR].max())
-    if option.windows:
+    if (option := best_way(options)).windows:
         return option, option.windows[0].best
     # Among equal risks, a date that water could save comes before one of the wrong season.
     totals = options[0].balance

@@ -14,6 +14,8 @@ _COLDEST = 1  # the place in the year of mid-January
 _DRY_RANGE, _WET_RANGE = 20.0, 5.0
 # The rain, in mm a dasarian, that takes away about two thirds of the difference: the month's own, and the year's.
 _MONTH_RAIN, _YEAR_RAIN = 40.0, 60.0
+# °C more for each metre of height, under rain: high land is far from the sea, and its air is thin.
+_THIN_AIR = 0.0025
 # The share of the difference that a sea breeze leaves.
 _ON_A_COAST = 0.25
 
@@ -31,8 +33,9 @@ def temperature_doubt(site: Site) -> tuple[float, float]:
     return -either_way - 11 * (site.elevation is None), either_way
 
 
-def daily_range(usual_rain: Floats, *, coastal: bool) -> Floats:
+def daily_range(usual_rain: Floats, elevation: float, *, coastal: bool) -> Floats:
     """°C, from the usual rain of the year's 36 dasarians. Cloud and moist land narrow it, the land for all the year."""
     month = (np.roll(usual_rain, 1) + usual_rain + np.roll(usual_rain, -1)) / 3
     dryness = np.exp(-month / _MONTH_RAIN - usual_rain.mean() / _YEAR_RAIN) * (_ON_A_COAST if coastal else 1)
-    return _WET_RANGE + (_DRY_RANGE - _WET_RANGE) * dryness
+    wet = _WET_RANGE + _THIN_AIR * min(max(elevation, 0), 2000)
+    return wet + (_DRY_RANGE - wet) * dryness

@@ -8,6 +8,7 @@ import numpy as np
 from dasarian.core import periods
 from dasarian.core.arrays import Flags, Floats
 from dasarian.core.paths import sorted_quantiles
+from dasarian.core.series import Series
 from dasarian.core.steps import Step
 from dasarian.crops import water
 from dasarian.crops.calendar import SEEDBED, YEAR
@@ -26,13 +27,23 @@ SPROUTING_WATER = 25.0
 WILTING_SHARE = 0.5
 # No field is started on less rain than this, in mm, over the dasarian before and the first two.
 STARTING_RAIN = 25.0
+_OFTEN = 1 / 3
+
+
+def recorded_false_starts(rain: Series) -> Floats:
+    """By place in the year, the share of a record's years that had less than `STARTING_RAIN` around that dasarian."""
+    first = rain.start - rain.start % YEAR
+    values = rain.between(first - 1, rain.end + (first - rain.end) % YEAR + 1)
+    totals = (values[:-2] + values[1:-1] + values[2:]).reshape(-1, YEAR)
+    return (totals < STARTING_RAIN).sum(axis=0) / np.maximum((totals >= 0).sum(axis=0), 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Field:
     """Weather as (dasarian, path): `rain` in mm and `et0` in mm a day, for a year or more from `start`.
 
-    `earlier_rain` precedes `start`. Crops are planted in the first `dates` dasarians.
+    `earlier_rain` precedes `start`. Crops are planted in the first `dates` dasarians. `false_starts` is what
+    `recorded_false_starts` gives.
     """
 
     start: int
@@ -42,6 +53,7 @@ class Field:
     earlier_rain: Floats
     conditions: Conditions
     warmth: Warmth | None = None
+    false_starts: Floats | None = None
 
     @cached_property
     def effective_rain(self) -> Floats:
@@ -88,7 +100,14 @@ class Field:
     def rains_begun(self) -> Flags:
         """(date, path). It keeps a start out of a dry season, however little the air draws then."""
         around = np.concatenate([self.earlier_rain[-1:], self.rain[: self.dates + 1]])
-        return around[:-2] + around[1:-1] + around[2:] >= STARTING_RAIN
+        totals = around[:-2] + around[1:-1] + around[2:]
+        begun = totals >= STARTING_RAIN
+        if self.false_starts is not None:
+            # Paths smooth the edge of a season. Where the gauge often saw a false start, as many of them have one.
+            shares = self.false_starts[(self.start + np.arange(self.dates)) % YEAR]
+            for date in np.flatnonzero((shares > _OFTEN) & (begun.mean(axis=1) > 1 - _OFTEN)):
+                begun[date] = totals[date] > np.quantile(totals[date], _OFTEN)
+        return begun
 
     @cached_property
     def seed_establishes(self) -> Flags:

@@ -86,7 +86,12 @@ def reference_et(
     if method.name == "estimated" and usual_rain is not None:
         places = dasarians % len(usual_rain)
         mean = weather.get("temperature", estimate.temperature(site)[places, None])
-        half = estimate.daily_range(usual_rain, coastal=conditions.coastal)[places, None].astype(mean.dtype) / 2
+        half = (
+            estimate.daily_range(usual_rain, site.elevation or 0, coastal=conditions.coastal)[places, None].astype(
+                mean.dtype
+            )
+            / 2
+        )
         weather = dict(zip(EXTREMES, (mean - half, mean + half), strict=True))
     return et0_on(middle, method, site, weather, conditions)
 

@@ -3,10 +3,10 @@
 It fails on a path if one of its crops does, or if its irrigated ones together need more than the supply.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 
@@ -99,12 +99,7 @@ def best_sequence(
             to_beat, best = alone.max(), [(option, int(alone.argmax()))]
         if len(dates := np.flatnonzero(usable & (option.usual_yield >= GOOD_YIELD))):
             good.append(_Candidate(option, dates, worths))
-    orders = [
-        (sum(share * each.bounds[0] for each, share in zip(order, _shares(order), strict=True)), order)
-        for order in _orders(good, only)
-        if sum(each.bounds[2] for each in order) <= min(freed.stop, YEAR)
-        and sum(each.bounds[1] for each in order) <= conditions.water_supply
-    ]
+    orders = _orders(good, only, min(freed.stop, YEAR), conditions.water_supply)
     for bound, order in sorted(orders, key=lambda pair: -pair[0]):
         if bound <= to_beat:
             break
@@ -114,37 +109,45 @@ def best_sequence(
 
 
 def _orders(
-    candidates: Sequence[_Candidate], only: Sequence[tuple[Crop, ...]] | None
-) -> Iterator[tuple[_Candidate, ...]]:
-    """Of several crops. A year has one cool season."""
-    if only:
-        for crops in (order for order in only if len(order) > 1):
-            yield from product(*([each for each in candidates if each.crop is crop] for crop in crops))
-        return
-    for count in range(2, MOST_IN_SEQUENCE + 1):
-        orders = product(candidates, repeat=count)
-        yield from (order for order in orders if sum(each.crop.cool_season for each in order) < 2)
+    candidates: Sequence[_Candidate], only: Sequence[tuple[Crop, ...]] | None, room: int, supply: float
+) -> list[tuple[float, tuple[_Candidate, ...]]]:
+    """The orders of several crops that might fit the dasarians and the supply, with the most that each could be worth."""
+    found = []
+
+    def extend(order: tuple[_Candidate, ...], bound: float, room: int, supply: float) -> None:
+        for each in candidates:
+            most, claim, length = each.bounds
+            # A year has one cool season.
+            if (
+                length > room
+                or claim > supply
+                or (each.crop.cool_season and any(one.crop.cool_season for one in order))
+            ):
+                continue
+            if only and not any(each.crop.name == crops[len(order)].name for crops in only if len(crops) > len(order)):
+                continue
+            longer, total = (*order, each), bound + most * (_share(order[-1], each) if order else 1)
+            if order and (not only or tuple(one.crop for one in longer) in only):
+                found.append((total, longer))
+            if len(longer) < MOST_IN_SEQUENCE:
+                extend(longer, total, room - length, supply - claim)
+
+    extend((), 0, room, supply)
+    return found
 
 
-def _shares(order: Sequence[_Candidate]) -> list[float]:
-    crops = [each.crop for each in order]
-    return [
-        1,
-        *(
-            OUT_OF_TURN if not before.flooded and (crop is before or crop.flooded) else 1
-            for before, crop in pairwise(crops)
-        ),
-    ]
+def _share(before: _Candidate, after: _Candidate) -> float:
+    return OUT_OF_TURN if not before.crop.flooded and (after.crop is before.crop or after.crop.flooded) else 1
 
 
 def _best_dates(order: Sequence[_Candidate], to_beat: float, conditions: Conditions) -> tuple[float, list[int]] | None:
     dates = _fitting_dates(order)
-    if not len(dates[0]):
-        return None
-    total = np.dot(_shares(order), [each.worth[row] for each, row in zip(order, dates, strict=True)])
-    least = sum(each.option.least_claim[row] for each, row in zip(order, dates, strict=True))
-    hopeful = np.flatnonzero((total > to_beat) & (least <= conditions.water_supply))
-    if not len(hopeful):
+    total = order[0].worth[dates[0]]
+    least = order[0].option.least_claim[dates[0]]
+    for (before, each), row in zip(pairwise(order), dates[1:], strict=True):
+        total += _share(before, each) * each.worth[row]
+        least += each.option.least_claim[row]
+    if not len(hopeful := np.nonzero((total > to_beat) & (least <= conditions.water_supply))[0]):
         return None
     hopeful = hopeful[np.argsort(-total[hopeful], kind="stable")[:SHORTLIST]]
     # The first few are usually enough.

@@ -41,7 +41,7 @@ def _meets(days: Floats, flagged: Flags) -> Flags:
 
 
 def suitability(warmth: Warmth, calendar: Calendar) -> Floats:
-    """(date, path): the share of a full yield that the season's temperature allows.
+    """(date, path): the share of a full yield that the season's temperature allows. One column if it is always 1.
 
     An estimate is moved, within its doubt and no further than helps, to where it suits the crop's best season.
     It can then rank the seasons, and rules a crop out only where that is plain. For a cool-season crop it is
@@ -61,13 +61,13 @@ def _suitability(calendar: Calendar, mean: Floats) -> Floats:
     """Straight slopes from the best range to the limits. Each hot dasarian costs yield, but only a cool season does."""
     crop = calendar.crop
     weights = calendar.tender / sum(crop.stages[:3])
-    share = np.ones((len(weights), mean.shape[1]), dtype=weights.dtype)
+    share = np.ones((len(weights), 1), dtype=weights.dtype)
     if crop.best_temperature:
         low, high = crop.best_temperature
         if crop.min_temperature < low > mean.min():
-            share *= ((weights @ mean - crop.min_temperature) / (low - crop.min_temperature)).clip(0, 1)
+            share = ((weights @ mean - crop.min_temperature) / (low - crop.min_temperature)).clip(0, 1)
         if crop.max_temperature is not None and mean.max() > high:
-            share *= weights @ ((crop.max_temperature - mean) / (crop.max_temperature - high)).clip(0, 1)
+            share = share * (weights @ ((crop.max_temperature - mean) / (crop.max_temperature - high)).clip(0, 1))
         if crop.cool_season:
-            share *= 1 - _HURRIED / crop.days * calendar.standing @ np.maximum(mean - low, 0)
+            share = share * (1 - _HURRIED / crop.days * calendar.standing @ np.maximum(mean - low, 0))
     return share

@@ -40,16 +40,16 @@ def preparation_rate(loss: Amount, days: int, water: float) -> Floats:
 
 
 def soil_step(
-    stored: Amount, rain: Amount, demand: Amount, capacity: Amount, depletion: float, brim: float | None = None
+    stored: Amount, rain: Amount, demand: Amount, capacity: Amount, depletion: float, *, overflows: bool = True
 ) -> tuple[Floats, Floats]:
     """One dasarian of the soil bucket: the water that the crop gets, and the water left.
 
-    Below (1 − depletion) of the capacity, the crop's uptake falls in proportion. It overflows at `brim`, if that is
-    not the capacity.
+    Below (1 − depletion) of the capacity, the crop's uptake falls in proportion.
     """
-    available = stored + rain
-    used = np.minimum(available * np.minimum(demand / ((1 - depletion) * capacity), 1), demand)
-    return used, np.minimum(available - used, brim or capacity)
+    left = np.add(stored, rain)
+    used = np.minimum(np.minimum(left * (demand * (1 / ((1 - depletion) * capacity))), demand), left)
+    left -= used
+    return used, left.clip(0, capacity) if overflows else left
 
 
 def intake(need: Floats, efficiency: float) -> Floats:

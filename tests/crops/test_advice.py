@@ -96,7 +96,7 @@ def test_a_standing_crop_is_judged_on_the_weather_so_far():
         crop = {"name": "maize", "planted": planted}
         return plan("2020-03-01", [*RECORD[:-4], *recent], crops=[crop], et0=[5] * 12).sites[0].crops[0].standing
 
-    wet, dry = standing([100] * 10), standing([100] * 3 + [0] * 7)
+    wet, dry = standing([100] * 10), standing([100] * 3 + [2] * 7)
     assert (wet.planted, wet.harvest, wet.establishment) == ("2019-12-05", "2020-04-07", 1)
     # From 1 March it is 87 days old: what is left of FAO's curve, at 5 mm a day.
     assert wet.demand == dry.demand == pytest.approx(5 * CROPS["maize"].daily_kc()[87:].sum(), abs=0.1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from dasarian.classes import oldeman
 from dasarian.core.messages import Message
@@ -106,6 +107,7 @@ def beside_oldeman(
     return (Statement.of(Message(f"planting.{code}", zone=zone, risk=conditions.risk)),)
 
 
+@lru_cache(maxsize=4096)
 def _dates(span: DateSpan) -> Message:
     return Message(
         "planting.one_date" if span.first == span.last else "planting.dates", first=span.first, last=span.last

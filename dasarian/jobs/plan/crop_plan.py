@@ -9,7 +9,7 @@ from dasarian.classes.scales import Scale
 from dasarian.core.arrays import Flags, Floats
 from dasarian.core.paths import sorted_quantiles
 from dasarian.crops.calendar import YEAR, Calendar
-from dasarian.crops.choice import GOOD_YIELD, ROWS, Option, best_planting, failure_of, runs_of
+from dasarian.crops.choice import GOOD_YIELD, ROWS, Option, best_planting, best_way, chance_of, failure_of, runs_of
 from dasarian.crops.conditions import Conditions
 from dasarian.crops.field import Field
 from dasarian.crops.sequence import farming_year, in_window
@@ -97,11 +97,11 @@ def crop_sequence(
     if not sequence:
         words = advice.for_no_sequence(conditions, all(map(_never_warm, options)))
         return CropSequence(crops=(), until_then=(), failure=None, irrigation=None, advice=words, notes=notes)
-    own = {ways[0].calendar.crop: best_planting(ways)[0] for ways in by_crop}
+    own = {ways[0].calendar.crop.name: best_way(ways) for ways in by_crop}
     outside = [
         chosen
         for chosen, (option, date) in zip(plantings, sequence, strict=True)
-        if not in_window(own[option.calendar.crop], date)
+        if not in_window(own[chosen.crop], date)
     ]
     failure = float(failure_of(np.sum([option.claim[ROWS[date]] for option, date in sequence], axis=0), conditions))
     given = np.sum([option.balance.irrigation[ROWS[date]] * option.irrigated for option, date in sequence], axis=0)
@@ -120,12 +120,15 @@ def _plantings(field: Field, options: Sequence[Option], levels: Sequence[float])
     calendar, totals = rain_fed.calendar, rain_fed.balance
     met, flooded = spreads(totals.satisfaction[:YEAR], levels), calendar.crop.flooded
     nothing, measured = [None] * YEAR, field.warmth is not None and field.warmth.measured
+    ranks = WRSI.ranks(np.array([each.mean for each in met])).tolist()
     irrigated = watered.safe & ~rain_fed.safe
     usual = np.where(irrigated, watered.usual_yield, rain_fed.usual_yield)
     columns: dict[str, Sequence[Any]] = {
         "demand": rounded(totals.demand[:YEAR].mean(axis=1)),
         "irrigation": spreads(totals.irrigation[:YEAR], levels),
-        "wrsi": nothing if flooded else [Wrsi(**vars(each), label=WRSI.label(each.mean)) for each in met],
+        "wrsi": nothing
+        if flooded
+        else [Wrsi(**vars(each), label=WRSI.labels[rank]) for each, rank in zip(met, ranks, strict=True)],
         "rain_share": met if flooded else nothing,
         "establishment": _chances(totals.established),
         "relative_yield": spreads(rain_fed.sorted_yields[:YEAR], levels, in_order=True),
@@ -145,13 +148,13 @@ def _plantings(field: Field, options: Sequence[Option], levels: Sequence[float])
 
 
 def _chances(flags: Flags) -> list[float]:
-    chances: list[float] = (np.count_nonzero(flags, axis=1) / flags.shape[1]).tolist()
+    chances: list[float] = chance_of(flags).tolist()
     return chances
 
 
 def _unsuitable(option: Option) -> Floats:
     """By date, the chance that it would fail with all the water that it wants."""
-    return np.array(_chances(option.unsuitable(option.balance)))[ROWS]
+    return chance_of(option.unsuitable(option.balance))[ROWS]
 
 
 def _never_warm(option: Option) -> bool:

@@ -113,7 +113,7 @@ def evapotranspiration(field: Field, method: Method) -> Evapotranspiration:
 
 
 def _zone(record: Series) -> str | None:
-    normal = Normal.of(aggregate(record, Step.MONTH))
+    normal = Normal.of(aggregate(record.trimmed(), Step.MONTH))
     return oldeman.zone(normal.means) if normal.counts.all() else None
 
 

@@ -15,7 +15,7 @@ from dasarian.core.variables import EXTREMES
 from dasarian.crops import estimate
 from dasarian.crops.calendar import YEAR
 from dasarian.crops.choice import COMPUTED
-from dasarian.crops.field import SPIN_UP, Field
+from dasarian.crops.field import SPIN_UP, Field, recorded_false_starts
 from dasarian.crops.reference import Method, method_for, reference_et
 from dasarian.crops.warmth import Warmth
 from dasarian.daily import months
@@ -55,7 +55,8 @@ class Weather:
         self.method = Method("given", given=given) if given else method_for(site, set(found), self.conditions)
         used = {"rain", "temperature", *EXTREMES, *self.method.inputs}
         self._series = {name: (each.history, each.forecast) for name, each in found.items() if name in used}
-        if found["rain"].history.step is Step.MONTH:
+        self._by_dasarian = found["rain"].history.step is Step.DASARIAN
+        if not self._by_dasarian:
             self._series = {name: months.by_dasarian(*pair) for name, pair in self._series.items()}
         self.record, self.forecast = self._series["rain"]
         self._paths: dict[str, Floats] = {}
@@ -74,7 +75,9 @@ class Weather:
         et0 = reference_et(self.method, self.site, distinct, inputs, self.conditions, self.usual_rain)
         rain, earlier = self._values("rain", dasarians), self._values("rain", start + np.arange(-SPIN_UP, 0))
         warmth = self._warmth(dasarians)
-        return Field(start, dates, rain, et0.astype(np.float32)[places], earlier, self.conditions, warmth)
+        # The record speaks only for dates to come, and only if it has dasarians of its own.
+        shares = recorded_false_starts(self.record) if self._by_dasarian and start >= self.forecast.start else None
+        return Field(start, dates, rain, et0.astype(np.float32)[places], earlier, self.conditions, warmth, shares)
 
     def _within(self, dasarians: Ints) -> Ints:
         end = self.forecast.end
