@@ -81,12 +81,15 @@ class Field:
         days = periods.days_in(Step.DASARIAN, self.start + leads).astype(self.et0.dtype)
         return self.et0[np.where(leads < 0, leads + YEAR, leads)] * days[:, None]
 
-    def _left(self, demands: Floats, capacity: float) -> Floats:
-        """(date, path): the mm in a bucket at planting, which was empty before the earlier rain."""
-        earlier, stored = len(self.earlier_rain), [np.zeros_like(self.rain[0])]
+    @cached_property
+    def _at_planting(self) -> Floats:
+        """(bucket, date, path): the mm in a metre under grass and in a bare seedbed, empty before the earlier rain."""
+        capacities = (self.conditions.soil_capacity * np.array([[1], [SEEDBED]])).astype(self.rain.dtype)
+        demands = self._drawn[:, None] * np.array([[1], [SEEDLING_KC]], dtype=self.rain.dtype)
+        earlier, stored = len(self.earlier_rain), [np.zeros_like(self.rain[:2])]
         for rain, demand in zip([*self.earlier_rain, *self.rain[: self.dates - 1]], demands, strict=False):
-            stored.append(water.soil_step(stored[-1], rain, demand, capacity, 0.5)[1])
-        return np.array(stored[earlier:])
+            stored.append(water.soil_step(stored[-1], rain, demand, capacities, 0.5)[1])
+        return np.stack(stored[earlier:], axis=1)
 
     @cached_property
     def moisture(self) -> Floats:
@@ -94,7 +97,7 @@ class Field:
 
         Grass draws about as much as a crop, so a crop never counts on water that the one before it has used.
         """
-        return self._left(self._drawn, self.conditions.soil_capacity) / self.conditions.soil_capacity
+        return self._at_planting[0] / self.conditions.soil_capacity
 
     @cached_property
     def rains_begun(self) -> Flags:
@@ -113,10 +116,8 @@ class Field:
     def seed_establishes(self) -> Flags:
         """(date, path): the seed comes up, and the seedlings live until their roots are deep."""
         per_metre, dates, demands = self.conditions.soil_capacity, self.dates, SEEDLING_KC * self._drawn
-        depth = SEEDLING_ROOTS[0]
-        stored = self._left(demands, per_metre * depth)
+        depth, (below, stored) = SEEDBED, self._at_planting  # `below` is mm in each metre under the roots
         alive = self.rains_begun & (stored + self.rain[:dates] + self.rain[1 : dates + 1] / 2 >= SPROUTING_WATER)
-        below = self.moisture * per_metre  # mm in each metre under the roots
         for age, reached in enumerate(SEEDLING_ROOTS):
             stored = stored + below * (reached - depth)
             rain, demand = self.rain[age : age + dates], demands[len(self.earlier_rain) + age :][:dates]

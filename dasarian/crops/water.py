@@ -49,7 +49,7 @@ def soil_step(
     left = np.add(stored, rain)
     used = np.minimum(np.minimum(left * (demand * (1 / ((1 - depletion) * capacity))), demand), left)
     left -= used
-    return used, left.clip(0, capacity) if overflows else left
+    return used, np.minimum(left, capacity) if overflows else left
 
 
 def intake(need: Floats, efficiency: float) -> Floats:

@@ -9,12 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dasarian.core import periods
+from dasarian.core.series import Series
 from dasarian.core.steps import Step
 from dasarian.crops.balance import balance
 from dasarian.crops.calendar import Calendar
 from dasarian.crops.catalog import CROPS, Crop
 from dasarian.crops.conditions import Conditions
-from dasarian.crops.field import SPIN_UP, Field
+from dasarian.crops.field import SPIN_UP, Field, recorded_false_starts
 from dasarian.crops.warmth import Warmth
 
 START = periods.period_of(Step.DASARIAN, date(2027, 6, 11))
@@ -140,3 +141,13 @@ def test_dry_seeded_rice_starts_on_rain_that_cannot_puddle_a_field():
 def test_temperature_limits_even_an_irrigated_yield(name, mean, high, expected):
     field = steady([0], warmth=Warmth(np.full((80, 1), float(mean)), np.full((80, 1), float(high))))
     assert grown(field, name).yields(irrigated=True).item() == pytest.approx(expected, abs=0.01)
+
+
+def test_a_date_that_was_often_a_false_start_at_the_gauge_is_one_on_the_paths_too():
+    years = np.full((9, 36), 60.0)
+    years[:4, 9:12] = [5, 10, 5]
+    shares = recorded_false_starts(Series("gauge", "rain", Step.DASARIAN, 36 * 40 + 2, years.ravel()[2:-1]))
+    assert (np.flatnonzero(shares).tolist(), shares[10]) == ([10], 4 / 9)
+    field = replace(field_of(0, Conditions(), paths=90, wetness=9), false_starts=shares)
+    chances = field.seed_establishes.mean(axis=1)
+    assert chances[(10 - START) % 36] <= 2 / 3 < 0.9 < chances[(9 - START) % 36]

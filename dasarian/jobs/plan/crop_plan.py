@@ -28,6 +28,7 @@ from dasarian.jobs.plan.parts import (
 )
 from dasarian.jobs.plan.schedule import rounded, water_by_dasarian
 
+_DATED = ("date", "planted", "harvest")
 WRSI = Scale(
     "failure",
     ("poor", "from", 50),
@@ -128,7 +129,10 @@ def _plantings(field: Field, options: Sequence[Option], levels: Sequence[float])
         "irrigation": spreads(totals.irrigation[:YEAR], levels),
         "wrsi": nothing
         if flooded
-        else [Wrsi(**vars(each), label=WRSI.labels[rank]) for each, rank in zip(met, ranks, strict=True)],
+        else [
+            Wrsi(mean=each.mean, quantiles=each.quantiles, label=WRSI.labels[rank])
+            for each, rank in zip(met, ranks, strict=True)
+        ],
         "rain_share": met if flooded else nothing,
         "establishment": _chances(totals.established),
         "relative_yield": spreads(rain_fed.sorted_yields[:YEAR], levels, in_order=True),
@@ -141,10 +145,8 @@ def _plantings(field: Field, options: Sequence[Option], levels: Sequence[float])
         "irrigated": irrigated.tolist(),
         "reduced": ((rain_fed.safe | irrigated) & (usual < GOOD_YIELD)).tolist(),
     }
-    return tuple(
-        Planting(**dated(calendar, date), **dict(zip(columns, row, strict=True)))
-        for date, row in zip(range(YEAR), zip(*columns.values(), strict=False), strict=False)
-    )
+    columns |= zip(_DATED, zip(*calendar.dated[:YEAR], strict=True), strict=True)
+    return tuple(Planting(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=False))
 
 
 def _chances(flags: Flags) -> list[float]:
@@ -185,7 +187,7 @@ def spreads(values: Floats, levels: Sequence[float], *, in_order: bool = False) 
 
 
 def dated(calendar: Calendar, date: int) -> dict[str, Any]:
-    return dict(zip(("date", "planted", "harvest"), calendar.dated[date], strict=True))
+    return dict(zip(_DATED, calendar.dated[date], strict=True))
 
 
 def _chosen(option: Option, date: int) -> Chosen:

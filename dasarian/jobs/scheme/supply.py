@@ -41,8 +41,9 @@ def without_flow(request: SchemeRequest, context: Context) -> tuple[SchemeReques
             others.append(each)
             continue
         own = Observations.at(Step.MONTH if (each.step or request.step) is Step.MONTH else Step.DASARIAN)
-        unit = each.unit or (request.units or {}).get(FLOW)
+        unit = (None if each.unit_assumed else each.unit) or (request.units or {}).get(FLOW)
         own.add_values(each.site, FLOW, each.start, each.values, step=each.step, unit=unit, field=f"series[{position}]")
+        own.admit()
         flows += own.series.values()
     if data := context.data:
         flows += [each for each in data.plausible_series if each.variable == FLOW]
