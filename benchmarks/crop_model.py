@@ -21,7 +21,7 @@ from dasarian.core.steps import Step
 from dasarian.crops.balance import balance
 from dasarian.crops.calendar import YEAR, Calendar
 from dasarian.crops.catalog import CROPS
-from dasarian.crops.choice import COMPUTED, Option
+from dasarian.crops.choice import COMPUTED
 from dasarian.crops.conditions import Conditions
 from dasarian.crops.field import SPIN_UP, Field
 from dasarian.crops.reference import method_for, reference_et
@@ -137,59 +137,36 @@ def print_false_starts(stations: dict[str, Station], year: int) -> None:
     print(f"Of {safe} safe rain-fed dates, the worst had under 25 mm in 30 days in {worst:.0%} of the years.\n")
 
 
+def maize_seasons(station: Station, earliest: int) -> pd.DataFrame:
+    """By year. Maize is sown by the 25/20 rule from the dasarian `earliest`, and again if it does not establish."""
+    years, field = station.years()
+    calendar = Calendar.of(CROPS["maize"], field.conditions, 0, COMPUTED)
+    grown, rain = balance(field, calendar), field.rain
+    yields = grown.yields(irrigated=False)
+    onsets = ((rain[:-2] >= 25) & (rain[1:-1] + rain[2:] >= 20))[earliest : earliest + 12]
+    begun = np.arange(COMPUTED)[:, None] >= earliest + onsets.argmax(axis=0)
+    sown = ((begun & grown.established).argmax(axis=0), np.arange(len(years)))
+    whole = ~np.isnan([*rain[earliest : earliest + 6], yields[sown], yields[earliest]]).any(axis=0)
+    usual = np.nanmedian(yields[earliest : earliest + 12], axis=1).max()
+    found = pd.DataFrame({"ours": 100 * yields[sown] / usual, "met": grown.satisfaction[sown]}, index=years)
+    return found[onsets.any(axis=0) & whole]
+
+
 def print_harvests(stations: dict[str, Station], file: Path) -> None:
-    """Maize is sown by the 25/20 rule, and sown again if it does not establish."""
     seasons = []
-    for name, table in pd.read_csv(file).groupby("station"):
-        years, field = stations[str(name).title()].years()
-        calendar, earliest = (
-            Calendar.of(CROPS["maize"], field.conditions, 0, COMPUTED),
-            15 if name == "patancheru" else 27,
-        )
-        grown = balance(field, calendar)
-        yields = grown.yields(irrigated=False)
-        whole = ~np.isnan(yields).any(axis=0)
-        of_whole = replace(
-            field,
-            rain=field.rain[:, whole],
-            earlier_rain=field.earlier_rain[:, whole],
-            et0=np.broadcast_to(field.et0, field.rain.shape)[:, whole],
-        )
-        floor = Option(calendar, balance(of_whole, calendar), field.conditions, irrigated=False).failing_yield
-        trend = np.polyval(np.polyfit(table.sowing_year, table.yield_t_ha, 1), table.sowing_year)
-        for year, harvest in zip(table.sowing_year, table.yield_t_ha / trend, strict=True):
-            rain = field.rain[:, path := year - years.start] if year in years else np.zeros(REACH)
-            onset = next(
-                (at for at in range(earliest, earliest + 12) if rain[at] >= 25 and rain[at + 1 : at + 3].sum() >= 20),
-                None,
-            )
-            if onset and not np.isnan(yields[onset, path]):
-                sown = onset + grown.established[onset:, path].argmax()
-                seasons.append(
-                    (
-                        name == "patancheru",
-                        harvest,
-                        yields[sown, path],
-                        yields[sown, path] < floor,
-                        grown.satisfaction[sown, path] < 50,
-                    )
-                )
+    for name, table in pd.read_csv(file, index_col="sowing_year").groupby("station"):
+        trend = np.polyval(np.polyfit(table.index, table.yield_t_ha, 1), table.index)
+        area, earliest = ("Medak", 15) if name == "patancheru" else ("Four Zambian districts", 27)
+        ours = maize_seasons(stations[str(name).title()], earliest)
+        seasons.append(ours.assign(harvest=table.yield_t_ha / trend, area=area).dropna())
     rows = []
-    for medak, each in pd.DataFrame(seasons, columns=["medak", "harvest", "ours", "failed", "half"]).groupby("medak"):
+    for area, each in pd.concat(seasons, ignore_index=True).groupby("area"):
         bad = each.harvest < 0.7
-        counts = (
-            len(each),
-            f"{each.harvest.corr(each.ours):.2f}",
-            bad.sum(),
-            each.failed.sum(),
-            (each.failed & bad).sum(),
-            each.half.sum(),
-        )
-        rows.append(["Medak" if medak else "Four Zambian districts", *map(str, counts)])
-    print_table(
-        ["maize", "seasons", "correlation", "30 % under trend", "called failures", "both", "under half the need met"],
-        rows,
-    )
+        rules = (each.ours < Conditions().bad_year_below, each.ours < 90, each.met < 50)
+        caught = (f"{(failed & bad).sum()} of {failed.sum()}" for failed in rules)
+        rows.append([str(area), str(len(each)), f"{each.harvest.corr(each.ours):.2f}", str(bad.sum()), *caught])
+    rules_named = ["bad, of those called failures", "with `bad_year_below` 90", "by half the water need"]
+    print_table(["maize", "seasons", "correlation", "bad: 30 % under trend", *rules_named], rows)
 
 
 def print_et0(stations: dict[str, Station]) -> None:

@@ -111,7 +111,7 @@ def best_sequence(
 def _orders(
     candidates: Sequence[_Candidate], only: Sequence[tuple[Crop, ...]] | None, room: int, supply: float
 ) -> list[tuple[float, tuple[_Candidate, ...]]]:
-    """The orders of several crops that might fit the dasarians and the supply, with the most that each could be worth."""
+    """The orders of several crops that might fit the time and the water, with the most that each could be worth."""
     found = []
 
     def extend(order: tuple[_Candidate, ...], bound: float, room: int, supply: float) -> None:
