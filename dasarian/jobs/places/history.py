@@ -114,7 +114,10 @@ class PlaceHistory(History):
     def starting(self, start: int) -> History:
         if start == self.start:
             return self
-        return PlaceHistory(self._request, self.gauges.history.starting(start)).selecting(self.selected)
+        # A bulletin moves one place at a time, and must not locate all the others for each.
+        some = {"only": list(self.selected)} if len(self.selected) < len(self.places) else {}
+        moved = PlaceHistory(self._request.model_copy(update=some), self.gauges.history.starting(start))
+        return moved.selecting(self.selected)
 
     def place(self, name: str) -> Place | None:
         return self.by_name[name]

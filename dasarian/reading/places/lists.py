@@ -15,7 +15,6 @@ from dasarian.quality.findings import Findings
 from dasarian.reading.formats.containers import Budget, Table
 from dasarian.reading.formats.delimited import text_table
 from dasarian.reading.formats.folders import file_at
-from dasarian.reading.formats.frames import frame_table
 from dasarian.reading.formats.workbooks import Workbooks, is_workbook
 from dasarian.reading.options import Limits, ReadOptions
 from dasarian.reading.parsing.cells import text_of
@@ -48,8 +47,10 @@ def read_places(given: Any) -> list[dict[str, Any]]:
     if isinstance(given, Mapping) or hasattr(given, "__geo_interface__"):
         return _places(list(_features(getattr(given, "__geo_interface__", given))))
     if isinstance(given, pd.DataFrame):
-        table = frame_table("DataFrame", given, ReadOptions(), Budget(Limits()), findings := Findings())
-        return _places(list(_rows(table, findings)))
+        frame = given.reset_index(drop=not any(given.index.names)).rename(columns=str)
+        _require_coordinates(list(frame.columns), "places")
+        rows = enumerate(frame.astype(object).where(frame.notna(), None).to_dict("records"))
+        return _places([(f"places[{number}]", row) for number, row in rows])
     if not isinstance(given, str | os.PathLike):
         raise InputError("read.not_data", "places", kind=type(given).__name__)
     name, content = _loaded(Path(given), "places")
@@ -106,11 +107,15 @@ def _fields(headings: list[str]) -> dict[str, str]:
     return fields
 
 
+def _require_coordinates(headings: list[str], where: str) -> None:
+    if not {"latitude", "longitude"} <= _fields(headings).keys():
+        raise InputError("places.no_coordinate_columns", where, names=filter(None, headings))
+
+
 def _rows(table: Table, findings: Findings) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each row that holds anything, with where it is."""
     headings = [column.name for column in table.header.columns]
-    if not {"latitude", "longitude"} <= _fields(headings).keys():
-        raise InputError("places.no_coordinate_columns", table.file, names=filter(None, headings))
+    _require_coordinates(headings, table.file)
     for origin, *cells in zip(table.rows.tolist(), *table.cells, strict=True):
         if any(texts := [text_of(cell) for cell in cells]):
             place = findings.place(origin).named
@@ -142,8 +147,9 @@ def _places(rows: list[tuple[str, dict[str, Any]]]) -> list[dict[str, Any]]:
     # Degrees never reach the thousands, so they show the decimal mark.
     mark = "," if any("," in text_of(row.get(fields.get("latitude", ""))) for _, row in rows[:20]) else "."
     places = []
-    for where, row in rows:
-        cells = {field: row[heading] for field, heading in fields.items() if text_of(row.get(heading))}
+    for where, given in rows:
+        row = {heading: cell for heading, cell in given.items() if cell is not None and text_of(cell)}
+        cells = {field: row[heading] for field, heading in fields.items() if heading in row}
         place: dict[str, Any] = {field: _value(field, cell, mark, where) for field, cell in cells.items()}
         north, east = place.setdefault("latitude", None), place.setdefault("longitude", None)
         place.setdefault("name", str(where) if north is None or east is None else point_name(north, east))
@@ -164,4 +170,4 @@ def _value(field: str, cell: Any, mark: str, where: str) -> Any:
         return number
     if field == "crops":
         return cell if isinstance(cell, list) else [each.strip() for each in re.split(r"[;,|+/]", text) if each.strip()]
-    return text
+    return re.sub(r"[T ]00:00[0:.]*$", "", text) if field == "planted" else text

@@ -1,5 +1,6 @@
 """One map: a layer's colours on the ground, with its title, legend and scale."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from dasarian.report.markup import Html, tag
 NO_VALUE = "#ffffff"
 _LAND, _BORDER, _EDGE = "#f1f2f0", "#9aa4ab", "#39454e"
 _PAD, _LINE, _LETTER_WIDTH, _LETTERS_IN_NOTE = 6, 16, 7.0, 84
+_NOT_XML = re.compile("[\\x00-\\x1f\\ufffe\\uffff]")  # which a name may hold
 _OUTLINES = {
     "point": {"stroke": _EDGE, "stroke_width": 0.7},
     "area": {"stroke": _EDGE, "stroke_width": 0.45, "stroke_linejoin": "round"},
@@ -64,7 +66,7 @@ def map_svg(layer: Layer, ground: Ground, t: Wording, notes: Sequence[str] = ())
     for line in (line for note in (layer.note, *notes) for line in wrap(note, _LETTERS_IN_NOTE)):
         below.append(tag("text", line, y=(y := y + 13), font_size=10.5, fill=FAINT))
     box = {"width": WIDTH, "height": frame.height}
-    return tag(
+    drawn = tag(
         "svg.map",
         tag("title", f"{layer.title}. {layer.subtitle}"),
         tag("rect", x=-_PAD, width=WIDTH + 2 * _PAD, height=y + _PAD, fill="#fff"),
@@ -80,6 +82,7 @@ def map_svg(layer: Layer, ground: Ground, t: Wording, notes: Sequence[str] = ())
         font_size=11.5,
         fill=INK,
     )
+    return Html(_NOT_XML.sub(" ", drawn))
 
 
 def _ground(layer: Layer, ground: Ground, t: Wording) -> Iterator[Html]:
@@ -87,20 +90,17 @@ def _ground(layer: Layer, ground: Ground, t: Wording) -> Iterator[Html]:
     borders = tag("path.borders", d=land + lines, fill="none", stroke=_BORDER, stroke_width=0.5, pointer_events="none")
     yield tag("rect", width=WIDTH, height=ground.frame.height, fill="#fff")
     yield tag("path", d=land, fill=_LAND)
-    graticule = list(ground.frame.graticule(t))
-    yield from (each for each in graticule if each.startswith("<path"))
+    yield from ground.frame.graticule(t)
     for kind in ("cell", "borders", "area", "point"):
         if kind == "borders":
             yield borders
         elif marks := [_mark(name, each.path, layer, t) for name, each in ground.marks.items() if each.kind == kind]:
             yield tag(f"g.{kind}s", marks, fill_rule="evenodd" if kind == "area" else None, **_OUTLINES[kind])
-    yield from (each for each in graticule if each.startswith("<text"))
     yield from ground.names()
 
 
 def _mark(name: str, path: str, layer: Layer, t: Wording) -> Html:
     shade, words = layer.values.get(name, (None, t("map.no_value")))
-    shown = "".join(letter if letter.isprintable() else " " for letter in name)  # XML forbids control characters
     return tag(
-        "path", tag("title", f"{shown}: {words}"), d=path, fill=shade.colour if shade else NO_VALUE, data_site=shown
+        "path", tag("title", f"{name}: {words}"), d=path, fill=shade.colour if shade else NO_VALUE, data_site=name
     )

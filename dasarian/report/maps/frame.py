@@ -14,7 +14,7 @@ from dasarian.report.markup import Html, tag
 
 WIDTH = 480
 INK, FAINT, RULE = "#1b2730", "#52616b", "#d9e0e5"
-_LEAST_SPAN, _MARGIN = 0.2, 0.06
+_LEAST_SPAN, _MARGIN = 0.2, 0.1
 _FLATTEST, _TALLEST = 0.5, 1.0
 
 

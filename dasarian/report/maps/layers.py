@@ -32,7 +32,7 @@ AGAINST_NORMAL = (*RAIN[:3:2], RAIN[3], RAIN[4], *RAIN[5:7], RAIN[8])
 DRY = ("#b5e3d8", "#fffbd0", "#fee08b", "#feb03f", "#e0700f", "#9c3a04", "#451600")
 DATES = ("#fde725", "#9fda3a", "#4ac16d", "#1f958b", "#31688e", "#46327e", "#2a0033")
 NEUTRAL, OTHER = "#d4d4d4", "#8a8a8a"
-_LEANING = {"below": RAIN[3:0:-1], "above": RAIN[5:8]}
+LEANING = {"below": RAIN[3:0:-1], "above": ("#8fc4e8", "#3b8bc2", "#08458c")}
 
 
 def outlook(region: Region, t: Wording) -> Layer:
@@ -63,7 +63,7 @@ def terciles(region: Region, t: Wording) -> Layer:
     ]
     shades = {
         side: [Shade(f"{t(f'map.{side}')} {step}", colour) for step, colour in zip(steps, colours, strict=True)]
-        for side, colours in _LEANING.items()
+        for side, colours in LEANING.items()
     }
     even, middle = Shade(t("map.no_lean"), NEUTRAL), Shade(f"{t('map.middle')} ≥{t.percent(LEANS[0])}", RAIN[4])
     values = {}
