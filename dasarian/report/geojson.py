@@ -21,7 +21,7 @@ def write_geojson(parts: Iterable[Result], file: BinaryIO, t: Wording) -> None:
         table, history = result.table("sites"), result.origin.history
         names, half = (
             [column.name for column in table.columns],
-            history.grid and [each / 2 for each in history.grid.spacing],
+            [each / 2 for each in grid.spacing] if (grid := history.grid) else None,
         )
         for row in table.rows:
             feature = {"type": "Feature", "id": row[0], "geometry": _geometry(history, row[0], half)}

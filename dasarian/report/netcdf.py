@@ -121,7 +121,7 @@ def _declare(file: Any, name: str, precision: str, cells: Cells | None) -> None:
 def _write_sites(file: Any, variable: str, by_row: Mapping[int, SeriesForecast], cells: Cells | None) -> None:
     """One write for the whole run of rows, which is far quicker than one for each."""
     first, rows = min(by_row), np.array(list(by_row))
-    parts = {
+    parts: dict[str, list[Any]] = {
         "mean": [entry.mean for entry in by_row.values()],
         "quantiles": [list(entry.quantiles.values()) for entry in by_row.values()],
         "paths": [entry.samples for entry in by_row.values()],

@@ -115,7 +115,8 @@ class Region:
     @cached_property
     def _usual_onset(self) -> int:
         """When the season that most sites await, or are in, begins."""
-        dates = sorted(filter(None, (each.foremost and each.foremost.onset.median for each in self.seasons.values())))
+        timings = (each.foremost for each in self.seasons.values())
+        dates = sorted(each.onset.median for each in timings if each and each.onset.median)
         return periods.parse_period(Step.DASARIAN, dates[len(dates) // 2]) if dates else self.history.start
 
     def timing(self, seasons: Seasons) -> Timing | None:

@@ -128,7 +128,7 @@ def test_a_route_takes_places_and_opens_no_file(client, tmp_path):
 
 
 def test_a_farm_is_planned_with_its_own_crops_soil_water_and_date(ask):
-    own = {"crops": ["jagung", "soybean"], "soil": "Sand", "water_supply": 300, "planted": "2025-12-05"}
+    own = {"crops": ["maize", "soybean"], "soil": "Sand", "water_supply": 300, "planted": "2025-12-05"}
     farms = [FARM | own, FARM | {"name": "plain"}, FARM | {"name": "odd", "crops": ["durian"]}]
     result = ask("plan", places=farms, crops=["paddy"])
     crops = [{"name": "maize", "planted": "2025-12-05"}, "soybean"]
@@ -181,7 +181,13 @@ EXPECTED = [
                 {
                     "type": "Feature",
                     "geometry": {"type": "Point", "coordinates": [116.1, -8.62, 120]},
-                    "properties": {"NAME": "007", "crops": ["padi", "jagung"], "water": 250.5, "desa": "Sukarára"},
+                    "properties": {
+                        "name": "007",
+                        "note": None,
+                        "crops": ["padi", "jagung"],
+                        "water": 250.5,
+                        "desa": "Sukarára",
+                    },
                 },
                 box("sawah 2", 116, -8.75, 116.5, -8.25),
             ),

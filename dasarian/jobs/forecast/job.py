@@ -136,7 +136,8 @@ def _dates(step: Step, start: int, horizon: int) -> tuple[str, ...]:
 def _is_light(request: ForecastRequest, context: Context) -> bool:
     extras = request.records or request.network or request.totals or request.samples or request.backtest
     extras = extras or request.asks_days or request.step is Step.DAY
-    extras = extras or request.places or request.areas
+    if request.places or request.areas is not None:
+        return False
     if extras or (request.horizon or 0) > LIGHT_HORIZON or not family_named(request.family).fits_in_request:
         return False
     model = None

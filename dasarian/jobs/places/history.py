@@ -92,7 +92,7 @@ class PlaceHistory(History):
         if skipped:
             yield Message("places.some_skipped", count=len(skipped), name=skipped[0].site, reason=skipped[0].reason)
         stated = {each.name for each in self._request.places or () if each.elevation is not None}
-        gauge, flat, unlevelled = self.gauge, [], {}
+        gauge, flat, unlevelled = self.gauge, [], dict[str, None]()
         for place in (each for each in self.places if each.kind == "place"):
             behind = [one for name, some in place.sources.items() if changes_with_height(name) for one in some]
             if place.name in stated:
@@ -149,8 +149,9 @@ class PlaceHistory(History):
         """A place has its nearest gauge's, since a mean of gauges is wet too often. An area has that mean."""
         if key.variable not in self.by_name[key.site].sources:
             return None
-        keys, weights, shifts = (each[:MOST_COMPARED] for each in self.behind(key))
-        days = {at: found for at, each in enumerate(keys) if (found := self.gauges.history.all_days(each))}
+        keys, weights, shifts = self.behind(key)
+        records = map(self.gauges.history.all_days, keys[:MOST_COMPARED])
+        days = {at: found for at, found in enumerate(records) if found}
         if not days:
             return None
         if self.by_name[key.site].kind == "area":

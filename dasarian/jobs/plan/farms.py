@@ -71,7 +71,7 @@ _OF_CROP = {"crop": "text", "safe": "flag", "planted": "date", "harvest": "date"
 def by_site(result: "PlanResult") -> Table:
     """The best sequence, and then each crop's best date, or its least risky where none is `safe`."""
     request = result.request
-    most = max(len(each.crops or request.crops) for each in request.places or [request])
+    most = max((len(each.crops or request.crops) for each in request.places or ()), default=len(request.crops))
     columns = [SITE, Column("sequence", "text", Message("sheet.sequence"), brief=True)]
     for number in range(1, most + 1):
         for name, kind in _OF_CROP.items():

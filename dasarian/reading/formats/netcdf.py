@@ -192,7 +192,7 @@ def _sites(file: str, dataset: Any, plane: Any, places: list[int]) -> list[Site]
             name = (UNNAMED_SITE if file == XARRAY else place_in_path(file)) + (
                 f"-{place + 1}" if plane.size > 1 else ""
             )
-        sites.append(Site(name, **numbers))
+        sites.append(Site(name, columns=None, **numbers))
     if len({site.name for site in sites}) < len(sites):
         raise InputError("read.extra_dimension", file, names=plane.dims)
     return sites

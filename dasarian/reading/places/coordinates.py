@@ -85,7 +85,11 @@ def located(names: list[str], codes: Ints, places: dict[str, Floats], rows: Ints
             np.where(usual_values > 180, usual_values - 360, usual_values) if role == "longitude" else usual_values
         )
     return [
-        Site(name, **{role: float(values[at]) for role, values in known.items() if not np.isnan(values[at])})
+        Site(
+            name,
+            columns=None,
+            **{role: float(values[at]) for role, values in known.items() if not np.isnan(values[at])},
+        )
         for at, name in enumerate(names)
     ]
 

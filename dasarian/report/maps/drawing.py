@@ -15,7 +15,7 @@ NO_VALUE = "#ffffff"
 _LAND, _BORDER, _EDGE = "#f1f2f0", "#9aa4ab", "#39454e"
 _PAD, _LINE, _LETTER_WIDTH, _LETTERS_IN_NOTE = 6, 16, 7.0, 84
 _NOT_XML = re.compile("[\\x00-\\x1f\\ufffe\\uffff]")  # which a name may hold
-_OUTLINES = {
+_OUTLINES: Mapping[str, Mapping[str, object]] = {
     "point": {"stroke": _EDGE, "stroke_width": 0.7},
     "area": {"stroke": _EDGE, "stroke_width": 0.45, "stroke_linejoin": "round"},
     "cell": {"shape_rendering": "crispEdges"},
@@ -48,7 +48,7 @@ def map_svg(layer: Layer, ground: Ground, t: Wording, notes: Sequence[str] = ())
     its own coordinates is at longitude west + x / per-longitude, and latitude north − y / per-latitude.
     """
     frame, top = ground.frame, 40
-    y, below = top + frame.height + _LINE, []
+    y, below = top + frame.height + _LINE, list[Html]()
     counts = Counter(layer.values[name][0] if name in layer.values else None for name in ground.marks)
     missing = [Shade(t("map.no_value"), NO_VALUE)] if counts[None] else []
     below += frame.scale_bar(t, y - 2)
