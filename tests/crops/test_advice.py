@@ -94,7 +94,8 @@ def test_a_gauge_with_rain_alone_says_what_was_estimated_and_not_checked():
 def test_a_standing_crop_is_judged_on_the_weather_so_far():
     def standing(recent, planted="2019-12-05"):
         crop = {"name": "maize", "planted": planted}
-        return plan("2020-03-01", [*RECORD[:-4], *recent], crops=[crop], et0=[5] * 12).sites[0].crops[0].standing
+        asked = {"crops": [crop], "et0": [5] * 12, "keep_implausible": True}
+        return plan("2020-03-01", [*RECORD[:-4], *recent], **asked).sites[0].crops[0].standing
 
     wet, dry = standing([100] * 10), standing([100] * 3 + [2] * 7)
     assert (wet.planted, wet.harvest, wet.establishment) == ("2019-12-05", "2020-04-07", 1)
