@@ -17,11 +17,14 @@ if TYPE_CHECKING:
     from dasarian.jobs.add.record import observations as observations
     from dasarian.jobs.classify.job import classify as classify
     from dasarian.jobs.forecast.job import forecast as forecast
+    from dasarian.jobs.issue.job import issue as issue
+    from dasarian.jobs.issue.job import issued as issued
     from dasarian.jobs.models.job import models as models
     from dasarian.jobs.monitor.job import monitor as monitor
     from dasarian.jobs.plan.job import plan as plan
     from dasarian.jobs.scheme.job import scheme as scheme
     from dasarian.jobs.significance.job import significance as significance
+    from dasarian.jobs.verify.job import verify as verify
     from dasarian.jobs.weather.job import weather as weather
     from dasarian.reading import read as read
     from dasarian.report.notebook import to_html as to_html
@@ -38,6 +41,8 @@ _HOMES = {
     "classify": "dasarian.jobs.classify.job",
     "evaluate": "training.jobs",
     "forecast": "dasarian.jobs.forecast.job",
+    "issue": "dasarian.jobs.issue.job",
+    "issued": "dasarian.jobs.issue.job",
     "models": "dasarian.jobs.models.job",
     "monitor": "dasarian.jobs.monitor.job",
     "observations": "dasarian.jobs.add.record",
@@ -49,6 +54,7 @@ _HOMES = {
     "to_html": "dasarian.report.notebook",
     "to_xarray": "dasarian.report.output",
     "train": "training.jobs",
+    "verify": "dasarian.jobs.verify.job",
     "weather": "dasarian.jobs.weather.job",
 }
 __all__ = list(_HOMES)

@@ -11,7 +11,7 @@ from dasarian.jobs.job import Asked, Found, Job
 from dasarian.jobs.request import Name
 from dasarian.report.formats import MOST_NUMBERS
 from service import downloads
-from service.routing import State, json_response
+from service.routing import State
 
 ModelInPath = Annotated[Name, Path(examples=["demo"])]
 TableFormat = Annotated[Literal["json", "csv", "xlsx"], Query(alias="format")]
@@ -26,7 +26,7 @@ async def answer(
     def work() -> Response:
         request, context = job.request.model_construct(**fields), Context(service.workspace)
         if kind == "json":
-            return json_response(job.run(request, context), lang)
+            return Response(job.run(request, context).to_json(lang), media_type="application/json")
         context.most_numbers = MOST_NUMBERS.get(kind, downloads.MAX_NUMBERS)
         return downloads.table_file(job.parts(request, context), kind, lang, f"{fields['model']} {job.name}")
 

@@ -9,6 +9,7 @@ import numpy as np
 from dasarian.core.aggregation import days_behind
 from dasarian.core.errors import InputError
 from dasarian.core.guidance import Guidance
+from dasarian.core.guidance import merged as merged_guidance
 from dasarian.core.indices import index_series, merged
 from dasarian.core.messages import Message
 from dasarian.core.periods import parse_period
@@ -30,9 +31,12 @@ from dasarian.jobs.notes import data_warnings, kept_notes, notes_of
 from dasarian.jobs.request import IndexIn
 from dasarian.jobs.result import Result
 from dasarian.jobs.train import FitRequest, TrainRequest
+from dasarian.jobs.verify.exported import score_exports
 from dasarian.reading.indices import read_indices
 from dasarian.store.extras import Extra
-from dasarian.store.model import open_model
+from dasarian.store.guidance import stored_guidance
+from dasarian.store.model import Model, open_model
+from training.retrain import extras_of, record_of
 
 if TYPE_CHECKING:
     from training.run import Progress
@@ -43,23 +47,26 @@ _OF_NEW_BACKTEST = ("options", "options_file", "step", "indices", "guidance", "s
 def run_train(request: TrainRequest, context: Context, progress: "Progress | None" = None) -> ModelVersion:
     from training import run
 
-    settings, store = _settings(request), context.workspace.catalog.store
-    panel = _panel(request, context)
-    extras = kept_notes(notes_of(context.data.report) if context.data else ())
+    store, last = context.workspace.catalog.store, None
+    if context.data is None and store.numbers(request.name):
+        last = context.model(request.name)
+    settings, panel = _settings(request, last), _panel(request, context, last)
+    extras = extras_of(last) if last else kept_notes(notes_of(context.data.report) if context.data else ())
     if context.data and context.data.grid:
         extras["grid"] = Extra(whole=vars(context.data.grid))
     context.data = None  # The panel has all that training needs, and a grid's readings take three times its room.
     added = context.workspace.database.added(request.name)
-    guidance, notes = _guidance(request, context, panel, added.guidance if added else {})
+    guidance, notes = _guidance(request, context, panel, added.guidance if added else {}, last)
     settings |= {"progress": progress, "extras": extras | guidance, "notes": notes}
     return described(run.train(panel, store, request.name, **settings).version)
 
 
 def _guidance(
-    request: FitRequest, context: Context, panel: Panel, added: Guidance
+    request: FitRequest, context: Context, panel: Panel, added: Guidance, last: Model | None = None
 ) -> tuple[dict[str, Extra], list[Message]]:
     """What is learnt from the given rows and from those `added` to the model, with notes on them."""
     given, notes = given_guidance(request.guidance, context.guidance, panel.sites.values())
+    given = merged_guidance(stored_guidance(last), given) if last else given
     if not (given or added):
         return {}, notes
     extra, more = guidance_extra(panel, given, added)
@@ -67,6 +74,10 @@ def _guidance(
 
 
 def run_evaluate(request: EvaluateRequest, context: Context, progress: "Progress | None" = None) -> Result:
+    if request.exports:
+        if context.data is None:
+            raise InputError("verify.needs_observations", "exports")
+        return score_exports(request.exports, context.data, request.only or ())
     numbers = {name: value for name, value in request if name in ComparisonRequest.model_fields and value is not None}
     if [context.data is not None, request.model is not None, bool(numbers)].count(True) != 1:
         raise InputError("evaluate.one_subject")
@@ -101,22 +112,27 @@ def _new_backtest(request: EvaluateRequest, context: Context, progress: "Progres
     return backtest_of(request, run, step=panel.step, guidance=guidance)
 
 
-def _settings(request: FitRequest) -> dict[str, Any]:
-    """What `training.run` takes beside the panel."""
-    options = read_options(request.options or {}, request.options_file)
-    return {
-        "families": request.families or (),
+def _settings(request: FitRequest, last: Model | None = None) -> dict[str, Any]:
+    """What `training.run` takes beside the panel. Those of the `last` version stand where the request is silent."""
+    options = read_options(request.options or {}, request.options_file, last.manifest["options"] if last else {})
+    kept = {name: last.manifest[name] for name in ("families", "synthetic")} if last else {}
+    return kept | {
+        "families": request.families or kept.get("families", ()),
         "options": options,
         "jobs": request.jobs or -1,
         "scheduler": request.scheduler,
     }
 
 
-def _panel(request: FitRequest, context: Context) -> Panel:
+def _panel(request: FitRequest, context: Context, last: Model | None = None) -> Panel:
     """With the store's saved ocean indices under any that are given."""
+    given = map(_indices, request.indices or ())
+    if last:
+        if request.step not in (None, last.step):
+            raise InputError("routine.other_step", "step", model=last.name, step=last.step)
+        return record_of(last, merged(context.workspace.indices.current(), last.indices, context.indices, *given))
     if (data := context.data) is None:
         raise InputError("training.no_data", "data")
-    given = map(_indices, request.indices or ())
     indices = merged(context.workspace.indices.current(), data.indices, context.indices, *given)
     # Days are made from dasarians, and a version always keeps the record that they need.
     step = None if request.step is Step.DAY else request.step

@@ -22,7 +22,9 @@ from dasarian.jobs.context import Context, Workspace
 from dasarian.jobs.faults import checked
 from dasarian.jobs.history import History
 from dasarian.jobs.job import Asked, Found, Job
+from dasarian.jobs.monitor.request import MonitorRequest
 from dasarian.jobs.places.files import FROM_FILES
+from dasarian.jobs.plan.request import PlanRequest
 from dasarian.jobs.request import HistoryRequest
 from dasarian.report import output
 from dasarian.report.formats import DRAWN, MOST_NUMBERS
@@ -76,6 +78,8 @@ def job_command(
     }
     # A bulletin is always of the forecast.
     of_bulletin.pop("of", None)
+    if job.request is MonitorRequest:
+        of_bulletin = {name: each for name, each in of_bulletin.items() if name not in PlanRequest.model_fields}
     of_printing = list(signature(print_result).parameters.values())[1:]
     unused: dict[str, Any] = {} if "indices" in own else {"index_files": None}
     unused |= {} if "guidance" in own else {"guidance_files": None}
@@ -89,10 +93,12 @@ def job_command(
         if ends.output and kind in DRAWN and kind not in job.files:
             if not (has_bulletin and isinstance(request, HistoryRequest)):
                 raise InputError("output.no_bulletin", "output")
-            whole = BulletinRequest.around(request, **more)
+            whole, context = BulletinRequest.around(request, **more), ends.context(kind)
+            if job.keeps:
+                job.run(request, context)
             output.write_bulletin(
                 whole,
-                History.of(whole, ends.context(kind)),
+                History.of(whole, context),
                 ends.output,
                 language,
                 getattr(job.result, "default_map", ""),

@@ -1,6 +1,7 @@
 """Options for several families, from a TOML file and from `FAMILY.NAME=VALUE` assignments."""
 
 import tomllib
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -22,10 +23,18 @@ def assigned(assignments: Iterable[str]) -> dict[str, dict[str, str]]:
     return given
 
 
-def read_options(given: Mapping[str, Mapping[str, Any]], file: Path | None = None) -> dict[str, Options]:
-    """By family. The file has a table for each family, and the `given` values stand over it."""
+def read_options(
+    given: Mapping[str, Mapping[str, Any]],
+    file: Path | None = None,
+    earlier: Mapping[str, Mapping[str, Any]] | None = None,
+) -> dict[str, Options]:
+    """By family. `given` values stand over the file, which has a table for each family, and both over `earlier`."""
     kept = _tables(file) if file else {}
-    return {name: _options_of(name, {**kept.get(name, {}), **given.get(name, {})}) for name in [*kept, *given]}
+    layers = (earlier or {}, kept, given)
+    names = dict.fromkeys(name for layer in layers for name in layer)
+    return {
+        name: _options_of(name, dict(ChainMap(*(dict(each.get(name, {})) for each in layers[::-1])))) for name in names
+    }
 
 
 def _tables(file: Path) -> dict[str, dict[str, Any]]:

@@ -25,6 +25,8 @@ class Job(Generic[Asked, Found]):
     is_light: Callable[[Asked, Context], bool] = lambda request, context: False
     # The kinds of file that its route offers, where those are not the tables and the bulletin.
     files: tuple[str, ...] = ()
+    # Whether it writes to the database, and so must be run even where only a bulletin is asked for.
+    keeps: bool = False
     # Requests that run on the demo, by title.
     examples: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 

@@ -17,14 +17,14 @@ _IndexOrFile = Annotated[
     Annotated[Path, Tag("<file>")] | Annotated[IndexIn, Tag("<index>")],
     Discriminator(lambda item: "<index>" if isinstance(item, dict | IndexIn) else "<file>"),
 ]
-_ONE_OR_MANY = BeforeValidator(lambda given: [given] if isinstance(given, str | Path) else given)
+ONE_OR_MANY = BeforeValidator(lambda given: [given] if isinstance(given, str | Path) else given)
 _OPTION_HELP = "`dasarian families F` lists the names."
 
 
 class FitRequest(Request):
     """How to fit and backtest."""
 
-    families: Annotated[list[Name] | None, _ONE_OR_MANY, Flag("--family", "F")] = Field(
+    families: Annotated[list[Name] | None, ONE_OR_MANY, Flag("--family", "F")] = Field(
         None, description=f"Of: {', '.join(REGISTRY)}. Default: all that suit."
     )
     options: Annotated[
@@ -34,7 +34,7 @@ class FitRequest(Request):
         None, description="The same in TOML, with a table for each family."
     )
     step: Step | None = Field(None, description="Default: dasarian, or month for monthly data.")
-    indices: Annotated[list[_IndexOrFile] | None, _ONE_OR_MANY, NO_FLAG] = Field(
+    indices: Annotated[list[_IndexOrFile] | None, ONE_OR_MANY, NO_FLAG] = Field(
         None, max_length=10, description="Ocean indices, or files of them, over the store's saved copy."
     )
     guidance: GuidanceRows = None

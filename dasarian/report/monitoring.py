@@ -29,10 +29,10 @@ def monitor_view(result: MonitorResult, t: Wording, most_sites: int | None = Non
     )
 
 
-def monitor_sheet(result: MonitorResult, t: Wording) -> Html:
+def monitor_sheet(result: MonitorResult, t: Wording, most_sites: int | None = None) -> Html:
     heading = tag("header", tag("p", t("monitor.as_of", date=result.as_of)), tag("h1", t("monitor.name")))
     source = section(t("source.title"), tag("p.note", " ".join(map(t.say, source_in_words(result, t)))))
-    return tag("article.report.monitoring", heading, monitor_view(result, t), source)
+    return tag("article.report.monitoring", heading, monitor_view(result, t, most_sites), source)
 
 
 def so_far_section(report: SiteReport, t: Wording) -> Html:

@@ -13,12 +13,14 @@ from dasarian.jobs.monitor.result import MonitorResult
 from dasarian.jobs.plan.result import PlanResult
 from dasarian.jobs.result import About, Result
 from dasarian.jobs.scheme.result import SchemeResult
+from dasarian.jobs.verify.result import Verification
 from dasarian.report import views
 from dasarian.report.bulletin import stylesheet
 from dasarian.report.markup import Html, joined, table, tag
 from dasarian.report.monitoring import monitor_view, monitored
 from dasarian.report.scheme import scheme_view
 from dasarian.report.sections.notices import library_notes
+from dasarian.report.sections.verification import verification_view
 from dasarian.report.site import SiteReport
 
 MOST_SITES, MOST_ROWS = 3, 40
@@ -33,6 +35,8 @@ def to_html(result: Result, lang: Language | str = Language.ENGLISH) -> str:
     """A fragment with its own style, which it keeps from the rest of the page."""
     t = Wording(Language(lang), Interface.LIBRARY)
     shown = _charts(result, t) if isinstance(result, About) else None
+    if isinstance(result, Verification):
+        shown = verification_view(result, t)
     content = tag(
         "div.report", shown or joined(_top_rows(result, t), library_notes(getattr(result, "warnings", ()), t))
     )

@@ -16,6 +16,7 @@ from dasarian.jobs.forecast.result import ForecastResult
 from dasarian.jobs.history import History
 from dasarian.jobs.result import About, Result
 from dasarian.jobs.scheme.result import SchemeResult
+from dasarian.jobs.verify.result import Verification
 from dasarian.report.formats import DRAWN, KINDS
 from dasarian.report.gridded import Cells
 
@@ -39,7 +40,7 @@ def save(
 
     path, language = Path(path), Language(lang)
     if (kind := check_output(path, (), "path", table)) not in DRAWN or (
-        kind == "html" and isinstance(result, SchemeResult)
+        kind == "html" and isinstance(result, SchemeResult | Verification)
     ):
         if bulletin:
             raise InputError("request.bulletin_only", next(iter(bulletin)))
@@ -184,5 +185,10 @@ def write_stream(
             from dasarian.report.scheme import scheme_page
 
             file.write(scheme_page(whole, t).encode())
+        elif kind == "html" and isinstance(whole, Verification):
+            from dasarian.report.bulletin import document
+            from dasarian.report.sections.verification import verification_sheet
+
+            file.write(document(t("verify.title"), verification_sheet(whole, t), t).encode())
         else:
             file.write(whole.to_json(language).encode())

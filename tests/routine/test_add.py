@@ -152,5 +152,6 @@ def test_the_export_is_the_whole_record_and_the_service_sees_another_writer(loca
 
 
 def test_a_store_without_a_database_never_imports_sqlalchemy(on_sqlite):
-    script = "import dasarian, sys; dasarian.forecast(model='net'); sys.exit('sqlalchemy' in sys.modules)"
+    script = "import dasarian, sys, service.app; service.app.create_app(); dasarian.forecast(model='net')"
+    script += "; sys.exit('sqlalchemy' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -22,6 +22,7 @@ from dasarian.jobs.train import TrainRequest
 from dasarian.reading.indices import read_indices
 from training.jobs import run_train
 
+_PATHS_HELP = "Station files or folders. Default: the model's own record, with all that was added to it."
 _FIELDS = TrainRequest.model_fields
 
 
@@ -32,7 +33,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class _Inputs:
-    paths: Annotated[list[Path], Argument(metavar="PATH", help="Station files or folders.")]
+    paths: Annotated[list[Path] | None, Argument(metavar="PATH", help=_PATHS_HELP, show_default=False)] = None
     artifacts: shared.Artifacts = shared.DEFAULT_STORE
     index_files: shared.IndexFiles = None
     guidance_files: shared.GuidanceFiles = None
@@ -60,10 +61,12 @@ def _train(**values: Any) -> None:
     if given.kind is Kind.MTS:
         from dasarian.cli.mts_training import train_analysis
 
+        if not given.paths:
+            raise InputError("training.no_data", "data")
         design = mts_options.design_fields(given.parameters, given.group_by, given.lead)
         train_analysis(given.paths, given.files, request.name, given.artifacts, design, given.main_site)
     else:
-        data, indices = given.files.read(given.paths), read_indices(given.index_files or ())
+        data, indices = given.files.read(given.paths) if given.paths else None, read_indices(given.index_files or ())
         _train_forecast(request, Context(workspace, data, indices, guidance=given.guidance_files or ()))
     if pinned := workspace.catalog.store.pinned(request.name):
         say("training.pinned", name=request.name, number=pinned)

@@ -10,13 +10,15 @@ from dasarian.jobs.context import Context
 from dasarian.jobs.guidance.adding import addable_guidance, new_guidance
 from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
-from dasarian.store.database import batches as log
-from dasarian.store.database.guidance import write_guidance
 
 _CARRYING = ("series", "network", "records", "indices", "sites", "guidance")
 
 
 def run_add(request: AddRequest, context: Context) -> AddResult:
+    # Here and below, so that a service which keeps nothing never loads SQLAlchemy.
+    from dasarian.store.database import batches as log
+    from dasarian.store.database.guidance import write_guidance
+
     model, database = context.model(request.model), context.workspace.database
     if not (context.data or context.indices or context.guidance or any(getattr(request, name) for name in _CARRYING)):
         raise InputError("add.nothing", "series")
@@ -58,6 +60,8 @@ def _source(request: AddRequest) -> str:
 
 
 def run_batches(request: BatchesRequest, context: Context) -> Batches:
+    from dasarian.store.database import batches as log
+
     name, database = request.model, context.workspace.database
     context.workspace.catalog.store.require(name)
     if request.undo:

@@ -17,7 +17,6 @@ from dasarian.jobs.add.result import KeptRecord, KeptSeries
 from dasarian.jobs.context import Context
 from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
-from dasarian.store.database import batches as log
 from dasarian.store.database.updated import UpdatedModel
 from dasarian.store.model import Model
 
@@ -63,6 +62,8 @@ def _chosen(request: RecordRequest, context: Context, model: Model) -> Iterator[
 
 
 def _of_batch(context: Context, model: str, number: int) -> list[Series]:
+    from dasarian.store.database import batches as log
+
     with context.workspace.database.reading() as connection:
         if not connection or all(row.number != number for row in log.listed(connection, model)):
             raise NotFoundError("batches.unknown", "batch", model=model, number=number)
@@ -87,18 +88,18 @@ def _whole(model: Model, key: Key) -> Iterator[Series]:
 
 
 def _result(model: Model, members: Iterable[Series]) -> KeptRecord:
-    found = (
-        KeptSeries(
-            site=each.site,
-            variable=each.variable,
-            unit=VARIABLES[each.variable].unit if each.variable in VARIABLES else "°C",
-            step=each.step,
-            start=periods.label(each.step, each.start),
-            values=read_only(each.values.round(6)),
-        )
-        for each in members
+    return KeptRecord(model=model.name, version=model.version.number, series=tuple(map(as_posted, members)))
+
+
+def as_posted(series: Series) -> KeptSeries:
+    return KeptSeries(
+        site=series.site,
+        variable=series.variable,
+        unit=VARIABLES[series.variable].unit if series.variable in VARIABLES else "°C",
+        step=series.step,
+        start=periods.label(series.step, series.start),
+        values=read_only(series.values.round(6)),
     )
-    return KeptRecord(model=model.name, version=model.version.number, series=tuple(found))
 
 
 JOB = Job(

@@ -1,5 +1,6 @@
 """What is asked of a model's kept observations."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import Field
@@ -10,6 +11,11 @@ from dasarian.jobs.request import MAX_SERIES, Name, ObservationsIn, Request, Ver
 LONGEST_SOURCE = 500
 
 OwnModel = Annotated[Name, Flag(metavar="NAME"), Field(description="A trained model.")]
+
+
+def source_named(paths: Iterable[object]) -> str:
+    """A file's name may hold bytes that are no text."""
+    return ", ".join(map(str, paths)).encode(errors="replace").decode()[:LONGEST_SOURCE]
 
 
 class BatchIn(ObservationsIn):

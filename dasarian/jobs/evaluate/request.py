@@ -1,5 +1,6 @@
 """What can be scored: a stored model, new data, or given numbers."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -7,7 +8,7 @@ from pydantic import Field
 from dasarian.core.errors import InputError
 from dasarian.jobs.flags import NO_FLAG, Flag
 from dasarian.jobs.request import MAX_SERIES, ModelName, Name, Request, Values, VersionNumber
-from dasarian.jobs.train import FitRequest
+from dasarian.jobs.train import ONE_OR_MANY, FitRequest
 
 
 def _numbers_with_gaps(text: str) -> list[float | None]:
@@ -51,3 +52,6 @@ class BacktestRequest(FitRequest):
 class EvaluateRequest(_Spread, BacktestRequest):
     actual: Annotated[Values | None, _TYPED] = Field(None, description="Observed values, to score `forecast`.")
     forecast: Annotated[Values | None, _TYPED] = Field(None, description="A forecast from anywhere.")
+    exports: Annotated[list[Path] | None, ONE_OR_MANY, Flag("--export", "FILE")] = Field(
+        None, max_length=5000, description="Forecasts that were written as CSV, to score against the observations."
+    )

@@ -1,6 +1,6 @@
 """A model's backtest: the leaderboard, skill by lead and reliability."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from dasarian.core.wording import Wording
 from dasarian.families import BASELINE_FAMILY, REGISTRY
@@ -34,7 +34,8 @@ def backtest_sections(metrics: Backtest, t: Wording) -> list[Html]:
     for variable in sorted({row.variable for row in metrics.leaderboard}, key=lambda name: (name != "rain", name)):
         board = [row for row in metrics.leaderboard if row.variable == variable]
         leads = [row for row in metrics.scores if row.variable == variable]
-        charts = tag("div.pair", _by_lead(leads, metrics.step, t), _reliability(board, t))
+        shares = {row.family: row.reliability for row in board if row.reliability}
+        charts = tag("div.pair", _by_lead(leads, metrics.step, t), reliability_chart(shares, t) if shares else None)
         sections.append(section(t.variable(variable), _leaderboard(board, t), charts))
     return sections
 
@@ -61,32 +62,43 @@ def _leaderboard(board: Sequence[Standing], t: Wording) -> Html:
 def _by_lead(rows: Sequence[LeadScores], step: str, t: Wording) -> Html:
     skills: dict[str, list[float | None]] = {}
     for row in rows:
-        skills.setdefault(row.family, []).append(None if row.skill is None else 100 * row.skill)
-    leads = range(1, max(row.lead for row in rows) + 1)
-    plot = Plot.scaled((0.5, leads.stop - 0.5), [0, *(each or 0 for line in skills.values() for each in line)], t)
+        skills.setdefault(row.family, []).append(row.skill)
+    return lead_chart(range(1, max(row.lead for row in rows) + 1), skills, step, t)
+
+
+def lead_chart(
+    leads: Sequence[int],
+    shares: Mapping[str, Sequence[float | None]],
+    step: str,
+    t: Wording,
+    stroke: Callable[[str], str] = _stroke,
+) -> Html:
+    """A line of skill for each name. `stroke` gives its class."""
+    skills, stop = {name: [each and 100 * each for each in line] for name, line in shares.items()}, leads[-1] + 1
+    plot = Plot.scaled((0.5, stop - 0.5), [0, *(each or 0 for line in skills.values() for each in line)], t)
     for family, line in skills.items():
-        plot.line(_stroke(family), leads, line)
+        plot.line(stroke(family), leads, line)
     every = max(len(leads) // 6, 1)
     plot.x_axis({lead: str(lead) for lead in leads if lead == 1 or lead % every == 0})
     ahead = t("scores.ahead", steps=t(f"many.{step}"))
-    plot.x_axis({leads.stop / 2: ahead}, row=2)
-    title, legend = t("scores.by_lead"), {f"line.{_stroke(family)}": family for family in skills}
+    plot.x_axis({stop / 2: ahead}, row=2)
+    title, legend = t("scores.by_lead"), {f"line.{stroke(family)}": family for family in skills}
     lines = ([str(lead), *map(t.number, values)] for lead, *values in zip(leads, *skills.values(), strict=True))
     return figure(title, plot.drawing("fan", title), legend, [ahead, *skills], lines, t)
 
 
-def _reliability(board: Sequence[Standing], t: Wording) -> Html | None:
-    if not (shares := {row.family: row.reliability for row in board if row.reliability}):
-        return None
+def reliability_chart(
+    shares: Mapping[str, Mapping[str, float]], t: Wording, stroke: Callable[[str], str] = _stroke
+) -> Html:
     plot, ticks = Plot((0, 1)), {share: t.percent(share) for share in (0, 0.25, 0.5, 0.75, 1)}
     plot.y_axis(ticks)
     plot.x_axis(ticks)
     plot.x_axis({0.5: t("scores.forecast_chance")}, row=2)
     plot.line("now", (0, 1), (0, 1))
     for family, below in shares.items():
-        plot.line(_stroke(family), map(float, below), below.values())
+        plot.line(stroke(family), map(float, below), below.values())
     levels = next(iter(shares.values()))
     rows = ([t.percent(float(level)), *(t.percent(below[level]) for below in shares.values())] for level in levels)
-    legend = {f"line.{_stroke(family)}": family for family in shares} | {"line.now": t("scores.ideal")}
+    legend = {f"line.{stroke(family)}": family for family in shares} | {"line.now": t("scores.ideal")}
     title = t("scores.reliability")
     return figure(title, plot.drawing("fan", title), legend, [t("scores.forecast_chance"), *shares], rows, t)

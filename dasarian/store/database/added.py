@@ -1,6 +1,6 @@
 """The observations that have been added to a model, as they stood at one moment."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from dasarian.core.arrays import Ints
@@ -29,6 +29,7 @@ class Added:
     last_batch: int
     kept: Mapping[Key, Mapping[Step, Kept]] = field(default_factory=dict)
     sites: Mapping[str, Site] = field(default_factory=dict)
+    undone: Sequence[int] = ()
     guidance: Guidance = field(default_factory=dict)
 
     @property

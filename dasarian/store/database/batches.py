@@ -57,7 +57,9 @@ def load(connection: Connection, model: str) -> Added | None:
         for site in (Site(**each) for each in described):
             sites[site.name] = sites.get(site.name, site).updated(site)
     last, rows = _last_number(connection, model), load_guidance(connection, stands(guidance, model))
-    return Added(log.log, log.token, log.revision, log.last_undo, last, dict(kept), sites, rows)
+    undone = select(batches.c.number).where(batches.c.model == model, batches.c.undone.is_not(None))
+    gone = sorted(connection.scalars(undone))
+    return Added(log.log, log.token, log.revision, log.last_undo, last, dict(kept), sites, gone, rows)
 
 
 def _joined(site: str, variable: str, step: Step, blocks: Sequence[Sequence[Any]]) -> Kept:

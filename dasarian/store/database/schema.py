@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Column, Connection, Integer, LargeBinary, MetaData, Table, Text, inspect, select
+from sqlalchemy import JSON, Boolean, Column, Connection, Integer, LargeBinary, MetaData, Table, Text, inspect, select
 
 from dasarian.store.database.errors import DatabaseError
 
@@ -79,6 +79,32 @@ standing = Table(
     filled("numbers", LargeBinary),
     filled("batches", LargeBinary),
 )
+
+# Forecasts as they were given out. `answer` is their JSON, compressed. Rows are never changed or deleted.
+issues = Table(
+    "dasarian_issues",
+    metadata,
+    key("model"),
+    key("number", Integer),
+    *map(filled, ("time", "step", "start", "family", "digest")),
+    *(filled(name, Integer) for name in ("version", "batch", "series")),
+    filled("hindcast", Boolean),
+    filled("answer", LargeBinary),
+)
+
+# What scoring an issue takes, a few hundred series a row. `jobs/issue/cases.py` has the layout of `numbers`.
+cases = Table(
+    "dasarian_cases",
+    metadata,
+    key("model"),
+    key("issue", Integer),
+    key("part", Integer),
+    filled("series", JSON),
+    filled("numbers", LargeBinary),
+)
+
+# The files that the routine has taken from its folder. `stamp` is a file's name, size and time, and saves reading it.
+files = Table("dasarian_files", metadata, key("model"), key("stamp"), filled("digest"))
 
 
 def exists(connection: Connection) -> bool:

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from copy import copy
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from dasarian.core import periods
-from dasarian.core.errors import CannotFitError
+from dasarian.core.errors import CannotFitError, InputError
 from dasarian.core.indices import merged
 from dasarian.core.series import Indices, Key, Panel, Series, Site
 from dasarian.core.steps import Step
@@ -21,6 +22,8 @@ from dasarian.verification.skill import Skill
 # The extra in which a retrained version keeps what its added observations replaced, so that they can still be undone.
 BENEATH = "added"
 SERIES_IN_MEMORY = 4096
+# What a model remembers of its records, which is worked out afresh.
+_OWN = ("keys", "indices", "_updated")
 
 
 class UpdatedModel(Model):
@@ -28,11 +31,17 @@ class UpdatedModel(Model):
 
     def __init__(self, trained: Model, added: Added) -> None:
         # The shards that are loaded stay shared.
-        vars(self).update({name: each for name, each in vars(trained).items() if name not in ("keys", "indices")})
-        self._trained, self.added, self._sites, self._ends = trained, added, {}, {}
+        vars(self).update({name: each for name, each in vars(trained).items() if name not in _OWN})
+        # A copy, since `trained` will hold this one, and a cycle would keep its version open and so unpruned.
+        self._trained = copy(trained)
+        vars(self._trained).pop("_updated", None)
+        self.added, self._sites, self._ends = added, {}, {}
         taken = self.manifest.get(BENEATH) or {}
         # Whether the version was trained on a batch that may have been undone since.
         self._stale = taken.get("log") == added.log and added.last_undo > taken["revision"]
+        # Series that the version has only from batches that were undone.
+        new = self.extra(BENEATH)["new"] if self._stale else ()
+        self._gone = {key for pair in new if (key := Key(*pair)) not in added.kept}
         self._new: dict[str, list[str]] = defaultdict(list)
         ends = [taken["end"] if self._stale else trained.end]
         for key, own in added.kept.items():
@@ -42,7 +51,7 @@ class UpdatedModel(Model):
                 if not self._was_trained(key):
                     self._new[key.site].append(key.variable)
         self.end = max(ends)
-        self._history = lru_cache(maxsize=SERIES_IN_MEMORY)(self._laid)
+        self._histories: dict[Key, Series] = {}
         self._fits: dict[tuple[str, Key], Fit] = {}
 
     @staticmethod
@@ -50,9 +59,12 @@ class UpdatedModel(Model):
         """Made once for each state of the database."""
         latest = vars(trained).get("_updated")
         if latest is None or latest.added is not added:
-            vars(trained).pop("_updated", None)
             latest = vars(trained)["_updated"] = UpdatedModel(trained, added)
         return latest
+
+    def bare(self) -> "UpdatedModel":
+        """As if every batch were undone, those that the version was trained on too."""
+        return UpdatedModel(self.trained, Added(self.added.log, "", 0, self.added.revision + 1, 0))
 
     @property
     def trained(self) -> Model:
@@ -70,11 +82,14 @@ class UpdatedModel(Model):
 
     @property
     def site_names(self) -> Sequence[str]:
-        return [*self._positions, *(site for site in self._new if site not in self._positions)]
+        names = [*self._positions, *(site for site in self._new if site not in self._positions)]
+        return [site for site in names if self.variables(site)] if self._gone else names
 
     def require_site(self, site: str, field: str = "site") -> None:
         if site not in self._new:
             self.trained.require_site(site, field)
+            if self._gone and not self.variables(site):
+                raise InputError("store.no_site", field, name=self.name, site=site, sites=self.site_names)
 
     def site(self, name: str) -> Site:
         if name not in self._sites:
@@ -86,27 +101,32 @@ class UpdatedModel(Model):
         return self._sites[name]
 
     def variables(self, site: str) -> Sequence[str]:
-        if site not in self._new:
+        if site not in self._new and not self._gone:
             return self.trained.variables(site)
-        return [*(self.trained.variables(site) if site in self._positions else ()), *self._new[site]]
+        trained = self.trained.variables(site) if site in self._positions or site not in self._new else ()
+        return [*(each for each in trained if Key(site, each) not in self._gone), *self._new.get(site, ())]
 
     def history(self, key: Key) -> Series:
-        return self._history(key)
+        if (series := self._histories.get(key)) is None:
+            if len(self._histories) >= SERIES_IN_MEMORY:
+                self._histories.clear()
+            series = self._histories[key] = self._laid(key)
+        return series
 
     def days(self, key: Key) -> Series | None:
         own = {} if self.step is Step.HOUR else self.added.kept.get(key, {})
-        return laid_over(self.trained_days(key), added_days(own))
+        return laid_over(self._trained_days(key), added_days(own))
 
-    def trained_history(self, key: Key, *, bare: bool = False) -> Series | None:
-        """The record that the added readings lie over. `bare` also takes out those that the version was trained on."""
+    def _trained_history(self, key: Key) -> Series | None:
+        """The record that the added readings lie over."""
         if not self._was_trained(key):
             return None
         series = self.trained.history(key)
-        return _restored(series, self._replaced(key, "periods")) if bare or self._stale else series
+        return _restored(series, self._replaced(key, "periods")) if self._stale else series
 
-    def trained_days(self, key: Key, *, bare: bool = False) -> Series | None:
+    def _trained_days(self, key: Key) -> Series | None:
         days = self.trained.days(key) if self._was_trained(key) else None
-        if days and (bare or self._stale):
+        if days and self._stale:
             days = _restored(days, self._replaced(key, "days"))
         return days if days and len(days.values) else None
 
@@ -129,8 +149,8 @@ class UpdatedModel(Model):
 
     def _laid(self, key: Key) -> Series:
         own = self.added.kept.get(key, {})
-        added = added_periods(own, self.step, lambda: self.trained_days(key))
-        series = laid_over(self.trained_history(key), added)
+        added = added_periods(own, self.step, lambda: self._trained_days(key))
+        series = laid_over(self._trained_history(key), added)
         return series or Series(*key, self.step, self.end, np.empty(0))
 
     def _beneath(self, site: str) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Keeps a forecast as it was given out."""

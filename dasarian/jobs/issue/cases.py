@@ -1,0 +1,67 @@
+"""What is kept of an issued forecast's paths so that it can be scored, whatever quantiles it was given out with.
+
+It is an array of (series, lead, column), stored in thousandths. Values are first rounded as an answer's are.
+"""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from dasarian.core.arrays import Floats
+from dasarian.core.errors import CannotFitError
+from dasarian.core.paths import Forecast, sorted_quantiles
+from dasarian.core.series import Key, Panel
+from dasarian.families import BASELINE_FAMILY, family_named
+from dasarian.families.hindcasts import DECILES
+from dasarian.jobs.forecast.job import DECIMALS
+from dasarian.jobs.forecaster import Ensemble, Forecaster
+from dasarian.verification.scores import tercile_shares
+
+SERIES_IN_PART = 256
+# A tenth of the paths' values, evenly spaced, gives the CRPS to about a thousandth.
+_MEMBER_LEVELS = tuple(((np.arange(50) + 0.5) / 50).tolist())
+MEAN, QUANTILES, MEMBERS = 0, slice(1, 10), slice(10, 60)
+# Climatology's, from the record that the forecast knew; and the forecast's chance of each tercile or less.
+BASE_MEAN, BASE_QUANTILES, TERCILES, SHARES = 60, slice(61, 70), slice(70, 72), slice(72, 74)
+_COLUMNS, _STORED = 74, np.dtype("<i4")
+
+# Some series of an issue, and their numbers, compressed.
+Part = tuple[Sequence[Key], bytes]
+
+
+def parts_to_keep(forecaster: Forecaster) -> Iterator[Part]:
+    ensembles = (each for _, by_variable in forecaster.sites() for each in by_variable.values())
+    while some := [(each.forecast.key, _numbers(each)) for each in islice(ensembles, SERIES_IN_PART)]:
+        keys, numbers = zip(*some, strict=True)
+        yield keys, zlib.compress(np.rint(1000 * np.array(numbers)).astype(_STORED).tobytes(), level=1)
+
+
+def unpacked(part: Part) -> Floats:
+    keys, numbers = part
+    return np.frombuffer(zlib.decompress(numbers), _STORED).reshape(len(keys), -1, _COLUMNS) / 1000
+
+
+def _numbers(ensemble: Ensemble) -> Floats:
+    ours, base = ensemble.forecast, _climatology(ensemble)
+    terciles = sorted_quantiles(base.values, (1 / 3, 2 / 3)).round(DECIMALS)
+    amounts = np.column_stack(
+        [
+            ours.mean(),
+            sorted_quantiles(ours.values, (*DECILES, *_MEMBER_LEVELS)),
+            base.mean(),
+            sorted_quantiles(base.values, DECILES),
+        ]
+    )
+    return np.column_stack([amounts.round(DECIMALS), terciles, tercile_shares(ours.values, terciles)])
+
+
+def _climatology(ensemble: Ensemble) -> Forecast:
+    """A record too short for one is its own reference, and so shows no skill."""
+    family, history = family_named(BASELINE_FAMILY), ensemble.history
+    unit = Panel.of([history])
+    try:
+        return family.forecast(family.fit_checked(unit), unit, ensemble.forecast.horizon)[0]
+    except CannotFitError:
+        return ensemble.forecast

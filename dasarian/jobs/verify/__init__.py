@@ -1,0 +1,1 @@
+"""Scores forecasts that were given out against what came."""
