@@ -8,12 +8,13 @@ import numpy as np
 
 from dasarian.core import periods
 from dasarian.core.arrays import Flags, Floats, Ints
-from dasarian.core.errors import InputError
+from dasarian.core.errors import InputError, TooLargeError
 from dasarian.core.indices import INDICES, OCEAN
 from dasarian.core.series import Key
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 
+MAX_SOURCES = 100
 LONGEST_SPAN, LONGEST_LEAD = 366, 731  # days
 TERCILES = ("below", "normal", "above")
 # Raw members, or what a centre has calibrated: a departure from normal, or the chances of the three terciles.
@@ -114,6 +115,8 @@ def guidance_of(given: Iterable[Rows], field: str = "guidance") -> dict[Stream, 
     by_stream: dict[Stream, list[Rows]] = {}
     for rows in given:
         by_stream.setdefault(rows.stream, []).append(rows)
+    if len({stream.source for stream in by_stream}) > MAX_SOURCES:
+        raise TooLargeError("guidance.too_many_sources", field, most=MAX_SOURCES)
     return {stream: _reduced(stream, parts, field) for stream, parts in by_stream.items()}
 
 

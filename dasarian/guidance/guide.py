@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dasarian.core import periods
+from dasarian.core.errors import TooLargeError
 from dasarian.core.guidance import Guidance, Issues, Stream
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Indices, Series
@@ -18,6 +19,8 @@ from dasarian.guidance.hints import Hint, Unused, hints_of
 from dasarian.guidance.plume import Scenario, steered_drivers
 from dasarian.guidance.steering import Steering
 from dasarian.guidance.weights import Learnt
+
+MAX_SPANS = 2000
 
 
 class Used(NamedTuple):
@@ -54,6 +57,8 @@ class Guide:
             for stream, issues in lesson.guidance.items()
         }
         hints = [hint for each in found.values() if not isinstance(each, Unused) for hint in each]
+        if len(hints) > MAX_SPANS:
+            raise TooLargeError("guidance.too_many_spans", "guidance", series=series.key, most=MAX_SPANS)
         steering = Steering(fitted, series, hints, lesson.learnt)
         forecast = steering.forecast(self.indices, horizon, self._drivers_for(tuple(fitted["indices"])))
         for stream, each in found.items():

@@ -85,12 +85,15 @@ def site_cases(unit: Panel, guidance: Guidance) -> dict[Stream, Cases]:
         own = np.array([own_level(*each) for each in zip(fits, expected.mean, block.ahead, strict=True)])
         came = stretches(series, block.origins, horizon)
         misses = block.marginal.anomalies(block.fitted["climate"], came, block.ahead, block.places) - expected.mean
-        covariance = expected.covariance(block.fitted["variances"], step.cycle)
+        # From these running sums, the variance of any span's sum is three look-ups.
+        summed = expected.covariance(block.fitted["variances"], step.cycle).cumsum(axis=1).cumsum(axis=2)
+        summed = np.pad(summed, ((0, 0), (1, 0), (1, 0)))
         for stream, cases in found.items():
             which = np.flatnonzero(due[stream] & np.isin(origins[stream], block.origins))
             rows = block.origins.searchsorted(origins[stream][which])
             inside = (cases.first[which, None] <= block.ahead[rows]) & (block.ahead[rows] < cases.stop[which, None])
-            spread = np.sqrt(np.einsum("ci,cij,cj->c", inside, covariance[rows], inside))
+            low, high = inside.argmax(axis=1), cases.stop[which] - block.origins[rows]
+            spread = np.sqrt(summed[rows, high, high] - 2 * summed[rows, low, high] + summed[rows, low, low])
             cases.own[which] = own[rows].mean(axis=1, where=inside)
             cases.miss[which] = misses[rows].sum(axis=1, where=inside) / spread
     return found

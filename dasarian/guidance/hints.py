@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from math import isnan
 from typing import NamedTuple
 
@@ -100,13 +101,13 @@ def likeness_of(hints: Sequence[Hint], learnt: Learnt) -> Floats | float:
     if all(each.stream is hints[0].stream for each in hints):
         return 1.0
 
-    def between(one: Hint, other: Hint) -> float:
-        first, second = sorted([one.stream.source, other.stream.source])
-        if first == second or not (one.weight and other.weight):
-            return 1.0
-        return learnt.likeness.get((one.stream.variable, first, second), USUAL_LIKENESS)
-
-    return np.array([[between(one, other) for other in hints] for one in hints])
+    names = [each.stream.source if each.weight else "" for each in hints]
+    sources, variable = sorted(set(names)), hints[0].stream.variable
+    table = np.ones((len(sources), len(sources)))
+    for (i, one), (j, other) in combinations(enumerate(sources), 2):
+        table[i, j] = table[j, i] = learnt.likeness.get((variable, one, other), USUAL_LIKENESS) if one else 1
+    numbers = [sources.index(name) for name in names]
+    return table[np.ix_(numbers, numbers)]
 
 
 def own_shares(strengths: Floats, overlaps: Floats) -> Floats:

@@ -158,3 +158,34 @@ def test_weeks_are_shared_among_dasarians_by_their_days():
     # 11-20 October, 21-31 October, and the six days of November that the fourth week reaches.
     assert targets.of_rows(np.array([1.0, 2, 3, 4])) == pytest.approx([1.4, (3 * 2 + 7 * 3 + 4) / 11, 4])
     assert targets.group.tolist() == [0, 1, 3]
+
+
+def test_a_temperature_gains_from_a_source_that_warms_with_it():
+    months = np.arange(12 * 30 + 12)
+    usual, signal = 26 + 2 * np.cos(months * np.pi / 6) + 0.002 * months, 0.5 * SIGNAL[0, : len(months)]
+    values = usual + signal + np.random.default_rng(2).normal(0, 0.25, len(months))
+    names = [f"{FIRST + month // 12}-{month % 12 + 1:02}" for month in months]
+    rows = [
+        {
+            "source": "s",
+            "site": "a",
+            "variable": "temperature",
+            "issued": name,
+            "start": name,
+            "end": name,
+            "members": [said],
+        }
+        for name, said in zip(names, 273 + usual + signal, strict=True)
+    ]
+    records = [{"site": "a", "variable": "temperature", "start": names[0], "values": values}]
+    for month in (360, 361, 362):
+        answer = dasarian.forecast(series=records, step="month", guidance=rows, start=names[month]).forecasts[0]
+        assert answer.mean[0] == pytest.approx(usual[month] + signal[month], abs=0.15)
+        # A perfect calibration gives 2.56 × 0.25 °C, and no guidance 2.56 × 0.56.
+        assert 0.6 < answer.quantiles["0.9"][0] - answer.quantiles["0.1"][0] < 0.9
+
+
+def test_too_many_sources_are_refused():
+    assert len(guided([row(YEAR, 0, source=str(n), anomaly=1) for n in range(100)]).guidance.sources) == 100
+    with pytest.raises(dasarian.DasarianError, match="more than 100 sources"):
+        guided([row(YEAR, 0, source=str(n), anomaly=1) for n in range(101)])

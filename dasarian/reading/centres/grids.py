@@ -71,8 +71,12 @@ def _at_cells(array: Any, names: dict[str, str | None], rows: Ints, columns: Int
     asking.budget.spend(
         asking.file, rows=len(rows) * array.size // array.sizes.get(north, 1) // array.sizes.get(east, 1)
     )
-    cells = {name: xarray.Variable("_site", at) for name, at in ((north, rows), (east, columns)) if name in array.dims}
-    picked = array.variable.isel(cells).load()
+    cells = {
+        name: np.unique(at, return_inverse=True) for name, at in ((north, rows), (east, columns)) if name in array.dims
+    }
+    # Picking single cells straight from a file is slow, so their rows and columns are read first.
+    crossed = array.variable.isel({name: wanted for name, (wanted, _) in cells.items()}).load()
+    picked = crossed.isel({name: xarray.Variable("_site", at) for name, (_, at) in cells.items()})
     sizes = {"_site": len(rows)} | {name: picked.sizes.get(name, 1) for name in dimensions.values()}
     return picked.set_dims(sizes).to_numpy().astype(float)
 
