@@ -50,6 +50,8 @@ def samples(tmp_path_factory):
     station.to_csv(folder / "exports" / "kediri.csv", index=False)
     station.tail(3).to_excel(folder / "this-month.xlsx", index=False)
     station[["date", "rain"]].to_csv(folder / "gauge.csv", index=False)
+    weir = {"date": station.date, "flow (m3/s)": (0.4 + station.rain.rolling(6, min_periods=1).mean() / 80).round(2)}
+    pd.DataFrame(weir).to_csv(folder / "weir.csv", index=False)
     log = synthetic.logger(pd.Timestamp.now().floor("D").to_pydatetime(), days=60)
     rows = pd.DataFrame({"time": log.times, **log.columns})
     for name, some in {"logger": rows, "other": rows.iloc[::2], "this-week": rows.tail(300)}.items():

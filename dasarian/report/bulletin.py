@@ -26,7 +26,7 @@ MAX_SITES = 500
 # The variables that get a chart, in order of preference. Others would not fit on the paper.
 _CHARTED = ("rain", "temperature", "humidity", "temperature_max", "temperature_min")
 _MOST_CHARTS = 3
-_MOST_CROPS_BESIDE_CHARTS = 4
+_MOST_CROPS_BESIDE_CHARTS = 3
 
 
 def stylesheet(name: str) -> str:

@@ -17,7 +17,7 @@ from dasarian.report.site import SiteReport
 # The upper ends of the calendar's colours, but for the last.
 _RISKS = (0.1, 0.2, 0.5, 0.8)
 # In pixels. The rows of many crops share one height, so that the bulletin keeps to two pages.
-_ROW_HEIGHT, _MOST_HEIGHT = 56, 300
+_ROW_HEIGHT, _MOST_HEIGHT = 50, 290
 
 
 def planting_section(report: SiteReport, t: Wording) -> Html:
