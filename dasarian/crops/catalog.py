@@ -47,7 +47,7 @@ class Crop:
 
 
 # docs/plan.md says which of these figures have no source and were chosen.
-_PADDY = Crop("paddy", (1.05, 1.2, 0.75), (18, 18, 36, 18), 0.75, 0.2, 1.5, 10, (20, 30), 36, 37, flooded=True, value=2)
+_PADDY = Crop("paddy", (1.05, 1.2, 0.75), (18, 18, 36, 18), 0.75, 0.2, 1.5, 10, (20, 30), 36, 38, flooded=True, value=2)
 CROPS: Mapping[str, Crop] = {
     crop.name: crop
     for crop in (

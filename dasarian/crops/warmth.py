@@ -10,6 +10,8 @@ from dasarian.crops.calendar import Calendar
 
 # The share of its yield that a cool-season crop loses for each °C above the start of its best range.
 _HURRIED = 0.01
+# Flowers open over days, so heat that only touches the end of the stage spares most of them.
+_HOT_DAYS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,17 +29,18 @@ class Warmth:
 
 def too_cold(warmth: Warmth, calendar: Calendar) -> Flags:
     """(date, path). Winter asks for the least water, so a plan that ignored cold would sow in it."""
-    return _meets(calendar.tender, warmth.mean < calendar.crop.min_temperature)
+    return _meets(calendar.tender, warmth.mean < calendar.crop.min_temperature, 1)
 
 
 def too_hot(high: Floats, calendar: Calendar) -> Flags:
     """(date, path): heat while it flowers."""
-    return _meets(calendar.flowering, high > (calendar.crop.heat_limit or np.inf))
+    return _meets(calendar.flowering, high > (calendar.crop.heat_limit or np.inf), _HOT_DAYS)
 
 
-def _meets(days: Floats, flagged: Flags) -> Flags:
+def _meets(days: Floats, flagged: Flags, fewest: int) -> Flags:
+    """Whether at least `fewest` of a planting's `days` fall in flagged dasarians."""
     flagged = flagged[: days.shape[1]]
-    return days @ flagged.astype(days.dtype) > 0 if flagged.any() else np.zeros((len(days), 1), dtype=bool)
+    return days @ flagged.astype(days.dtype) >= fewest if flagged.any() else np.zeros((len(days), 1), dtype=bool)
 
 
 def suitability(warmth: Warmth, calendar: Calendar) -> Floats:

@@ -134,7 +134,7 @@ def test_dry_seeded_rice_starts_on_rain_that_cannot_puddle_a_field():
         ("soybean", 35.5, 39, 50),  # halfway from 33 to 38
         ("soybean", 15, 20, 50),  # halfway from 20 to 10
         ("soybean", 9, 20, 0),
-        ("paddy", 30, 38, 0),  # pollination fails
+        ("paddy", 30, 39, 0),  # pollination fails
         ("wheat", 26.1, 31, 22.5 * (1 - 0.161)),  # the slope from 23 to 27, and 1 % for each degree over 10
     ],
 )
