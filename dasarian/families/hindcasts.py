@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from dasarian.core.arrays import Floats, Ints, read_only
 from dasarian.core.paths import PATHS, Forecast, sorted_quantiles
@@ -64,7 +63,9 @@ class Collector:
 def stretches(series: Series, firsts: Ints, count: int) -> Floats:
     """(first, period): `count` periods from each of `firsts`."""
     low = int(firsts.min())
-    return sliding_window_view(series.between(low, int(firsts.max()) + count), count)[firsts - low]
+    # As `sliding_window_view` does, without the checks that take it longer than the copy.
+    values = np.ascontiguousarray(series.between(low, int(firsts.max()) + count))
+    return np.ndarray((len(values) - count + 1, count), values.dtype, values, strides=values.strides * 2)[firsts - low]
 
 
 def window_totals(values: Floats, step: Step) -> Floats:

@@ -18,7 +18,7 @@ from dasarian.core.steps import Step
 from dasarian.verification.tally import Tally, lead_ranges
 
 CONFIDENCE = 0.95
-RESAMPLES = 1000
+RESAMPLES, RESAMPLES_OF_TOTALS = 1000, 400
 FEWEST_BLOCKS = 4
 # Foresight between these is of no use or harm to anyone, however sure it is.
 LEAST_GAIN, LEAST_LOSS = 0.005, 0.02
@@ -89,16 +89,18 @@ def skill_of(tally: Tally, step: Step) -> dict[str, Any]:
     if somewhere and whole["interval"][0] > 0 and whole.get("foresight", 0) >= 2 * LEAST_GAIN:
         whole["verdict"] = "better"
     skill = whole | {"cases": int(tally.sums["count"].sum()), "by_lead": ranges}
-    return skill if tally.total_losses is None else skill | {"_totals": _figures(tally.total_losses)}
+    return (
+        skill if tally.total_losses is None else skill | {"_totals": _figures(tally.total_losses, RESAMPLES_OF_TOTALS)}
+    )
 
 
-def _figures(losses: Floats) -> Floats:
+def _figures(losses: Floats, draws: int = RESAMPLES) -> Floats:
     """From (block, kind, forecast) losses to (kind, reference, [skill, low, high]), with NaN for the unknown."""
     sums = losses.sum(axis=0)
     figures = np.full((len(sums), sums.shape[1] - 1, 3), np.nan)
     np.divide(sums[:, :1], sums[:, 1:], out=figures[..., 0], where=sums[:, 1:] > 0)
     if (enough := np.count_nonzero(losses[..., 1], axis=0) >= FEWEST_BLOCKS).any():
-        figures[enough, :, 1:] = _ratio_intervals(losses[:, enough])
+        figures[enough, :, 1:] = _ratio_intervals(losses[:, enough], draws)
     return (1 - figures).round(4)
 
 
@@ -127,9 +129,9 @@ def _verdict(
     return "worse" if foresight_interval[1] < 0 and foresight <= -LEAST_LOSS else "no better"
 
 
-def _ratio_intervals(losses: Floats) -> Floats:
+def _ratio_intervals(losses: Floats, draws: int) -> Floats:
     """(kind, reference, [high, low]) of our loss over each reference's."""
-    resamples, tail = _resamples(len(losses))
+    resamples, tail = _resamples(len(losses), draws)
     sums = np.ascontiguousarray(losses.T, np.float32) @ resamples
     sums += 1e-12
     ratios = sums[0] / sums[1:]
@@ -138,14 +140,14 @@ def _ratio_intervals(losses: Floats) -> Floats:
 
 
 @cached_arrays
-def _resamples(count: int) -> tuple[Floats, float]:
+def _resamples(count: int, draws: int) -> tuple[Floats, float]:
     """How often each block is drawn, by (block, resample), and the share beyond each end of an interval."""
     from scipy.special import ndtr, stdtrit
 
     generator = np.random.Generator(np.random.PCG64(count))
     # With few blocks plain percentiles are too narrow; these are Hesterberg's (2015) expanded ones.
     tail = float(ndtr(np.sqrt(count / (count - 1)) * stdtrit(count - 1, (1 - CONFIDENCE) / 2)))
-    return generator.multinomial(count, np.full(count, 1 / count), RESAMPLES).T.astype(np.float32), tail
+    return generator.multinomial(count, np.full(count, 1 / count), draws).T.astype(np.float32), tail
 
 
 def outruns_backtest(step: Step, last: int, start: int) -> bool:

@@ -105,7 +105,7 @@ def tally(series: Series, ours: Hindcasts, baseline: Hindcasts, blind: Hindcasts
         "inside": sum_where(open_below, (deciles[..., 0] <= actual) & (actual <= deciles[..., -1])),
         "cover_count": sum_where(open_below, open_below),
     }
-    below = (actual[..., None] < deciles)[open_below].sum(axis=0, dtype=float)
+    below = open_below.ravel().astype(float) @ (actual[..., None] < deciles).reshape(-1, len(DECILES))
     leads, ends = np.arange(step.cycle), [last for _, last in lead_ranges(step)]
     block = (origins[:, None] + leads) // (7 * 24 if step is Step.HOUR else step.cycle)
     by_block = _summed(losses, block, np.searchsorted(ends, leads + 1), len(ends))

@@ -43,9 +43,9 @@ def fit(series: Series) -> Fitted:
     counts = np.bincount(bins.ravel(), weights.ravel(), cycle * _BINS).reshape(cycle, _BINS)
     apart = np.subtract.outer(np.log(scale), np.log(scale)) / (POOLED_WETNESS * (28 / years) ** 0.25)
     pooling = ring_kernel(cycle, POOLED_MONTHS * cycle / 12) * (np.exp(-0.5 * apart**2) + 1e-9)
-    below = np.zeros((cycle, _BINS + 1))
-    below[:, 1:] = pooling @ counts.cumsum(axis=1)
-    below /= below[:, -1:]
+    running = np.zeros((cycle, _BINS + 1))
+    counts.cumsum(axis=1, out=running[:, 1:])
+    below = (pooling / (pooling @ running[:, -1:])) @ running
 
     # Each row is lifted above the last, so that one interpolation inverts them all.
     lift = 2.0 * np.arange(cycle)[:, None]

@@ -23,7 +23,6 @@ from dasarian.families.hindcasts import (
     DECILES,
     EVERY_MEMBER,
     INDEX_DELAY,
-    MEMBERS,
     NEAR_MONTHS,
     Hindcasts,
     Totals,
@@ -37,6 +36,8 @@ from dasarian.families.outlook.drivers import drivers_of
 # origins wait twice as long.
 GROWTH = 1 / 6
 OLDEST_FIT = {"amounts": 40, "levels": 15}
+# Few paths are enough for a total's deciles, as their moments are exact. That takes two for each lead.
+TOTAL_PATHS = 80
 
 
 class AllOrigins(Fitter):
@@ -149,9 +150,9 @@ def _end_to_end(fits: Sequence[Fitted]) -> Fitted:
 @cached_arrays
 def _draws(leads: int) -> Floats:
     """(lead, path) normal numbers whose means, variances and correlations are exactly right."""
-    half = np.random.Generator(np.random.PCG64(leads)).standard_normal((leads, MEMBERS // 2))
+    half = np.random.Generator(np.random.PCG64(leads)).standard_normal((leads, TOTAL_PATHS // 2))
     draws = np.concatenate([half, -half], axis=1)
-    return np.linalg.solve(np.linalg.cholesky(draws @ draws.T / MEMBERS), draws).astype(np.float32)
+    return np.linalg.solve(np.linalg.cholesky(draws @ draws.T / TOTAL_PATHS), draws).astype(np.float32)
 
 
 class _ByValue:
