@@ -147,13 +147,14 @@ class Gate:
             return track
         # One value that recurs is a code, and a sensor may read a little past the end of its scale.
         far = wrong & (
-            (values < low - 0.05 * (high - low)) | (values > (high if brightest is None else brightest) * 1.1)
+            (values < low - 0.05 * (high - low)) | (values > (1.1 * high if brightest is None else brightest))
         )
         far |= (values < -1) & (low == 0)
         count = np.count_nonzero(abs(values) > 0)
         if far.sum() > 0.1 * count and len(np.unique(values[far])) > 3:
             example = values[far][0]
-            raise self._unit_question("quality.misfit", track, far, None, count=far.sum(), total=count, example=example)
+            code = "quality.misfit" if brightest is None else "quality.too_bright"
+            raise self._unit_question(code, track, far, None, count=far.sum(), total=count, example=example)
         return self._removed("impossible", wrong, "found.impossible", track)
 
     def _brightest(self, track: Track) -> Floats | float | None:

@@ -48,10 +48,10 @@ def unit_against(stored: Series, track: Track) -> Unit | None:
     ):
         return None
     misses = {unit: abs(np.nanmedian((unit.convert(values) - normal) / scatter)) for unit in variable.units[1:]}
-    best = min(misses, key=misses.__getitem__)
+    best = min(misses, key=lambda unit: round(misses[unit]))  # of two that fit alike, the commoner is listed first
     # A storm can treble the wind of a few days, or of one dasarian.
     lasts = variable.unit != "m/s" or track.days >= 19
-    return best if lasts and misses[best] < min(2.5, ours / 2) else None
+    return best if lasts and misses[best] < min(max(2.5, ours / 4), ours / 2) else None
 
 
 def _rain_unit(stored: Series, track: Track) -> Unit | None:

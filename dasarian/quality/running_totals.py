@@ -25,6 +25,9 @@ def without_running_totals(track: Track, findings: Findings) -> Track:
     """Undoes them where their restarts follow the calendar, and refuses them where they do not."""
     if len(track.values) < 8:
         return track
+    # Codes and impossible values are no part of a total. They stay as they are, for the checks that follow.
+    given, odd = track, (track.values < 0) | np.isinf(track.values) | (track.values == 999) | (track.values == 999.9)
+    track = usable = given.setting(odd) if odd.any() else given
     known = np.flatnonzero(~np.isnan(track.values))
     values = track.values if len(known) == len(track.values) else track.values[known]
     changes, wet = values[1:] - values[:-1], values[:-1] > _NOISE
@@ -39,7 +42,7 @@ def without_running_totals(track: Track, findings: Findings) -> Track:
             track = _undone(
                 track, int(known[first]), int(known[stop]), known[1:][first:stop][falls[first:stop]], findings
             )
-    return track
+    return given if track is usable else replace(track, values=np.where(odd, given.values, track.values))
 
 
 def _stretches(evidence: Floats, first: int, stop: int) -> Iterator[tuple[int, int]]:

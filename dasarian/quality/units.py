@@ -120,8 +120,8 @@ def _small_rain(given: _Values) -> Unit | None:
     often = np.mean(given.values[known] > 0) > {Step.MONTH: 0.6, Step.DASARIAN: 0.4}.get(step, 0.15 * days)
     if not (is_humid or (often and (year < 5 or (year < 100 and in_hundredths(wet))))):
         return None
-    rates = [] if step.finer_than(Step.DASARIAN) or in_hundredths(wet) else ["mm/day"]
-    units = map(_RAIN.unit_named, ["in", "m", *rates])
+    is_rate = not step.finer_than(Step.DASARIAN) and not in_hundredths(wet)
+    units = map(_RAIN.unit_named, ["m", "mm/day" if is_rate else "in"])
     return min(units, key=lambda unit: abs(np.log(unit.convert(np.array(year), days) / _USUAL_YEAR)))
 
 

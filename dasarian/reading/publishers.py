@@ -28,7 +28,7 @@ SOURCES = (
     Source(
         "DSSAT",
         ("@date",),
-        roles_by_name(site="weather weatherdata", site_id="insi", wind_height="wndht", dew_point="dewp", ignore="sunh"),
+        roles_by_name(site_id="insi", wind_height="wndht", dew_point="dewp", ignore="sunh"),
         unstated="fixed",
         units={"solar_radiation": "MJ/m²/day", "wind_speed": "km/day"},
         date_order="ordinal",

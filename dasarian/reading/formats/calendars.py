@@ -63,7 +63,7 @@ def time_axis(file: str, dataset: Any, findings: Findings) -> Axis:
         if stamps.dtype.kind in "fiu":
             stamps = _decoded(file, stamps, units, str(axis.attrs.get("calendar", "standard")).lower())
         times = _real_times(stamps.ravel()).reshape(stamps.shape)
-        step, places = _step(file, times), None
+        step, places = Step.MONTH if units.startswith("month") and not bounds else _step(file, times), None
         calendar, starts = getattr(stamps[0, 0], "calendar", ""), times[:, 0]
         if calendar in _MODEL_CALENDARS and step.finer_than(Step.DASARIAN):
             findings.file("converted", Message("found.calendar", calendar=calendar), file)

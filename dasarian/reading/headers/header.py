@@ -17,6 +17,7 @@ HEAD_ROWS = 100
 LEGEND_ROWS = 2000
 _COMMENT_MARKS = ("#", "//", "!", "%", "*")
 LONGEST_NAME = 200
+_WIDE_BRACKETS = str.maketrans("\uff08\uff09", "()")
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,7 @@ def find_header(rows: Sequence[Sequence[Any]], mapped: Mapping[str, str]) -> Hea
     best, best_rank, data_rows = None, (-1, 0), 0
     mapping = tuple(mapped.items())
     for number, row in enumerate(rows[: HEAD_ROWS + LEGEND_ROWS]):
-        names = tuple(text_of(cell)[:LONGEST_NAME] for cell in row)
+        names = tuple(text_of(cell)[:LONGEST_NAME].translate(_WIDE_BRACKETS) for cell in row)
         texts.append(names)
         if names and not names[0] and not (best and best.dated) and _dates_follow(rows[number + 1 : number + 2]):
             names = ("date", *names[1:])  # as pandas writes an unnamed index

@@ -172,7 +172,7 @@ def _from_headings(
         numbers[row + 1] = headed(" ".join(text_of(cells[row]) for cells in table.cells[:40]))
     # A file or sheet of several tables may be named after any of them.
     above = headed(" ".join(map(" ".join, table.header.title))) if np.isfinite(numbers).any() else np.nan
-    numbers[0] = _in_title(table, part, find) if np.isnan(above) else above
+    numbers[0] = _in_title(table, part, heading, find) if np.isnan(above) else above
     return numbers[filled_down(np.isnan(numbers))][1:]
 
 
@@ -184,9 +184,9 @@ def _months_in(text: str) -> set[int]:
     return {MONTHS[word] for word in re.findall(r"[a-z]+", text.casefold()) if word in MONTHS}
 
 
-def _in_title(table: Table, part: str, find: Callable[[str], set[int]]) -> float:
+def _in_title(table: Table, part: str, heading: re.Pattern[str], find: Callable[[str], set[int]]) -> float:
     title = " ".join(cell for row in table.header.title for cell in row)
-    for text in (table.sheet or "", title, PurePath(table.path).stem):
+    for text in (table.sheet or "", title, PurePath(table.path).stem, " ".join(heading.findall(title))):
         if len(found := find(text)) == 1:
             return found.pop()
     raise InputError("read.no_part", table.file, part=part, answer={"NAME": part})

@@ -28,7 +28,7 @@ _IN_PROSE = {
     "latitude": re.compile(r"\blatitude(?: +| *= *)(-?\d+\.?\d*)", re.IGNORECASE),
     "longitude": re.compile(r"\blongitude(?: +| *= *)(-?\d+\.?\d*)", re.IGNORECASE),
     "elevation": re.compile(r"^elevation\b.*= *(-?\d+\.?\d*) *(?:meters|\(m\))", re.IGNORECASE),
-    "site": re.compile(r"^[! ]*(?:site|station name) *= *([^!(]*[^!( ])", re.IGNORECASE),
+    "site": re.compile(r"^[! ]*(?:(?:site|station name) *=|[*$]weather[^:]*:) *([^!(]*[^!( ])", re.IGNORECASE),
 }
 
 
