@@ -5,7 +5,7 @@ FROM ${BASE_IMAGE} AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/dasarian \
-    && /opt/dasarian/bin/pip install --no-cache-dir --constraint constraints.txt ".[dask,parquet]"
+    && /opt/dasarian/bin/pip install --no-cache-dir --constraint constraints.txt ".[dask,parquet,postgres]"
 
 FROM ${BASE_IMAGE}
 # A new named volume takes its owner from this folder.

@@ -83,7 +83,7 @@ def commands_in(block):
 @contextmanager
 def serving(store):
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        app = create_app(Settings(artifacts=store, request_log=False))
+        app = create_app(Settings(artifacts=store, request_log=False, listens_on="127.0.0.1"))
         server = uvicorn.Server(uvicorn.Config(app, lifespan="off", log_config=None))
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
