@@ -106,16 +106,18 @@ def _small_rain(given: _Values) -> Unit | None:
         return None
     sample = given.values[:: len(given.values) // _SAMPLE | 1]
     wet = sample[sample > 0]
-    # Nobody measures rain in whole inches or metres.
-    if len(wet) < 5 or not (is_humid or given.highest < 5 or in_hundredths(wet)) or not (wet % 1).any():
+    if not len(wet) or not (is_humid or given.highest < 5 or in_hundredths(wet)):
         return None
-    if len(np.unique(wet)) < 5:
-        return None
+    # Nobody measures rain in whole inches, and a few values that recur are a what-if.
+    is_measured = bool((wet % 1).any()) and len(np.unique(wet)) >= 5
     known, (step, days) = ~np.isnan(given.values), given.timing()
-    if days == 1 and len(wet) >= 10 and in_hundredths(wet) and np.quantile(wet, 0.95) < 4 and np.median(wet) < 0.8:
+    is_daily = is_measured and days == 1 and len(wet) >= 10
+    if is_daily and in_hundredths(wet) and np.quantile(wet, 0.95) < 4 and np.median(wet) < 0.8:
         return _RAIN.unit_named("in")
     year = 365.25 * given.values[known].clip(0).mean() / days
-    if year >= _LEAST_HUMID_YEAR or len(np.unique(periods.periods_of(Step.MONTH, given.times[known]) % 12)) < 11:
+    if year >= (_LEAST_HUMID_YEAR if is_measured else 5):
+        return None
+    if len(np.unique(periods.periods_of(Step.MONTH, given.times[known]) % 12)) < 11:
         return None
     often = np.mean(given.values[known] > 0) > {Step.MONTH: 0.6, Step.DASARIAN: 0.4}.get(step, 0.15 * days)
     if not (is_humid or (often and (year < 5 or (year < 100 and in_hundredths(wet))))):

@@ -78,6 +78,12 @@ def test_too_little_rain_for_a_wet_sites_coordinates(scale, unit):
     assert taken(series=[posted(rain, step="month", unit="mm")], sites=JAVA).series
 
 
+def test_a_year_of_2_mm_needs_no_coordinates_if_it_rains_often():
+    assert suggested(series=[posted([0.0055] * 365)]) == "m"
+    assert suggested(series=[posted([2] + [0] * 11, step="month")], sites=JAVA) == "m"
+    assert taken(series=[posted([2] + [0] * 11, step="month")]).series
+
+
 def test_many_impossible_values_are_a_unit_and_one_that_recurs_is_a_code(read_text):
     assert asked(read_text, daily(**{"RH (%)": [812, 790, 845, 901, 770]})) == {("units", "humidity"): None}
     assert values_of(read_text(daily(humidity=[80, 255, 255, 255, 255, 70])), "humidity").count(None) == 4
