@@ -147,3 +147,7 @@ def test_an_uploaded_file_becomes_rows_for_a_request(on_sqlite):
         assert answer.json()["forecasts"][0]["mean"][0] == first("guided", guidance=WET, only=["north"])
         assert client.post("/forecast", json={"model": "guided", "guidance": ["a.csv"]}).status_code == 422
         assert "no site has a latitude" in client.post("/read/guidance", files={"files": ("a.tsv", grid)}).text
+
+
+def test_training_again_from_the_record_keeps_the_hindcasts(on_sqlite, trained):
+    assert dasarian.train(name="guided", jobs=1).guidance == trained[1].guidance
