@@ -200,6 +200,17 @@ def test_a_list_of_places_reads_the_same_however_it_was_saved(content, tmp_path)
     assert read_places(path) == EXPECTED
 
 
+def test_planting_dates_are_read_as_a_column_and_never_guessed(tmp_path):
+    def planted(*dates):
+        (path := tmp_path / "farms.csv").write_text("name,lat,lon,planted\n" + "".join(f"a,1,2,{d}\n" for d in dates))
+        return [place["planted"] for place in read_places(path)]
+
+    assert planted("05/12/2025", "21/12/2025") == ["2025-12-05", "2025-12-21"]
+    assert planted("5 Des 2025") == ["2025-12-05"]
+    assert planted("05/12/2025") == ["05/12/2025"]
+    assert planted("01/02/2026", "01/03/2026", "01/04/2026") == ["01/02/2026", "01/03/2026", "01/04/2026"]
+
+
 def test_a_workbook_and_a_data_frame_are_lists_too(tmp_path):
     frame = pd.DataFrame({"farm": ["a"], "y": [-8.6], "x": [116.1], "planting date": pd.to_datetime(["2025-12-05"])})
     frame.to_excel(tmp_path / "farms.xlsx", index=False)

@@ -4,9 +4,11 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from dasarian.core.errors import InputError, TooLargeError
@@ -18,6 +20,7 @@ from dasarian.reading.formats.folders import file_at
 from dasarian.reading.formats.workbooks import Workbooks, is_workbook
 from dasarian.reading.options import Limits, ReadOptions
 from dasarian.reading.parsing.cells import text_of
+from dasarian.reading.parsing.dates import dates_in
 from dasarian.reading.parsing.numbers import cleaned, number_in
 from dasarian.reading.places.coordinates import degrees_in
 from dasarian.reading.places.naming import point_name
@@ -156,13 +159,13 @@ def _places(rows: list[tuple[str, dict[str, Any]]]) -> list[dict[str, Any]]:
         if "elevation" in place and re.search(r"\b(ft|feet)\b", fields["elevation"].casefold()):
             place["elevation"] *= _FOOT
         places.append(place | {"columns": other_columns((key, cell) for key, cell in row.items() if key not in taken)})
-    return places
+    return _with_iso_dates(places)
 
 
 def _value(field: str, cell: Any, mark: str, where: str) -> Any:
     text = text_of(cell)
     if field in ("latitude", "longitude"):
-        return cell if isinstance(cell, float) else degrees_in(text)
+        return cell if isinstance(cell, float) else degrees_in(text) or number_in(cleaned(text), mark)
     if field in _NUMBERS:
         bare = re.sub(r" ?(mm|m|meters?|metres?|mdpl|m dpl)$", "", cleaned(text))
         if (number := number_in(bare, mark)) is None and (number := number_in(bare, ".")) is None:
@@ -170,4 +173,15 @@ def _value(field: str, cell: Any, mark: str, where: str) -> Any:
         return number
     if field == "crops":
         return cell if isinstance(cell, list) else [each.strip() for each in re.split(r"[;,|+/]", text) if each.strip()]
-    return re.sub(r"[T ]00:00[0:.]*$", "", text) if field == "planted" else text
+    return text
+
+
+def _with_iso_dates(places: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Dates that cannot be read, or that could be read two ways, stay as typed, and a plan then says so."""
+    if dated := [place for place in places if "planted" in place]:
+        with suppress(InputError):
+            cells = np.array([place["planted"] for place in dated], dtype=object)
+            days = dates_in(cells, "places", None, None, timed=False).days.astype("datetime64[D]")
+            for place, day in zip(dated, days.tolist(), strict=True):
+                place["planted"] = day.isoformat() if day else place["planted"]
+    return places
