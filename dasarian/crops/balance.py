@@ -110,6 +110,8 @@ class _Upland:
         self._depletion, self.established = calendar.crop.depletion, field.seed_establishes
         self._capacities = field.conditions.soil_capacity * calendar.roots[..., None]
         self._room_below = self._capacities[-1] - self._capacities
+        self._growing = self._room_below.any(axis=(1, 2)).tolist()
+        self._kept = self._room_below[1:] / (self._room_below[:-1] + _TRACE)
         self._stored, self._below = field.moisture * self._capacities[0], field.moisture * self._room_below[0]
 
     @property
@@ -118,13 +120,12 @@ class _Upland:
 
     def step(self, age: int, rain: Floats, crop_use: Floats) -> Floats:
         """Gives the water that the crop gets."""
-        room = self._room_below[age]
-        if age and (before := self._room_below[age - 1]).any():
-            left = self._below * (room / np.maximum(before, 1e-6))
+        if age and self._growing[age - 1]:
+            left = self._below * self._kept[age - 1]
             self._stored, self._below = self.water - left, left
         used, stored = water.soil_step(self._stored, rain, crop_use, self._capacities[age], self._depletion)
-        if room.any():
-            self._below = np.minimum(self._below + (self._stored + rain - used - stored), room)
+        if self._growing[age]:
+            self._below = np.minimum(self._below + (self._stored + rain - used - stored), self._room_below[age])
         self._stored = stored
         return used
 
@@ -154,7 +155,7 @@ class _Paddy:
         used, left = water.soil_step(stored, rain, crop_use, capacity, calendar.crop.depletion, overflows=False)
         flooded = calendar.flooded[age, :, None] + preparing
         ponded = (left - (capacity + field.conditions.percolation * flooded)).clip(0, BUNDS)
-        self.water = np.minimum(left, capacity) + (ponded if flooded.all() else ponded * (flooded > 0))
+        self.water = left.clip(0, capacity) + (ponded if flooded.all() else ponded * (flooded > 0))
         if (transplanting := calendar.transplanting[age, :, None]).any():
             self._puddled |= (left >= capacity) & transplanting
         return used

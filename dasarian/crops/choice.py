@@ -17,7 +17,7 @@ from dasarian.crops.calendar import YEAR, Calendar
 from dasarian.crops.conditions import Conditions
 
 # The planting dates that are worked out. So far ahead one year is like another, so later dates repeat the last 36.
-COMPUTED = 48
+COMPUTED = 45
 # For each date of two years, its row among those.
 ROWS = read_only(np.r_[:COMPUTED, COMPUTED - YEAR : YEAR])
 # A window holds the dates whose merit is this close to the best one's.
@@ -28,6 +28,8 @@ _PAST_ITS_BEST = 0.02
 GOOD_YIELD = 80
 # By whether it is irrigated. An early crop escapes pests and frees the field, so it is best if it loses only this.
 EARLY_MARGIN = {True: 0.002, False: 0.03}
+# A crop is worth this share less than the one listed before it, so that noise does not choose between equals.
+_LISTED_LATER = 0.03
 # The merit lost for each mm of need: a point of yield for 100 mm given, and only a tie-break when rain-fed.
 _WATER_COST = {True: 1e-4, False: 1e-6}
 
@@ -46,6 +48,7 @@ class Option:
     balance: Balance
     conditions: Conditions
     irrigated: bool
+    position: int = 0  # among the crops asked for
 
     @cached_property
     def sorted_yields(self) -> Floats:
@@ -102,6 +105,13 @@ class Option:
         return np.where(self.safe, merit[ROWS], -np.inf)
 
     @cached_property
+    def worth(self) -> Floats:
+        """In a sequence. Its own best dates get back what they gave up to be early, so that the two advices agree."""
+        merit = self.merit.copy()
+        merit[[window.best for window in self.windows]] += EARLY_MARGIN[self.irrigated]
+        return self.calendar.crop.value * (1 - _LISTED_LATER * min(self.position, 4)) * merit
+
+    @cached_property
     def least_claim(self) -> Floats:
         """By date, the mean claim of the kindest paths that must succeed. A safe sequence's sum fits the supply."""
         if not self.irrigated:
@@ -141,9 +151,10 @@ def failure_of(claims: Floats, conditions: Conditions) -> Floats:
     return chance_of(claims > conditions.water_supply)
 
 
-def options_of(calendar: Calendar, balance: Balance, conditions: Conditions) -> list[Option]:
+def options_of(calendar: Calendar, balance: Balance, conditions: Conditions, position: int = 0) -> list[Option]:
     """Rain-fed first; irrigated too if there is a supply."""
-    return [Option(calendar, balance, conditions, each) for each in (False, True)[: 1 + (conditions.water_supply > 0)]]
+    ways = (False, True) if conditions.water_supply else (False,)
+    return [Option(calendar, balance, conditions, irrigated, position) for irrigated in ways]
 
 
 def runs_of(flags: Flags) -> list[tuple[int, int]]:

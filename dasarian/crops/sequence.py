@@ -13,7 +13,7 @@ import numpy as np
 from dasarian.core.arrays import Floats, Ints
 from dasarian.crops.calendar import YEAR
 from dasarian.crops.catalog import Crop
-from dasarian.crops.choice import EARLY_MARGIN, GOOD_YIELD, ROWS, Option, failure_of
+from dasarian.crops.choice import GOOD_YIELD, ROWS, Option, failure_of
 from dasarian.crops.conditions import Conditions
 
 MOST_IN_SEQUENCE = 3
@@ -53,13 +53,6 @@ def in_window(option: Option, date: int) -> bool:
     return any(window.first <= date <= window.last for window in option.windows)
 
 
-def worth(option: Option) -> Floats:
-    """By date. The crop's own best dates get back what they gave up to be early, so that the two advices agree."""
-    merit = option.merit.copy()
-    merit[[window.best for window in option.windows]] += EARLY_MARGIN[option.irrigated]
-    return option.calendar.crop.value * merit
-
-
 @dataclass(frozen=True, eq=False)
 class _Candidate:
     """An option's dates that a sequence may use."""
@@ -92,7 +85,7 @@ def best_sequence(
     for option in options:
         if only and not any(option.calendar.crop in order for order in only):
             continue
-        ends, worths = np.arange(len(ROWS)) + option.calendar.lengths[: len(ROWS)], worth(option)
+        ends, worths = np.arange(len(ROWS)) + option.calendar.lengths[: len(ROWS)], option.worth
         usable = option.safe & (ends >= freed.start) & (ends < freed.stop)
         alone = np.where(usable, worths, -np.inf)
         if alone.max() > to_beat and (not only or (option.calendar.crop,) in only):

@@ -14,6 +14,7 @@ from dasarian.core.steps import Step
 from dasarian.crops.balance import balance
 from dasarian.crops.calendar import Calendar
 from dasarian.crops.catalog import CROPS, Crop
+from dasarian.crops.choice import COMPUTED
 from dasarian.crops.conditions import Conditions
 from dasarian.crops.field import SPIN_UP, Field, recorded_false_starts
 from dasarian.crops.warmth import Warmth
@@ -25,7 +26,7 @@ def field_of(seed, conditions, paths=40, wetness=1.0):
     generator = np.random.default_rng(seed)
     season = wetness * (45 + 40 * np.cos(2 * np.pi * (START + np.arange(-SPIN_UP, 80)) / 36))
     rain = generator.gamma(2, season[:, None] / 2, (len(season), paths))
-    return Field(START, 48, rain[SPIN_UP:], generator.uniform(3, 6, (80, paths)), rain[:SPIN_UP], conditions)
+    return Field(START, COMPUTED, rain[SPIN_UP:], generator.uniform(3, 6, (80, paths)), rain[:SPIN_UP], conditions)
 
 
 def grown(field, name):
@@ -64,7 +65,7 @@ def walked(field, crop, planting, path):
     return needs, 100 * met / demands
 
 
-@given(st.sampled_from(list(CROPS)), st.integers(0, 47), st.integers(0, 3))
+@given(st.sampled_from(list(CROPS)), st.integers(0, COMPUTED - 1), st.integers(0, 3))
 def test_all_dates_at_once_equal_one_planting_walked_by_hand(name, planting, path):
     field, crop = field_of(1, Conditions(), paths=4), CROPS[name]
     found, (need, met) = grown(field, name), walked(field, crop, planting, path)
@@ -114,7 +115,7 @@ def test_a_seed_needs_a_moist_bed_and_the_rain_that_follows(earlier, rain, lives
 def test_nothing_establishes_on_under_25_mm_in_a_month_and_more_rain_never_hurts(seed, et0):
     field = replace(field_of(seed, Conditions(), paths=8, wetness=0.5), et0=np.full((80, 1), et0))
     rain = np.concatenate([field.earlier_rain[-1:], field.rain])
-    dry = (rain[:-2] + rain[1:-1] + rain[2:])[:48] < 25
+    dry = (rain[:-2] + rain[1:-1] + rain[2:])[:COMPUTED] < 25
     for name in ("maize", "paddy", "gogo-rancah"):
         found, wetter = grown(field, name), grown(replace(field, rain=1.5 * field.rain), name)
         assert not (found.established & dry).any()

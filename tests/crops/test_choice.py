@@ -8,22 +8,22 @@ from dasarian.core.steps import Step
 from dasarian.crops.balance import balance
 from dasarian.crops.calendar import Calendar
 from dasarian.crops.catalog import CROPS
-from dasarian.crops.choice import ROWS, best_planting, options_of
+from dasarian.crops.choice import COMPUTED, ROWS, best_planting, options_of
 from dasarian.crops.conditions import Conditions
-from dasarian.crops.sequence import OUT_OF_TURN, best_sequence, middle_of_rains, worth
+from dasarian.crops.sequence import OUT_OF_TURN, best_sequence, middle_of_rains
 from tests.crops.test_balance import START, field_of
 
 
 def options_for(field, names):
-    calendars = [Calendar.of(CROPS[name], field.conditions, START, 48) for name in names]
+    calendars = [Calendar.of(CROPS[name], field.conditions, START, COMPUTED) for name in names]
     return [each for one in calendars for each in options_of(one, balance(field, one), field.conditions)]
 
 
-def judged(sequence, worths, conditions):
+def judged(sequence, conditions):
     """A sequence's worth and its chance of failure, from their definitions."""
     crops = [option.calendar.crop for option, _ in sequence]
     odd = [False, *(not one.flooded and (one is other or other.flooded) for one, other in pairwise(crops))]
-    total = sum(worths[option][day] * OUT_OF_TURN**each for (option, day), each in zip(sequence, odd, strict=True))
+    total = sum(option.worth[day] * OUT_OF_TURN**each for (option, day), each in zip(sequence, odd, strict=True))
     failed = sum(way.balance.yields(way.irrigated)[ROWS[day]] < way.failing_yield for way, day in sequence)
     given = sum(way.balance.irrigation[ROWS[day]] for way, day in sequence if way.irrigated)
     return total, np.mean((failed > 0) | (given > conditions.water_supply))
@@ -44,9 +44,8 @@ def every_sequence(options, freed, earliest=0, deadline=None, left=3):
 def test_the_sequence_is_the_best_of_all_that_are_safe(supply, risk, wetness):
     conditions, freed = Conditions(water_supply=supply, risk=risk), range(21, 57)
     options = options_for(field_of(2, conditions, wetness=wetness), ["paddy", "soybean"])
-    worths = {option: worth(option) for option in options}
-    every = (judged(each, worths, conditions) for each in every_sequence(options, freed))
-    total, failure = judged(best_sequence(options, conditions, freed), worths, conditions)
+    every = (judged(each, conditions) for each in every_sequence(options, freed))
+    total, failure = judged(best_sequence(options, conditions, freed), conditions)
     assert failure <= risk
     assert total == pytest.approx(max(total for total, failure in every if failure <= risk))
 

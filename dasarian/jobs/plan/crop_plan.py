@@ -119,9 +119,9 @@ def crop_sequence(
 def _plantings(field: Field, options: Sequence[Option], levels: Sequence[float]) -> tuple[Planting, ...]:
     rain_fed, watered = options[0], options[-1]
     calendar, totals = rain_fed.calendar, rain_fed.balance
-    met, flooded = spreads(totals.satisfaction[:YEAR], levels), calendar.crop.flooded
+    met, flooded = _figures(totals.satisfaction[:YEAR], levels), calendar.crop.flooded
     nothing, measured = [None] * YEAR, field.warmth is not None and field.warmth.measured
-    ranks = WRSI.ranks(np.array([each.mean for each in met])).tolist()
+    ranks = WRSI.ranks(np.array([mean for mean, _ in met])).tolist()
     irrigated = watered.safe & ~rain_fed.safe
     usual = np.where(irrigated, watered.usual_yield, rain_fed.usual_yield)
     columns: dict[str, Sequence[Any]] = {
@@ -130,10 +130,10 @@ def _plantings(field: Field, options: Sequence[Option], levels: Sequence[float])
         "wrsi": nothing
         if flooded
         else [
-            Wrsi(mean=each.mean, quantiles=each.quantiles, label=WRSI.labels[rank])
-            for each, rank in zip(met, ranks, strict=True)
+            Wrsi(mean=mean, quantiles=rest, label=WRSI.labels[rank])
+            for (mean, rest), rank in zip(met, ranks, strict=True)
         ],
-        "rain_share": met if flooded else nothing,
+        "rain_share": [Spread(mean=mean, quantiles=rest) for mean, rest in met] if flooded else nothing,
         "establishment": _chances(totals.established),
         "relative_yield": spreads(rain_fed.sorted_yields[:YEAR], levels, in_order=True),
         "failure": rain_fed.failure.tolist(),
@@ -178,12 +178,16 @@ def _seasons(calendar: Calendar, flags: Flags, irrigated: bool) -> list[DateSpan
 
 
 def spreads(values: Floats, levels: Sequence[float], *, in_order: bool = False) -> list[Spread]:
+    return [Spread(mean=mean, quantiles=rest) for mean, rest in _figures(values, levels, in_order=in_order)]
+
+
+def _figures(
+    values: Floats, levels: Sequence[float], *, in_order: bool = False
+) -> list[tuple[float, dict[str, float]]]:
     """The mean and quantiles of each row."""
     names, means = [str(level) for level in levels], rounded(values.mean(axis=1))
     rows = rounded(sorted_quantiles(values if in_order else np.sort(values), levels))
-    return [
-        Spread(mean=mean, quantiles=dict(zip(names, row, strict=True))) for mean, row in zip(means, rows, strict=True)
-    ]
+    return [(mean, dict(zip(names, row, strict=True))) for mean, row in zip(means, rows, strict=True)]
 
 
 def dated(calendar: Calendar, date: int) -> dict[str, Any]:

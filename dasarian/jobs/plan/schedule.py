@@ -32,7 +32,8 @@ def water_by_dasarian(field: Field, calendar: Calendar, date: int) -> tuple[Dasa
         "percolation": conditions.percolation * calendar.flooded[cell],
         "layer_replacement": conditions.layer_replacement * calendar.layers[cell],
     }
-    demand = np.array([rounded(each) for each in uses.values()]).sum(axis=0)
+    shown = np.array([*uses.values()], dtype=float).round(1)
+    demand = shown.sum(axis=0)
     irrigation = np.minimum(rounded(need.mean(axis=1)), demand)
     at_risk = sorted_quantiles(np.sort(need), [1 - conditions.risk])[:, 0]
     dependable = terms_at(field.dependable(calendar.crop.flooded), calendar, *place).effective_rain[:, 0]
@@ -41,7 +42,7 @@ def water_by_dasarian(field: Field, calendar: Calendar, date: int) -> tuple[Dasa
         "start": periods.labels(Step.DASARIAN, calendar.start + date, count),
         "days": days.astype(int).tolist(),
         "kc": rounded(calendar.kc_days[cell] / np.maximum(calendar.growing[cell], 1), 2),
-        **{name: rounded(each) for name, each in uses.items()},
+        **dict(zip(uses, shown.tolist(), strict=True)),
         "demand": rounded(demand),
         "effective_rain": rounded(demand - irrigation),
         "irrigation": rounded(irrigation),

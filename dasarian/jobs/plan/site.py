@@ -77,7 +77,7 @@ def plan_site(
     conditions, levels = weather.conditions, request.levels
     calendars = [Calendar.of(each.crop, conditions, start, COMPUTED) for each in wanted]
     field = weather.field(start, COMPUTED, max(calendar.reach for calendar in calendars))
-    options = [options_of(calendar, balance(field, calendar), conditions) for calendar in calendars]
+    options = [options_of(each, balance(field, each), conditions, place) for place, each in enumerate(calendars)]
     crops = []
     for ways, (_, listed, planted) in zip(options, wanted, strict=True):
         standing = None if planted is None else standing_crop(weather, ways, planted, levels)

@@ -9,6 +9,7 @@ from dasarian.classes.normals import joined_without_gaps
 from dasarian.core import periods
 from dasarian.core.arrays import Floats, Ints
 from dasarian.core.errors import InputError
+from dasarian.core.paths import PATHS
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import EXTREMES
@@ -87,7 +88,11 @@ class Weather:
         """(dasarian, path). Single precision halves the time of the balance, and is good to a thousandth of a mm."""
         record, forecast = self._series[name]
         if name not in self._paths:
-            self._paths[name] = forecast.paths.T.astype(np.float32, order="C")
+            # Wind moves ET0 by a few per cent between years, which is not worth the time of ordering its paths.
+            paths = (
+                np.broadcast_to(forecast.mean(), (PATHS, forecast.horizon)) if name == "wind_speed" else forecast.paths
+            )
+            self._paths[name] = paths.T.astype(np.float32, order="C")
         leads = dasarians - forecast.start
         values = self._paths[name][np.where(leads < 0, leads % YEAR, leads)]
         if past := int(np.count_nonzero(leads < 0)):
