@@ -20,6 +20,7 @@ _THIRDS = ("I", "II", "III")
 _UNBROKEN = "\N{NO-BREAK SPACE}"
 _COMMA_DECIMALS = str.maketrans(",.", ".,")
 _FIELD_HEAD = re.compile(r"\w*")
+_FIELD = re.compile(r"([a-z_0-9]+)(\[\d.*)?")
 
 
 class Wording(Formatter):
@@ -84,9 +85,11 @@ class Wording(Formatter):
         return f"{self.option(name)}: {value}"
 
     def field(self, path: str) -> str:
-        """A place in a request, such as `crops[0].kc`. The command line knows it by its flag."""
+        """A place in a request, such as `crops[0].kc`. The command line knows its flag, the page its control."""
         if hasattr(path, "worded"):  # a place in a file
             return self.say(path)
+        if self.interface is Interface.PAGE and (field := _FIELD.fullmatch(path)):
+            return template(f"control.{field[1]}", self.language) or ""  # its reader never sees the request
         return self.flags.get(head[0], path) if (head := _FIELD_HEAD.match(path)) else path
 
     def get_field(self, field_name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, str]:

@@ -36,6 +36,11 @@ class ReadSeries(ReadValues):
     """Whether the file stated no unit. A model then judges the values against its record."""
     step: Step
 
+    @classmethod
+    def of(cls, one: Series, assumed: bool = False) -> "ReadSeries":
+        unit = VARIABLES[one.variable].unit
+        return cls(site=one.site, variable=one.variable, unit=unit, unit_assumed=assumed, step=one.step, **_values(one))
+
 
 @part
 class ReadIndex(ReadValues):
@@ -69,7 +74,7 @@ class Read:
         known = {track.variable for track in reading.tracks} - {key.variable for key in assumed}
         return cls(
             step=step or default_step([reading.step]),
-            series=None if as_records else [_series(one, one.key in assumed) for one in members],
+            series=None if as_records else [ReadSeries.of(one, one.key in assumed) for one in members],
             records=[row for records in reading.records for row in _rows(records)] if as_records else None,
             units={name: one.unit for name, one in VARIABLES.items() if name in known} if as_records else None,
             keep_implausible=reading.options.keep_implausible,
@@ -78,13 +83,6 @@ class Read:
             indices=[ReadIndex(name=name, **_values(index)) for name, index in reading.indices.items()] or None,
             report=reading.report,
         )
-
-
-def _series(one: Series, assumed: bool) -> ReadSeries:
-    unit = VARIABLES[one.variable].unit
-    return ReadSeries(
-        site=one.site, variable=one.variable, unit=unit, unit_assumed=assumed, step=one.step, **_values(one)
-    )
 
 
 def _values(series: Series) -> dict[str, Any]:

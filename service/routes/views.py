@@ -1,12 +1,14 @@
 """/views: the page's charts and sentences as HTML, drawn by the code that draws the bulletin."""
 
-from typing import Annotated, Any
+from itertools import islice
+from typing import Annotated, Any, get_args
 
 from fastapi import Query, Response
 from pydantic import Field
 
 from dasarian.core import periods
 from dasarian.core.language import Interface, Language
+from dasarian.core.messages import Message
 from dasarian.core.parts import part
 from dasarian.core.wording import Wording
 from dasarian.jobs.bulletin import BulletinRequest
@@ -15,11 +17,22 @@ from dasarian.jobs.evaluate.job import stored_backtest
 from dasarian.jobs.evaluate.request import BacktestRequest
 from dasarian.jobs.history import History
 from dasarian.jobs.models.job import listed
-from dasarian.jobs.request import FamilyName, Name, VariableName, VersionNumber
+from dasarian.jobs.notes import stored_notes
+from dasarian.jobs.read import ReadSeries
+from dasarian.jobs.request import FamilyName, Moment, Name, Request, VariableName, VersionNumber
+from dasarian.jobs.scheme.job import JOB as SCHEME
+from dasarian.jobs.scheme.request import SchemeRequest
 from dasarian.jobs.significance.job import JOB as SIGNIFICANCE
 from dasarian.jobs.significance.request import SignificanceRequest
+from dasarian.jobs.typed import TypedRequest, take_typed
+from dasarian.jobs.verify.job import JOB as VERIFY
+from dasarian.quality.findings import Note
 from dasarian.report import views
+from dasarian.report.monitoring import monitored
+from dasarian.report.sections.typed import typed_section
+from dasarian.report.sections.verification import verification_view
 from dasarian.report.site import SiteReport
+from dasarian.report.views import SeasonPart
 from dasarian.store.model import open_model
 from service.downloads import bulletin_file, described
 from service.routing import Lang, Service, State, json_response, new_router, with_examples
@@ -36,8 +49,24 @@ class ViewRequest(BulletinRequest):
         return History.of(self, Context(service.workspace, from_today=self.from_today))
 
 
+class LeftOut(Request):
+    site: Name
+    variable: VariableName
+    start: Moment
+    end: Moment
+
+
 class RecordRequest(ViewRequest):
     variable: VariableName | None = Field(None, description="Default: all.")
+    left_out: list[LeftOut] = Field([], max_length=1000, description="Spans that the reader found implausible.")
+
+
+class SeasonRequest(ViewRequest):
+    parts: list[SeasonPart] = Field(list(get_args(SeasonPart)), max_length=4, description="The sections, in order.")
+
+
+class SoFarRequest(ViewRequest):
+    table: bool = Field(False, description="A row for every site, in place of the first site's section.")
 
 
 class ComparedRequest(ViewRequest):
@@ -56,10 +85,22 @@ class View:
     """A fragment with no script, for an element of class `report` and /page/report.css."""
     start: str | None = None
     """The forecast's first period."""
+    version: int | None = None
+    """The model's version that answered."""
     groups: list[str] | None = None
     """The analysis's groups."""
     group: str | None = None
     """The one that is charted."""
+
+
+@part
+class TypedView:
+    html: str
+    series: list[ReadSeries]
+    """For the field of this name in any request."""
+    records: list[dict[str, Any]]
+    """The same values at their own times, one in each row."""
+    refused: int
 
 
 def _example(body: dict[str, Any]) -> Any:
@@ -67,6 +108,12 @@ def _example(body: dict[str, Any]) -> Any:
 
 
 _DEMO = {"model": "demo"}
+_TYPED = _DEMO | {
+    "text": "date; rain; humidity\n2025-12-11; 84,5; 170",
+    "site": {"name": "synthetic-station"},
+    "variables": ["rain", "humidity"],
+    "data_step": "dasarian",
+}
 
 
 def _on_page(language: Language) -> Wording:
@@ -74,7 +121,8 @@ def _on_page(language: Language) -> Wording:
 
 
 def _view(html: str, history: History) -> Response:
-    return json_response(View(html=html, start=periods.label(history.step, history.start)))
+    version = history.model.version.number if history.model else None
+    return json_response(View(html=html, start=periods.label(history.step, history.start), version=version))
 
 
 @router.post("/views/record", response_model=View)
@@ -85,7 +133,9 @@ async def record(
 
     def work() -> Response:
         history = History.of(body, Context(service.workspace))
-        return _view(views.record_view(SiteReport(body, history), _on_page(lang), body.variable), history)
+        notes = [Note("implausible", Message("record.left_out"), **vars(each)) for each in body.left_out]
+        notes += stored_notes(history.model.manifest) if history.model else ()
+        return _view(views.record_view(SiteReport(body, history), _on_page(lang), body.variable, notes), history)
 
     return await service.respond(work)
 
@@ -110,13 +160,71 @@ async def forecast(
 
 @router.post("/views/season", response_model=View)
 async def season(
-    body: Annotated[ViewRequest, _example(_DEMO)], service: Service, lang: Lang = Language.ENGLISH
+    body: Annotated[SeasonRequest, _example(_DEMO)], service: Service, lang: Lang = Language.ENGLISH
 ) -> Response:
-    """The onset, the Oldeman zone and the planting calendar."""
+    """The onset, dry spells, the planting calendar and the Oldeman zone."""
 
     def work() -> Response:
         history = body.history(service)
-        return _view(views.season_view(SiteReport(body, history), _on_page(lang)), history)
+        return _view(views.season_view(SiteReport(body, history), _on_page(lang), body.parts), history)
+
+    return await service.respond(work)
+
+
+@router.post("/views/monitor", response_model=View)
+async def monitor(
+    body: Annotated[SoFarRequest, _example(_DEMO)], service: Service, lang: Lang = Language.ENGLISH
+) -> Response:
+    """The season so far, with its warnings, as of the last observation."""
+
+    def work() -> Response:
+        history = History.of(body, Context(service.workspace))
+        shown = history if body.table else history.selecting(dict(islice(history.selected.items(), 1)))
+        return _view(views.so_far_view(monitored(body, shown), _on_page(lang), table=body.table), history)
+
+    return await service.respond(work)
+
+
+@router.post("/views/map", response_model=View)
+async def site_map(
+    body: Annotated[ViewRequest, _example({"model": "demo-network", "map": "terciles"})],
+    service: Service,
+    lang: Lang = Language.ENGLISH,
+) -> Response:
+    """The map of every site that `map` names. Each mark has its site's name in `data-site`."""
+
+    def work() -> Response:
+        history = body.history(service)
+        return _view(views.map_view(body, history, _on_page(lang)), history)
+
+    return await service.respond(work)
+
+
+@router.post("/views/scheme", response_model=View)
+async def scheme(
+    body: Annotated[SchemeRequest, with_examples(SCHEME.examples)], service: Service, lang: Lang = Language.ENGLISH
+) -> Response:
+    """The answer of /scheme: the timing, and the demand against the supply."""
+
+    def work() -> Response:
+        result = SCHEME.run(body, Context(service.workspace))
+        return _view(views.irrigation_view(result, _on_page(lang)), result.origin.history)
+
+    return await service.respond(work)
+
+
+@router.post("/views/typed", response_model=TypedView)
+async def typed(
+    body: Annotated[TypedRequest, _example(_TYPED)], service: Service, lang: Lang = Language.ENGLISH
+) -> Response:
+    """Reads rows that a person typed, and says what became of each cell. Nothing is stored."""
+
+    def work() -> Response:
+        taken = take_typed(body, Context(service.workspace))
+        rows = [{"time": str(each.time), each.variable: each.value} for each in taken.values]
+        series = [ReadSeries.of(each) for each in taken.series]
+        html = typed_section(taken, _on_page(lang))
+        return json_response(TypedView(html=html, series=series, records=rows, refused=len(taken.refused)))
 
     return await service.respond(work)
 
@@ -147,6 +255,21 @@ async def model(
         metrics = stored_backtest(BacktestRequest.model_validate({"only": site and [site]}), stored)
         html = views.model_view(listed(catalog, model), stored.manifest, metrics, _on_page(lang))
         return json_response(View(html=html))
+
+    return await service.respond(work)
+
+
+@router.get("/views/verification", response_model=View)
+async def verification(
+    service: Service,
+    model: Annotated[Name, Query(examples=["demo"])],
+    lang: Lang = Language.ENGLISH,
+) -> Response:
+    """The scores of the forecasts that were issued from a model."""
+
+    def work() -> Response:
+        result = VERIFY.run(VERIFY.request(model=model), Context(service.workspace))
+        return json_response(View(html=verification_view(result, _on_page(lang))))
 
     return await service.respond(work)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from dasarian.classes.normals import Normal
 from dasarian.core import periods
+from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
 from dasarian.jobs.age import ages_in_words, is_stale
@@ -36,6 +37,11 @@ def span_in_words(report: SiteReport, t: Wording) -> str:
     )
 
 
+def zone_in_words(site: Site, t: Wording) -> str:
+    """Which clock the hours are by."""
+    return t("trust.no_zone") if site.utc_offset is None else t("trust.zone", offset=site.utc_offset)
+
+
 def data_notices(report: SiteReport, t: Wording) -> Html:
     """Where the variables stop at different times, each has its own age."""
     step, now = report.step, report.history.local_now()
@@ -43,6 +49,7 @@ def data_notices(report: SiteReport, t: Wording) -> Html:
     if step is Step.HOUR:
         lasts = {name: last for name, last in lasts.items() if name in report.series}
     ages = " ".join(map(t.say, ages_in_words(step, lasts, now)))
+    ages += f" {zone_in_words(report.site, t)}" * (step is Step.HOUR)
     stale = not lasts or any(is_stale(step, last, periods.period_of(step, now)) for last in lasts.values())
     notice = tag("p.notice.age", ages, " ", t("trust.stale")) if stale else tag("p.note.age", ages)
     return joined(labels(report, t), notice)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from dasarian.core.variables import VARIABLES
 from dasarian.core.wording import Wording
 from dasarian.families import BASELINE_FAMILY, REGISTRY
 from dasarian.jobs.evaluate.result import Backtest, LeadScores, Standing
-from dasarian.report.markup import Html, section, table, tag
+from dasarian.report.markup import Content, Html, table, tag
 from dasarian.report.plot import Plot, figure
 from dasarian.store.model import Skipped
 
@@ -27,7 +28,7 @@ def skipped_series(skipped: Sequence[Skipped], t: Wording) -> Html | None:
 
 
 def backtest_sections(metrics: Backtest, t: Wording) -> list[Html]:
-    """One for each variable."""
+    """One for each variable. Only the first is unfolded."""
     if not metrics.leaderboard:
         return [tag("p.notice", t("scores.none"))]
     sections = []
@@ -36,7 +37,8 @@ def backtest_sections(metrics: Backtest, t: Wording) -> list[Html]:
         leads = [row for row in metrics.scores if row.variable == variable]
         shares = {row.family: row.reliability for row in board if row.reliability}
         charts = tag("div.pair", _by_lead(leads, metrics.step, t), reliability_chart(shares, t) if shares else None)
-        sections.append(section(t.variable(variable), _leaderboard(board, t), charts))
+        title = tag("summary", t("scores.details", variable=t.variable(variable)))
+        sections.append(tag("details.scores", title, _leaderboard(board, t), charts, open=None if sections else ""))
     return sections
 
 
@@ -47,15 +49,17 @@ def _stroke(family: str) -> str:
 
 
 def _leaderboard(board: Sequence[Standing], t: Wording) -> Html:
-    def row(each: Standing) -> list[str]:
+    def row(each: Standing) -> list[Content]:
         verdict = "baseline" if each.family == BASELINE_FAMILY else each.verdict.replace(" ", "_")
         interval = " … ".join(t.number(100 * end) for end in each.judged_interval or ()) or t.number(None)
         skills = (t.number(None if share is None else 100 * share) for share in (each.skill, each.foresight))
         errors = (t.number(error, 2) for error in (each.crps, each.rmse, each.mae))
-        return [each.family, t(f"verdict.{verdict}"), *skills, interval, *errors, t.percent(each.cover)]
+        name = [each.family, " ", tag("span.mark", t("scores.best_mark"))] if each is board[0] else each.family
+        return [name, t(f"verdict.{verdict}"), *skills, interval, *errors, t.percent(each.cover)]
 
     header = [t(f"scores.{name}") for name in ("family", "verdict", "skill", "foresight", "interval")]
-    header += ["CRPS", "RMSE", "MAE", t("scores.cover")]
+    unit = t.name("unit", VARIABLES[board[0].variable].unit)
+    header += [*(f"{name} ({unit})" for name in ("CRPS", "RMSE", "MAE")), t("scores.cover")]
     return table(header, map(row, board), t("scores.leaderboard"), numbers_from=2)
 
 
