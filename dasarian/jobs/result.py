@@ -103,6 +103,8 @@ class About(Result):
     def table(self, name: str | None = None) -> Table:
         """`sites` has a row for each site, with its coordinates."""
         if name != "sites":
+            if name is not None and name not in (tables := self.tables()):
+                raise InputError("request.choice", "table", allowed=[*tables, "sites"])
             return super().table(name)
         return self.with_source(sites_table(self.origin.history, self.site_figures(), {each.name for each in SOURCE}))
 

@@ -102,7 +102,11 @@ def test_a_grids_map_paints_its_cells_alone_and_a_place_draws_on_four(grid, tmp_
     lefts = {float(each.get("d")[1:].split()[0]) for each in marks((tmp_path / "a.svg").read_text()).values()}
     assert len(marks((tmp_path / "a.svg").read_text())) == 5
     assert np.diff(sorted(lefts), 2) == pytest.approx([0], abs=0.1)  # side by side across the date line
-    result = dasarian.forecast(grid, places=[{"name": "a", "latitude": -16.2, "longitude": -179.99}])
+    places = [
+        {"name": name, "latitude": north, "longitude": -179.99} for name, north in (("in", -16.2), ("off", -16.6))
+    ]
+    result = dasarian.forecast(grid, places=places)
+    assert [each.site for each in result.skipped] == ["off"]
     assert len(result.places[0].sources["rain"]) == 4
 
 

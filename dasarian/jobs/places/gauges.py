@@ -14,6 +14,8 @@ from dasarian.jobs.history import History
 REACH_KM = 100.0
 # An area is coloured whole on a map, so its ground must be nearer to the data than a place.
 AREA_REACH_KM = 40.0
+# A grid covers its own land, and this is enough for a coast that its mask cuts off.
+GRID_REACH_KM = 25.0
 # Temperature, humidity, wind and sunshine change more slowly across the land than rain, and have fewer stations.
 SMOOTH_REACH = 1.5
 RECORDS_IN_MEMORY = 2048
@@ -24,7 +26,7 @@ class Gauges:
 
     def __init__(self, history: History, reach_km: float | None, usual_km: float) -> None:
         self.history, model, grid = history, history.model, history.grid
-        self.reach_km = reach_km or max(usual_km, 0.75 * grid.diagonal_km if grid else 0)
+        self.reach_km = reach_km or (max(GRID_REACH_KM, 0.75 * grid.diagonal_km) if grid else usual_km)
         self.count = CELLS if grid else NEIGHBOURS
         self.sites = defaultdict(list)
         for key in model.keys if model else filter(self._can_be_fitted, history.observations.series):

@@ -92,5 +92,7 @@ def source(report: SiteReport, t: Wording) -> Html:
         first = periods.label(step, min(series.start for series in record))
         last = periods.last_day(step, max(series.end for series in record) - 1)
         lines.append(t("source.record", site=report.site.name, first=t.day(first), last=t.day(last)))
+    if place := report.history.place(report.site.name):
+        lines.append(t("places.sources", name=place.name, sources=place.sources_in_words))
     lines += source_in_words(report.forecaster.about(), t)
     return joined(tag("p.note", " ".join(lines)), library_notes(report.notes, t))
