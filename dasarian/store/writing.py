@@ -14,7 +14,7 @@ from dasarian.core.series import Key, Panel, Series
 from dasarian.core.steps import Step
 from dasarian.families import family_named
 from dasarian.store.extras import extra_shards
-from dasarian.store.model import KIND, Model, Trained, open_model
+from dasarian.store.model import KIND, Model, Trained
 from dasarian.store.versions import Draft
 
 SERIES_IN_SHARD = 16
@@ -86,7 +86,8 @@ class ModelWriter:
             **trained.leaderboard.tables(panel.step),
             **{name: extra.summary for name, extra in trained.extras.items() if extra.summary is not None},
         }
-        return open_model(self._draft.publish(KIND, details))
+        # Not by `open_model`, whose cycle of references would keep the version locked after its last use.
+        return Model(self._draft.publish(KIND, details))
 
     def _content(self, group: str, shard: str) -> dict[str, Any]:
         return self._waiting[group].setdefault(shard, {"series": defaultdict(dict), "fits": []})
