@@ -24,7 +24,8 @@ async def answer(
     """`fields` are the request's, and have been checked by the route."""
 
     def work() -> Response:
-        request, context = job.request.model_construct(**fields), Context(service.workspace)
+        request: Any = job.request.model_construct(**fields)
+        context = Context(service.workspace)
         if kind == "json":
             return Response(job.run(request, context).to_json(lang), media_type="application/json")
         context.most_numbers = MOST_NUMBERS.get(kind, downloads.MAX_NUMBERS)

@@ -5,14 +5,12 @@ from dasarian.cli.speech import wording
 from dasarian.jobs.issue.result import IssuedForecast, Issues
 from dasarian.jobs.result import Result
 from dasarian.jobs.verify.result import Verification
-from dasarian.report.sections.verification import groups_of, score_rows, title_of
 
 
-def print_receipt(issued: IssuedForecast) -> None:
-    facts = {name: getattr(issued, name) for name in ("number", "model", "start", "time")}
-    say("issue.repeated" if issued.repeated else "issue.kept", **facts)
-    if issued.hindcast:
-        say("issue.hindcast")
+def receipt(issued: IssuedForecast) -> str:
+    t, facts = wording(), {name: getattr(issued, name) for name in ("number", "model", "start", "time")}
+    kept = t("issue.repeated" if issued.repeated else "issue.kept", **facts)
+    return printable(f"{kept} {t('issue.hindcast')}" if issued.hindcast else kept)
 
 
 def print_issued(result: Result) -> None:
@@ -25,6 +23,8 @@ def print_issued(result: Result) -> None:
 
 
 def print_verification(result: Verification) -> None:
+    from dasarian.report.sections.verification import groups_of, score_rows, title_of
+
     t = wording()
     say("verify.counts", issues=result.issues, awaited=result.awaited)
     for kind, each in result.each():

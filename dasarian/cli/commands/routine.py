@@ -13,7 +13,7 @@ from dasarian.cli.add_table import print_added
 from dasarian.cli.fields import options_for, typed
 from dasarian.cli.files import FileReader
 from dasarian.cli.groups import called, flattened, taking
-from dasarian.cli.issue_table import print_receipt
+from dasarian.cli.issue_table import receipt
 from dasarian.cli.printing import print_warnings, printable, say
 from dasarian.cli.speech import wording
 from dasarian.core import periods
@@ -95,7 +95,7 @@ def _issue_and_write(issue: IssueRequest, request: BulletinRequest, context: Con
     history = History.of(request, context)
     issued = run_issue(issue.model_copy(update={"start": periods.label(history.step, history.start)}), context)
     print_warnings(issued.warnings)
-    print_receipt(issued)
+    print(receipt(issued))
     say("routine.written", path=write_round(issued, request, history, output, wording().language))
     if issued.last_observation and issued.last_observation >= periods.label(history.step, history.start - 1):
         return Status.DONE

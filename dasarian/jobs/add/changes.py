@@ -56,10 +56,10 @@ def changes_to(model: Model, given: Iterable[Series], sites: Mapping[str, Site])
             changes.corrections.append(
                 Correction(site=site, variable=variable, step=step, date=date, before=old, after=value)
             )
-    for name, site in sites.items():
+    for name, place in sites.items():
         held = model.site(name) if name in known else Site(name)
-        if held.updated(site) != held:
-            changes.sites.append(site)
+        if held.updated(place) != held:
+            changes.sites.append(place)
     return changes
 
 

@@ -50,7 +50,9 @@ def add_folder(folder: Path, model: str, workspace: Workspace, read: Reader) -> 
             else ()
         )
         known = {stamp: digest for stamp, digest in rows}  # noqa: C416 - a result has `keys`, which misleads `dict`
-    digests, new, copies = set(known.values()), [], []
+    digests = set(known.values())
+    new: list[_File] = []
+    copies: list[_File] = []
     for path, stamp in _stamped(folder):
         if stamp not in known:
             try:

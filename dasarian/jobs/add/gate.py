@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -21,12 +21,10 @@ from dasarian.jobs.add.result import Refusal
 from dasarian.jobs.context import Context
 from dasarian.jobs.intake import observations_of
 from dasarian.jobs.notes import data_warnings
+from dasarian.quality.findings import Note
 from dasarian.quality.ledger import Given, Ledger
 from dasarian.quality.observations import UNNAMED_SITE
 from dasarian.store.model import Model
-
-if TYPE_CHECKING:
-    from dasarian.reading.report import Report
 
 MOST_NAMED = 10_000
 # Where a site's time zone is not known, a date is in the future only if it is so everywhere.
@@ -98,7 +96,9 @@ def through_gate(request: BatchIn, context: Context, model: Model) -> Passed:
     sites = {name: site for name, site in observations.sites.items() if name in record.known or name in new}
     passed = Passed([], sites, new, [*warnings, *_of_new_sites(new, model, declared)])
     if context.data:
-        _refuse_from_files(passed, context.data.report)
+        _refuse_from_files(
+            passed, (each for each in observations.notes if (each.site, each.variable) not in ledger.given)
+        )
     if any(each.code == "posted.conflict" for each in warnings):
         conflicts = list(_conflicts(request.records or ()))
         passed.refuse(len(conflicts), iter(conflicts))
@@ -121,7 +121,9 @@ def _first_unfinished(step: Step, site: Site) -> int:
     """Today's reading may be in, but not the total of a period that runs past today."""
     now = datetime.now(UTC) + timedelta(hours=_EARLIEST_ZONE if site.utc_offset is None else site.utc_offset)
     finest = Step.HOUR if step is Step.HOUR else Step.DAY
-    return periods.containing(finest, int(periods.periods_of(finest, now.replace(tzinfo=None))) + 1, step)
+    return periods.containing(
+        finest, int(periods.periods_of(finest, np.datetime64(now.replace(tzinfo=None)))) + 1, step
+    )
 
 
 def _refusal(row: str | None, series: Series, period: int, reason: Message) -> Refusal:
@@ -168,8 +170,8 @@ def _conflicts(rows: Sequence[Any]) -> Iterator[Refusal]:
             yield Refusal(row=row, site=site, variable=name, date=time, count=1, code=reason.code, reason=reason)
 
 
-def _refuse_from_files(passed: Passed, report: "Report") -> None:
-    for note in (note for note in report.notes if note.kind in _REFUSING_NOTES and (note.count or note.start)):
+def _refuse_from_files(passed: Passed, notes: Iterable[Note]) -> None:
+    for note in (note for note in notes if note.kind in _REFUSING_NOTES and (note.count or note.start)):
         count = note.count or 1
         rows: list[Any] = [(verbatim(place.named), 1) for place in note.places if place.row][:count]
         rows += [(None, count - len(rows))] * (count > len(rows))

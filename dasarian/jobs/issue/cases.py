@@ -1,6 +1,6 @@
 """What is kept of an issued forecast's paths so that it can be scored, whatever quantiles it was given out with.
 
-It is an array of (series, lead, column), stored in thousandths. Values are first rounded as an answer's are.
+It is an array of (series, lead, column), stored as whole numbers.
 """
 
 import zlib
@@ -11,7 +11,7 @@ import numpy as np
 
 from dasarian.core.arrays import Floats
 from dasarian.core.errors import CannotFitError
-from dasarian.core.paths import Forecast, sorted_quantiles
+from dasarian.core.paths import PATHS, Forecast, sorted_quantiles
 from dasarian.core.series import Key, Panel
 from dasarian.families import BASELINE_FAMILY, family_named
 from dasarian.families.hindcasts import DECILES
@@ -26,6 +26,8 @@ MEAN, QUANTILES, MEMBERS = 0, slice(1, 10), slice(10, 60)
 # Climatology's, from the record that the forecast knew; and the forecast's chance of each tercile or less.
 BASE_MEAN, BASE_QUANTILES, TERCILES, SHARES = 60, slice(61, 70), slice(70, 72), slice(72, 74)
 _COLUMNS, _STORED = 74, np.dtype("<i4")
+# Amounts are rounded to hundredths, as an answer's are, and a share is a count of paths.
+_SCALE = np.array([10**DECIMALS] * SHARES.start + [PATHS] * 2)
 
 # Some series of an issue, and their numbers, compressed.
 Part = tuple[Sequence[Key], bytes]
@@ -35,12 +37,19 @@ def parts_to_keep(forecaster: Forecaster) -> Iterator[Part]:
     ensembles = (each for _, by_variable in forecaster.sites() for each in by_variable.values())
     while some := [(each.forecast.key, _numbers(each)) for each in islice(ensembles, SERIES_IN_PART)]:
         keys, numbers = zip(*some, strict=True)
-        yield keys, zlib.compress(np.rint(1000 * np.array(numbers)).astype(_STORED).tobytes(), level=1)
+        yield keys, _packed(np.array(numbers))
 
 
 def unpacked(part: Part) -> Floats:
     keys, numbers = part
-    return np.frombuffer(zlib.decompress(numbers), _STORED).reshape(len(keys), -1, _COLUMNS) / 1000
+    planes = np.frombuffer(zlib.decompress(numbers), np.uint8).reshape(_STORED.itemsize, -1)
+    return planes.T.copy().view(_STORED).reshape(len(keys), -1, _COLUMNS).cumsum(axis=-1) / _SCALE
+
+
+def _packed(numbers: Floats) -> bytes:
+    """Steps between columns are small, and their bytes of one rank are alike, so both help the compression."""
+    steps = np.diff(np.rint(numbers * _SCALE), prepend=0).astype(_STORED)
+    return zlib.compress(steps.view(np.uint8).reshape(-1, _STORED.itemsize).T.tobytes(), level=1)
 
 
 def _numbers(ensemble: Ensemble) -> Floats:

@@ -25,7 +25,7 @@ from dasarian.jobs.request import Moment, Request, VersionNumber
 from dasarian.jobs.result import Origin, Result
 from dasarian.store.database.updated import UpdatedModel
 
-# Series times periods. Each takes about 150 bytes in the database.
+# Series times periods. Each takes about 120 bytes in the database.
 MAX_CASES = 1_000_000
 
 

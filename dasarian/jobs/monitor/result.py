@@ -62,8 +62,9 @@ def _columns() -> dict[Column, Callable[[SiteMonitor], Any]]:
         titled("heavy_rain", "text"): _level("heavy_rain"),
     }
     figures: dict[str, Any] = {"start": "date", "total": "number", "missing_days": "count", "normal": "number"}
+    figures |= {"percent": "number", "label": "text", "spi": "score"}
     for span, held in _SPANS.items():
-        for name, kind in (figures | {"percent": "number", "label": "text", "spi": "score"}).items():
+        for name, kind in figures.items():
             title = Message("watch.of", span=Message(f"watch.{span}"), figure=Message(f"watch.{name}"))
             columns[Column(f"{span}_{name}", kind, title, "class")] = _at(f"{held}.{name}")
     return columns | {

@@ -1,5 +1,7 @@
 """The season so far, whether its rains have begun, and where its total is heading."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from dasarian.classes import gaps
@@ -41,11 +43,12 @@ def season_so_far(rain: Series, forecast: Forecast | None, request: MonitorReque
         first, no_onset = last - (last - int(normal.means.argmin())) % cycle, Message("classify.monthly")
         wet = tuple(np.flatnonzero(np.roll(normal.means, -first) >= normal.means.mean())[[0, -1]].tolist())
     so_far = fallen(rain, first, rain.end, request.normal_years)
-    heading = forecast and _heading(rain, forecast, normal, range(first, first + length), wet, request.levels)
+    whole = range(first, first + length)
+    heading = _heading(rain, forecast, normal, whole, wet, request.levels) if forecast else None
     undefined = so_far.undefined | ({} if onset else {"onset": no_onset})
     undefined |= {} if heading else {"heading": Message("monitor.no_forecast")}
     name = _name(first, wet, cycle)
-    return SeasonSoFar(**vars(so_far) | {"undefined": undefined}, name=name, onset=onset, heading=heading)
+    return SeasonSoFar(**vars(replace(so_far, undefined=undefined)), name=name, onset=onset, heading=heading)
 
 
 def _name(first: int, wet: tuple[int, int], cycle: int) -> str:

@@ -119,7 +119,8 @@ def _score(table: "pd.DataFrame", step: Step, observed: Any, boards: dict[str, B
     paths = [name for name in table if _PATH.fullmatch(name)]
     for variable in VARIABLES.keys() & set(table["variable"]):
         known = (table["variable"] == variable).to_numpy() & ~np.isnan(actual)
-        own, outcome, losses = table[known], actual[known], {}
+        own, outcome = table[known], actual[known]
+        losses: dict[str, Any] = {}
         if levels:
             every = np.ones(len(own), bool)
             losses |= range_losses(outcome, own[levels].to_numpy(), [float(name[1:]) for name in levels], every)

@@ -71,7 +71,7 @@ def network_rows(sites: Sequence[SiteMonitor], t: Wording) -> tuple[list[str], l
             began = t.dasarian(onset.date) if onset.date else t("watch.begun" if onset.begun else "watch.not_yet")
         alerts = ", ".join(f"{t(f'watch.{alert.kind}')}: {alert.level}" for alert in site.alerts)
         spans = map(rain, (site.last_dasarian, site.last_month, site.season))
-        index = t.number(site.season and site.season.spi)
+        index = t.number(site.season.spi if site.season else None, 2)
         return [site.site, t(f"watch.{site.reporting.status}"), alerts, days, *spans, index, began]
 
     names = ("status", "alerts", "dry_days", "dasarian", "month", "season", "spi")
@@ -110,7 +110,7 @@ def _spans(site: SiteMonitor, t: Wording) -> Iterator[tuple[str, Fallen]]:
 
 def _cells(span: Fallen, t: Wording) -> list[str]:
     figures = [t.number(each, 0) for each in (span.total, span.missing_days, span.normal, span.percent)]
-    index = f"{t.number(span.spi)} ({t.name('class', span.spi_label)})" if span.spi_label else t.number(None)
+    index = f"{t.number(span.spi, 2)} ({t.name('class', span.spi_label)})" if span.spi_label else t.number(None)
     return [*figures, t.name("class", span.label) if span.label else t.number(None), index]
 
 
@@ -128,7 +128,10 @@ def heading_chart(season: SeasonSoFar, heading: Heading, step: Step, t: Wording)
     xs = list(range(first, first + count + 1))
     bands = {level: [0, *values.tolist()] for level, values in heading.cumulative.items()}
     tallest = [0, bands["0.9"][-1], *(each.total for each in heading.past), heading.normal or 0]
-    plot, legend = Plot.scaled((first, first + count), tallest, t), {"line.observed": t("column.observed")}
+    plot, legend = (
+        Plot.scaled((first, first + count), tallest, t),
+        {"line.observed": t("watch.filled" if season.missing_days else "column.observed")},
+    )
     for curve in heading.past_curves.values():
         plot.line("past", xs, [0, *curve.tolist()])
     plot.band("outer", xs, bands["0.1"], bands["0.9"])

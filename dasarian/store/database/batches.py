@@ -47,7 +47,7 @@ def load(connection: Connection, model: str) -> Added | None:
         return None
     blocks = defaultdict(list)
     columns = standing.c[(*_NAMING, "numbers", "batches")]
-    for site, variable, step, *block in connection.execute(select(columns).where(standing.c.model == model)):
+    for site, variable, step, *block in connection.execute(select(*columns).where(standing.c.model == model)):
         blocks[site, variable, step].append(block)
     kept: dict[Key, dict[Step, Kept]] = defaultdict(dict)
     for site, variable, step in sorted(blocks):

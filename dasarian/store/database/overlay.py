@@ -11,6 +11,9 @@ from dasarian.core.series import Series
 from dasarian.core.steps import Step
 from dasarian.store.database.added import Kept
 
+# Gives the trained days, unless they cannot reach the day that is named, which saves loading them.
+_Days = Callable[[int], Series | None]
+
 
 def laid_over(under: Series | None, kept: Kept | None) -> Series | None:
     if under is None or kept is None:
@@ -25,7 +28,7 @@ def added_days(own: Mapping[Step, Kept]) -> Kept | None:
     return _latest([hours and _coarser(hours, Step.DAY), own.get(Step.DAY)])
 
 
-def added_periods(own: Mapping[Step, Kept], step: Step, trained_days: Callable[[], Series | None]) -> Kept | None:
+def added_periods(own: Mapping[Step, Kept], step: Step, trained_days: _Days) -> Kept | None:
     """At a model's step. The trained days fill the rest of a period in which only some days were added."""
     if step is Step.HOUR:
         return own.get(step)
@@ -34,7 +37,7 @@ def added_periods(own: Mapping[Step, Kept], step: Step, trained_days: Callable[[
     return _latest([*finer, own.get(step)])
 
 
-def _coarser(kept: Kept, step: Step, under: Callable[[], Series | None] = lambda: None) -> Kept | None:
+def _coarser(kept: Kept, step: Step, under: _Days = lambda day: None) -> Kept | None:
     """The periods that the readings touch. Each has the latest of its readings' batches."""
     fine = kept.series
     first, last = (periods.containing(fine.step, period, step) for period in (fine.start, fine.end - 1))
@@ -42,7 +45,7 @@ def _coarser(kept: Kept, step: Step, under: Callable[[], Series | None] = lambda
     start, stop = int(edges[0]), int(edges[-1])
     values, origins, reach = fine.between(start, stop), np.zeros(stop - start, kept.batches.dtype), fine.end
     origins[fine.start - start : fine.end - start] = kept.batches
-    if np.isnan(values).any() and (trained := under()):
+    if (gaps := np.isnan(values)).any() and (trained := under(start + int(gaps.argmax()))):
         values, reach = np.where(np.isnan(values), trained.between(start, stop), values), max(reach, trained.end)
     # This stops before a period that the readings have yet to finish.
     coarse = aggregate(fine.with_values(start, values[: reach - start]), step)

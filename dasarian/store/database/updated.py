@@ -149,7 +149,9 @@ class UpdatedModel(Model):
 
     def _laid(self, key: Key) -> Series:
         own = self.added.kept.get(key, {})
-        added = added_periods(own, self.step, lambda: self._trained_days(key))
+        # They may run on into the period that they did not finish.
+        reach = periods.containing(self.step, self.trained.end + 1, Step.DAY)
+        added = added_periods(own, self.step, lambda day: self._trained_days(key) if day < reach else None)
         series = laid_over(self._trained_history(key), added)
         return series or Series(*key, self.step, self.end, np.empty(0))
 
