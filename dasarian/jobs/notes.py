@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
+from pathlib import PureWindowsPath
 from typing import Any, get_args
 
 from dasarian.core.messages import Message, verbatim
@@ -55,14 +56,20 @@ def data_warnings(notes: Sequence[Note], model: Model | None, selected: Collecti
 
 def kept_notes(notes: Sequence[Note]) -> dict[str, Extra]:
     """For a version: the first notes in its manifest, and each site's lasting ones beside its fits."""
-    lasting = defaultdict(list)
+    lasting, notes = defaultdict(list), list(map(_without_folders, notes))
     for note in notes:
         if note.kind in _LASTING_KINDS or note.code in _LASTING_CODES:
             lasting[note.site].append(note)
     worded = {site: [Message("quality.trained", note=one) for one in _worded(own)] for site, own in lasting.items()}
-    summary = [vars(note) | {"places": [*map(vars, note.places[:3])]} for note in notes[:MOST_IN_MANIFEST]]
+    summary = [vars(note) | {"places": [*map(vars, note.places)]} for note in notes[:MOST_IN_MANIFEST]]
     by_site = {site: own for site, own in worded.items() if site is not None}
     return {EXTRA: Extra(worded.get(None), by_site, summary)} if notes else {}
+
+
+def _without_folders(note: Note) -> Note:
+    """A model is served to others, who need not learn how the trainer's disk is laid out."""
+    places = (replace(place, file=PureWindowsPath(place.file).name) for place in note.places[:3])
+    return replace(note, places=tuple(places))
 
 
 def stored_notes(manifest: Mapping[str, Any]) -> tuple[Note, ...]:

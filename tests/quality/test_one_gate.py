@@ -142,6 +142,15 @@ def test_what_was_left_out_travels_into_the_model_its_answers_and_the_bulletin(t
     assert "2005-01 to 2006-12" in cli("models", "m", "--artifacts", tmp_path)[2]
 
 
+def test_a_model_names_its_files_without_their_folders(tmp_path):
+    rain = pd.Series(
+        [-5, *monsoon_months()], pd.period_range("2000-01", periods=241, freq="M"), name="rain"
+    ).rename_axis("date")
+    rain.to_csv(tmp_path / "a.csv")
+    (note,) = dasarian.train(tmp_path / "a.csv", name="m", families=["climatology"], artifacts=tmp_path / "s").quality
+    assert [(place.file, place.row) for place in note.places] == [("a.csv", 2)]
+
+
 def test_the_answer_of_read_keeps_its_notes_and_options_when_it_is_posted_on(client):
     rain = monsoon_months()
     rain[60:84] *= 0.1

@@ -116,6 +116,8 @@ def name_tables(tables: Sequence[Table], findings: Findings) -> None:
             names += [*titled[level]] if len(titled[level]) == 1 else []
             names.append(place_in(level.name if depth else level.stem))
         table.site = next(filter(None, names), "site")
+        if table.path in by_year:
+            findings.file("assumed", Message("found.year_sheets", site=table.site), table.path)
 
 
 def _are_years_of_one_site(sheets: Sequence[str]) -> bool:
