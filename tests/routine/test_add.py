@@ -1,6 +1,7 @@
 """Keeping, correcting, listing, undoing and exporting observations."""
 
 import io
+import shutil
 import subprocess
 import sys
 from datetime import date, timedelta
@@ -155,3 +156,32 @@ def test_a_store_without_a_database_never_imports_sqlalchemy(on_sqlite):
     script = "import dasarian, sys, service.app; service.app.create_app(); dasarian.forecast(model='net')"
     script += "; sys.exit('sqlalchemy' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_row_or_two_take_the_step_of_the_gauges_record_or_are_asked_about(on_sqlite):
+    rows = [{"time": day, "site": "north", "rain": 4} for day in ("2020-12-01", "2020-12-11")]
+    with pytest.raises(dasarian.InputError, match="single days or whole dasarians"):
+        dasarian.add(model="net", records=rows)
+    totals = dasarian.read(rain_between("2022-01-01", "2024-12-31")).to_pandas("dasarian")
+    dasarian.train(totals, name="posts", families=["outlook"], jobs=1)
+    for day, step in {"2025-01-01": "dasarian", "2025-01-20": "dasarian", "2025-01-24": "day"}.items():
+        frame = pd.DataFrame({"date": [day] * 2, "site": ["north", "east"], "rain": [80, 95]})
+        assert [each.step for each in dasarian.add(frame, model="posts").series] == [step] * 2
+    assert dasarian.forecast(model="posts").start == "2025-01-21"
+
+
+def test_a_loggers_hours_are_kept_for_an_hourly_model_and_make_days_for_another(store, on_sqlite):
+    shutil.copytree(store / "demo-hourly", on_sqlite / "demo-hourly")
+    rows = [{"time": f"2026-01-01T0{hour}:00", "temperature": 23 + hour / 2} for hour in range(4)]
+    posted = dasarian.forecast(model="demo-hourly", records=rows).forecasts[0]
+    assert dasarian.add(model="demo-hourly", records=rows).added == 4
+    issued = dasarian.issue(model="demo-hourly")
+    np.testing.assert_array_equal(
+        next(each.mean for each in issued.forecasts if each.variable == "temperature"), posted.mean
+    )
+    dasarian.add(model="demo-hourly", records=[{"time": "2026-01-01T04:00", "temperature": 25}])
+    assert dasarian.verify(model="demo-hourly").hindcasts[0].count == 1
+    # The two batches meet at noon.
+    for start, count in {"2021-01-01T00:00": 12, "2021-01-01T12:00": 36}.items():
+        add(days("north", start, [0, 0.5, 0, 1.5] * (count // 4), step="hour"))
+    assert [value for day, value in kept().items() if day >= "2021"] == [12, 12]

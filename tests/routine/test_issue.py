@@ -109,7 +109,9 @@ def test_evaluate_scores_the_products_own_csv_beside_observations(on_sqlite, cli
     for name in ("count", "rmse", "bias", "r2", "pinball", "crps", "cover"):
         assert north[name] == pytest.approx(getattr(apart, name)), name
     # As a spreadsheet in Indonesia saves it.
-    pd.read_csv(export).to_csv(export, sep=";", decimal=",", index=False, encoding="utf-8-sig")
+    pd.read_csv(export, parse_dates=["date"]).to_csv(
+        export, date_format="%d/%m/%Y", sep=";", decimal=",", index=False, encoding="utf-8-sig"
+    )
     assert dasarian.evaluate(observed, exports=export).to_json() + "\n" == output
     assert "against observations" in cli("evaluate", export)[2]
     with pytest.raises(dasarian.InputError, match="has been observed"):

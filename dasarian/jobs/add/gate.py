@@ -102,18 +102,23 @@ def through_gate(request: BatchIn, context: Context, model: Model) -> Passed:
     if any(each.code == "posted.conflict" for each in warnings):
         conflicts = list(_conflicts(request.records or ()))
         passed.refuse(len(conflicts), iter(conflicts))
+    stated = context.data and context.data.options.data_step
     for key, series in ledger.passed.items():
         future = _first_unfinished(series.step, observations.site(key.site))
         if key in ledger.given:
             _refuse_posted(passed, ledger.given[key], series, future)
         else:
             _refuse_future(passed, series, future)
-        passed.series.append(series.until(min(future, series.end)).trimmed())
-        passed.warnings += _of_other_step(passed.series[-1], record)
+        kept = series.until(min(future, series.end)).trimmed()
+        dated = not ledger.given[key].where.startswith(("series", "network")) if key in ledger.given else not stated
+        passed.series.append(
+            _at_likely_step(kept, record, observations.site(key.site), passed.warnings) if dated else kept
+        )
     for index in observations.indices.values():
         _refuse_future(passed, index, future := _first_unfinished(index.step, Site(index.site)))
         passed.series.append(index.until(min(future, index.end)).trimmed())
     passed.series = [series for series in passed.series if len(series.values)]
+    passed.warnings = list(dict.fromkeys(passed.warnings))
     return passed
 
 
@@ -197,12 +202,20 @@ def _bare(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold()) or name
 
 
-def _of_other_step(series: Series, record: _OpenToNewSites) -> Iterator[Message]:
-    """A few dates do not show their step, so one that is not the series' usual is pointed out."""
-    if not record.has(series.key) or record.step is Step.HOUR or not len(series.values):
-        return
-    count = np.count_nonzero(~np.isnan(series.values))
-    if series.step is Step.DAY and count == 1 and record.days(series.key) is None:
-        yield Message("add.one_day", series=series.key, step=record.step)
-    elif Step.DAY.finer_than(series.step) and count == 2 and record.days(series.key) is not None:
-        yield Message("add.two_periods", series=series.key, step=series.step, day=Step.DAY)
+def _at_likely_step(series: Series, record: _OpenToNewSites, site: Site, warnings: list[Message]) -> Series:
+    """A row or two do not show their step, so the series' own record settles it where it can."""
+    count, step = np.count_nonzero(~np.isnan(series.values)), record.step
+    if not 0 < count <= 2 or step is Step.HOUR or not record.has(series.key):
+        return series
+    by_day = record.days(series.key) is not None
+    if by_day and Step.DAY.finer_than(series.step):
+        raise InputError("add.days_or_periods", series=series.key, step=series.step, day=Step.DAY)
+    if by_day or series.step is not Step.DAY or count > 1:
+        return series
+    period = periods.containing(Step.DAY, series.start, step)
+    first, stop = (periods.containing(step, each, Step.DAY) for each in (period, period + 1))
+    if series.start in (first, stop - 1) and period < _first_unfinished(step, site):
+        warnings.append(Message("add.one_period", step=step, day=Step.DAY))
+        return Series(*series.key, step, period, series.values)
+    warnings.append(Message("add.one_day", series=series.key, step=step))
+    return series

@@ -14,7 +14,7 @@ from dasarian.core.messages import Message
 from dasarian.core.parts import Notice
 from dasarian.core.series import Key
 from dasarian.core.steps import Step
-from dasarian.core.variables import VARIABLES
+from dasarian.core.variables import VARIABLES, variable_named
 from dasarian.jobs.verify.board import Board, range_losses, seasons_of, verified
 from dasarian.jobs.verify.result import Verification
 from dasarian.verification import scores
@@ -24,11 +24,10 @@ if TYPE_CHECKING:
 
     from dasarian.reading import Reading
 
-MAX_BYTES = 200_000_000
+MAX_BYTES = 50_000_000
 _NEEDED = ("site", "variable", "date", "mean")
-_HEADER = re.compile(rb'(\xef\xbb\xbf)?"?site"?([,;\t])"?variable"?\2"?unit"?\2"?date"?\2("?end"?\2)?"?mean"?(\2|\s)')
 _QUANTILE, _PATH = re.compile(r"q0\.\d+"), re.compile(r"path_\d+")
-_LONGEST_HEADER = 80
+_LONGEST
 
 
 def is_export(path: Path) -> bool:
@@ -38,14 +37,15 @@ def is_export(path: Path) -> bool:
 
 def _separator(path: Path) -> str | None:
     with path.open("rb") as file:
-        match = _HEADER.match(file.read(_LONGEST_HEADER))
-    return match[2].decode() if match else None
+        header = file.readline(_LONGEST_HEADER).decode("utf-8-sig", "replace").lower()
+    marks = (mark for mark in ",;\t" if {name.strip(' "\r\n') for name in header.split(mark)} >= {*_NEEDED, "unit"})
+    return next(marks, None)
 
 
 def score_exports(paths: Sequence[Path], data: "Reading", only: Sequence[str] = ()) -> Verification:
     tables = [_table(path) for path in paths]
-    step, figures = _step_of(tables[0]), [list(table.columns) for table in tables]
-    if len(set(map(_step_of, tables))) > 1 or any(each != figures[0] for each in figures):
+    step, figures = _step_of(tables[0]["date"]), [set(table.columns) for table in tables]
+    if any(_step_of(table["date"]) is not step for table in tables) or any(each != figures[0] for each in figures):
         raise InputError("verify.unlike", "exports")
     observed = {each.key: aggregate(each, step) for each in data.plausible_series if not step.finer_than(each.step)}
     forecast_sites = {site for table in tables for site in table["site"].unique()}
@@ -84,24 +84,45 @@ def _table(path: Path) -> "pd.DataFrame":
         raise TooLargeError("verify.large_export", "exports", path=path, most=MAX_BYTES)
     try:
         # A spreadsheet that saves with semicolons also writes decimal commas.
-        marks: dict[str, Any] = {"sep": separator, "decimal": "," if separator == ";" else "."}
-        texts = dict.fromkeys(("site", "variable", "date", "kind"), str)
-        table = pd.read_csv(path, dtype=texts, keep_default_na=False, na_values=[""], index_col=False, **marks)
-        table = table[table["kind"].isna()] if "kind" in table else table
-        spread = [name for name in table if _QUANTILE.fullmatch(name) or _PATH.fullmatch(name)]
-        table = table[[*_NEEDED, *spread]].dropna(how="all").astype(dict.fromkeys(("mean", *spread), float))
-        table["date"] = pd.to_datetime(table["date"], format="ISO8601")
+        decimal = "," if separator == ";" else "."
+        table = pd.read_csv(
+            path, sep=separator, dtype=str, keep_default_na=False, skipinitialspace=True, index_col=False
+        )
+        table = table.rename(columns=lambda name: name.strip().lower())
+        table = table[table["kind"] == ""] if "kind" in table else table
+        figures = ["mean", *(name for name in table if _QUANTILE.fullmatch(name) or _PATH.fullmatch(name))]
+        table = table[[*_NEEDED[:-1], *figures]].apply(lambda cells: cells.str.strip())
+        table = table.replace("", None).dropna(how="all")
+        table[figures] = table[figures].apply(lambda cells: cells.str.replace(decimal, ".")).astype(float)
     except ValueError as error:
         raise InputError("verify.damaged", "exports", path=path, detail=str(error).partition("\n")[0]) from None
     if table.empty or table.isna().any(axis=None):
         raise InputError("verify.incomplete", "exports", path=path)
+    variables = table["variable"].str.lower()
+    for name in variables.unique():
+        variable_named(name, "exports")
     # The export puts an apostrophe before a name that a spreadsheet would run.
-    return table.assign(site=table["site"].str.replace(r"^'(?=\s*[-=+@])", "", regex=True))
+    sites = table["site"].str.replace(r"^'(?=\s*[-=+@])", "", regex=True)
+    return table.assign(site=sites, variable=variables, date=_dates(table["date"], path))
 
 
-def _step_of(table: "pd.DataFrame") -> Step:
-    """The coarsest that its dates are the starts of. One date alone is taken for a dasarian's."""
-    times = np.unique(table["date"].to_numpy("datetime64[s]"))
+def _dates(texts: "pd.Series[str]", path: Path) -> "pd.Series[Any]":
+    """A spreadsheet may have put the day or the month first. Only the right order gives consecutive periods."""
+    import pandas as pd
+
+    for pattern in ("ISO8601", "%d-%m-%Y", "%m-%d-%Y"):
+        dates = pd.to_datetime(texts.str.replace(r"[/.]", "-", regex=True), format=pattern, errors="coerce", utc=True)
+        if dates.notna().all():
+            dates = dates.dt.tz_localize(None)
+            places = np.unique(periods.periods_of(_step_of(dates), dates.to_numpy("datetime64[s]")))
+            if pattern == "ISO8601" or (len(places) > 1 and (np.diff(places) == 1).all()):
+                return dates
+    raise InputError("verify.dates", "exports", path=path, text=texts.iloc[0])
+
+
+def _step_of(dates: "pd.Series[Any]") -> Step:
+    """The coarsest that they are the starts of. One date alone is taken for a dasarian's."""
+    times = np.unique(dates.to_numpy("datetime64[s]"))
     for step in (Step.MONTH, Step.DASARIAN)[len(times) == 1 :]:
         if (periods.starts_of(step, periods.periods_of(step, times)) == times).all():
             return step
