@@ -69,4 +69,7 @@ def _beneath(model: UpdatedModel) -> Extra:
 
 def _tail(series: Series | None, step: Step, day: int) -> dict[str, Any]:
     start = periods.containing(Step.DAY, day, step)
-    return {"start": start, "values": series.between(start, max(start, series.end)) if series else []}
+    if series is None:
+        return {"start": start, "values": [], "partial": []}
+    partial = [(period, *known) for period, known in (series.partial or {}).items()]
+    return {"start": start, "values": series.between(start, max(start, series.end)), "partial": partial}

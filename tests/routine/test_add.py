@@ -146,6 +146,7 @@ def test_the_export_is_the_whole_record_and_the_service_sees_another_writer(loca
     assert local.post("/forecast", json={"model": "net"}).json()["start"] == "2021-02-01"
     table = pd.read_csv(io.StringIO(local.get("/models/net/observations?format=csv&site=east").text))
     assert table.value.tolist() == rain_between(None, "2021-01-31", ["east"]).rain.tolist()
+    assert dasarian.read(table).to_pandas().value.tolist() == table.value.tolist()
     check_against(KeptRecord, local.get("/models/net/observations?added=true").text)
     check_against(Batches, local.post("/models/net/batches/1/undo").text)
     assert local.post("/forecast", json={"model": "net"}).json()["start"] == "2021-01-01"

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 MAX_BYTES = 50_000_000
 _NEEDED = ("site", "variable", "date", "mean")
 _QUANTILE, _PATH = re.compile(r"q0\.\d+"), re.compile(r"path_\d+")
-_LONGEST
+_LONGEST_HEADER = 20_000
 
 
 def is_export(path: Path) -> bool:

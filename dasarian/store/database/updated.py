@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from dasarian.core import periods
+from dasarian.core.arrays import read_only
 from dasarian.core.errors import CannotFitError, InputError
 from dasarian.core.indices import merged
 from dasarian.core.series import Indices, Key, Panel, Series, Site
@@ -166,5 +167,9 @@ def _restored(series: Series, tail: dict[str, Any] | None) -> Series:
     """With everything from the tail's start replaced by the tail, gaps too."""
     if tail is None:
         return series
-    head = series.until(tail["start"])
-    return head.with_values(head.start, np.concatenate([head.values, tail["values"]])).trimmed()
+    head, partial = (
+        series.until(tail["start"]),
+        {period: (measured, days) for period, measured, days in tail["partial"]},
+    )
+    values = read_only(np.concatenate([head.values, tail["values"]]))
+    return Series(*series.key, series.step, head.start, values, partial or None).trimmed()
