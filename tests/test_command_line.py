@@ -121,7 +121,7 @@ def test_a_nasa_power_upload_is_planned_with_its_wind_at_two_metres(client):
     text = "\n".join(["YEAR,MO,DY,T2M,PRECTOTCORR,WS2M,T2M_MAX,T2M_MIN", *lines])
     body = client.post("/read", files={"files": ("farm.csv", text)}).json()
     body["sites"][0]["latitude"] = -8
-    assert "The wind was measured at 2 m." in client.post("/plan", json=body).text
+    assert "The wind is taken to be measured at 2 m." in client.post("/plan", json=body).text
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,7 @@ class Wording(Formatter):
 
     - `{@step}` names an option, and `{@site=name}` sets one to the value `name`;
     - `{text:quote}` is a user's text, quoted and cut short;
+    - `{message:uncured}` is a message without its cures, for a reader who cannot act on them;
     - `{names:list}`, `{names:list.5}`, `{names:and}`, `{names:or}`, `{parts:then}`, `{parts:sentences}` and
       `{parts:lines}` join;
     - `{step:one}`, `{step:many}`, `{n:count.year}` and `{n:count.{step}}` are nouns;
@@ -172,6 +173,7 @@ class Wording(Formatter):
 
 _FORMATS: Mapping[str, Any] = {
     "quote": lambda t, text: repr(str(text)[:LONGEST_QUOTE]),
+    "uncured": lambda t, message: Wording(t.language).say(message),
     "list": Wording.listing,
     "and": Wording.listed,
     "or": lambda t, names: t.listed(names, "or"),

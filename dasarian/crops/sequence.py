@@ -35,7 +35,7 @@ def middle_of_rains(usual_rain: Floats) -> int:
 
 
 def farming_year(options: Sequence[Option], conditions: Conditions, middle: int) -> tuple[Plantings, Plantings]:
-    """The next whole farming year, and the end of the same pattern that can be grown until then.
+    """The next whole farming year, and until then the end of the same pattern, or failing that any that fits.
 
     A farming year's first crop is the first to be harvested after the `middle` of the rains, given as a date.
     """
@@ -46,7 +46,8 @@ def farming_year(options: Sequence[Option], conditions: Conditions, middle: int)
     if (sooner := best_sequence(options, conditions, range(later + 1), [crops])) and in_window(*sooner[0]):
         return sooner, []
     ends = [crops[first:] for first in range(len(crops))]
-    return pattern, best_sequence(options, conditions, range(pattern[0][1] + 1), ends)
+    before = range(pattern[0][1] + 1)
+    return pattern, best_sequence(options, conditions, before, ends) or best_sequence(options, conditions, before)
 
 
 def in_window(option: Option, date: int) -> bool:
@@ -105,7 +106,7 @@ def _orders(
     candidates: Sequence[_Candidate], only: Sequence[tuple[Crop, ...]] | None, room: int, supply: float
 ) -> list[tuple[float, tuple[_Candidate, ...]]]:
     """The orders of several crops that might fit the time and the water, with the most that each could be worth."""
-    found = []
+    found, can_rotate = [], len({each.crop.name for each in candidates if not each.crop.flooded}) > 1
 
     def extend(order: tuple[_Candidate, ...], bound: float, room: int, supply: float) -> None:
         for each in candidates:
@@ -116,6 +117,9 @@ def _orders(
                 or claim > supply
                 or (each.crop.cool_season and any(one.crop.cool_season for one in order))
             ):
+                continue
+            # A third crop of one dryland kind would leave its pests no break.
+            if len(order) == 2 and can_rotate and not each.crop.flooded and all(one.crop is each.crop for one in order):
                 continue
             if only and not any(each.crop.name == crops[len(order)].name for crops in only if len(crops) > len(order)):
                 continue

@@ -90,13 +90,13 @@ class Forecaster:
     def _warn_of_inputs(self) -> None:
         step, start = self.history.step, self.history.start
         if self._behind:
-            key, last = min(self._behind.items(), key=lambda item: item[1])
+            key, last = min(self._behind.items(), key=lambda item: (item[1], item[0].variable != "rain"))
             more = [
                 Message("forecast.past_backtest" if outruns_backtest(step, last, start) else "forecast.leads_count")
             ]
             if len(self._behind) > 1:
                 more.append(Message("forecast.others_behind", count=len(self._behind)))
-            date = periods.label(step, last)
+            date = periods.last_day(step, last)
             self.warnings.append(
                 Message("forecast.behind", **key._asdict(), date=date, lead=start - last, step=step, more=more)
             )

@@ -8,7 +8,7 @@ from pathlib import PureWindowsPath
 from typing import Any, get_args
 
 from dasarian.core.messages import Message, verbatim
-from dasarian.quality.findings import Kind, Note, Place
+from dasarian.quality.findings import Kind, Note, Place, Question
 from dasarian.reading.report import Report
 from dasarian.store.extras import Extra
 from dasarian.store.model import Model
@@ -23,13 +23,22 @@ _ROUTINE_CODES = ("found.not_data", "found.site_list", "found.trace", "found.dat
 _POSTED_KINDS = set(get_args(Kind)) - {"level_step", "stuck", "clock"}
 # These shape what a model has learnt, so each of its answers repeats them.
 _LASTING_KINDS = ("implausible", "future", "outage", "running_total", "clock", "blank_rain")
-_LASTING_CODES = ("found.assumed_units", "quality.left_out")
+_LASTING_CODES = ("found.assumed_units", "quality.unanswered")
 
 
 def notes_of(report: Report) -> list[Note]:
-    """With a note for each column that was left out for want of an answer."""
-    asked = (Message("quality.left_out", question=question.with_cure) for question in report.questions)
-    return [*report.notes, *(Note("dropped", message) for message in asked)]
+    """With one note on the columns that were left out for want of an answer."""
+    if not report.questions:
+        return [*report.notes]
+    names = dict.fromkeys(map(_asked_about, report.questions))
+    asked = [question.with_cure for question in report.questions]
+    return [*report.notes, Note("dropped", Message("quality.unanswered", names=names.keys(), questions=asked))]
+
+
+def _asked_about(question: Question) -> str:
+    if question.option == "units" and question.key:
+        return Message("quality.variable", name=question.key)
+    return question.key or PureWindowsPath(question.file or "").name
 
 
 def posted_notes(report: Any) -> list[Note]:
@@ -67,7 +76,7 @@ def kept_notes(notes: Sequence[Note]) -> dict[str, Extra]:
 
 
 def _without_folders(note: Note) -> Note:
-    """A model is served to others, who need not learn how the trainer's disk is laid out."""
+    """A model is served and a bulletin is mailed, to people who need not learn how the user's disk is laid out."""
     places = (replace(place, file=PureWindowsPath(place.file).name) for place in note.places[:3])
     return replace(note, places=tuple(places))
 
@@ -95,7 +104,7 @@ def _worded(notes: Iterable[Note]) -> Iterator[Message]:
         if first.count:
             said = Message("quality.counted", count=first.count, note=said)
         if first.count and first.places:
-            said = Message("quality.placed", note=said, place=first.places[0].named)
+            said = Message("quality.placed", note=said, place=_without_folders(first).places[0].named)
         if first.site or variables:
             code = "quality.of_series" if first.site and variables else "quality.of_one"
             said = Message(code, name=first.site or variables[0], variables=variables, note=said)

@@ -87,6 +87,9 @@ def of_months(months: Sequence[tuple[str, TotalSkill | None]]) -> Message | None
     known = [(start, skill) for start, skill in months if skill and skill.verdict != "undefined"]
     if better := [(start, skill) for start, skill in known if skill.verdict == "better"]:
         names = [Message(f"skill.month_{int(start[5:7])}") for start, _ in better]
+        # Of a year's twelve tests, one often passes by luck.
+        if len(better) == 1 < len(known):
+            return Message("skill.months_one", months=names)
         code = "skill.months_all" if len(better) == len(known) else "skill.months_some"
         return Message(code, months=names, margins=_margins([skill for _, skill in better]))
     return Message("skill.months_none") if any(skill.verdict != "too short to tell" for _, skill in known) else None

@@ -63,8 +63,10 @@ def bulletin(request: BulletinRequest, history: History, language: Language = La
             refusals[site] = refusal
     if not sheets:
         raise next(iter(refusals.values()))
+    reasons = {each.site: each.reason for each in history.skipped if each.site not in history.selected}
+    reasons |= {site: each.message for site, each in refusals.items()}
     left_out = notices.library_notes(
-        [Message("source.left_out", site=site, reason=each.message) for site, each in refusals.items()], t
+        [Message("source.left_out", site=site, reason=reason) for site, reason in reasons.items()], t
     )
     title = t("bulletin.name") + (f": {next(iter(history.selected))}" if count == 1 else "")
     return document(title, [sheets, left_out], t)

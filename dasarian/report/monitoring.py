@@ -1,6 +1,7 @@
 """The monitor for readers: as a piece of a page, and as the body of its own bulletin."""
 
 from dasarian.core.wording import Wording
+from dasarian.jobs.age import is_stale
 from dasarian.jobs.history import SYNTHETIC, History
 from dasarian.jobs.monitor.job import monitor_history
 from dasarian.jobs.monitor.request import MonitorRequest
@@ -35,7 +36,9 @@ def monitor_sheet(result: MonitorResult, t: Wording, most_sites: int | None = No
     return tag("article.report.monitoring", heading, monitor_view(result, t, most_sites), source)
 
 
-def so_far_section(report: SiteReport, t: Wording) -> Html:
-    """For the outlook's bulletin. A warning for a dasarian that is already over is left out."""
+def so_far_section(report: SiteReport, t: Wording) -> Html | None:
+    """For the outlook's bulletin. Old rain is not this season's, and a warning for a past dasarian is left out."""
+    if is_stale(report.step, report.series["rain"].history.last_observed, report.history.start):
+        return None
     result = monitored(report.request, report.history)
     return brief_section(result.sites[0], t, alerts=result.origin.history.start == report.history.start)

@@ -51,7 +51,11 @@ def regional_page(request: BulletinRequest, history: History, language: Language
 
 def _sheet(request: BulletinRequest, history: History, t: Wording) -> Html:
     region, ground, drawn, absent = Region(request, history), Ground(history, request.boundaries), {}, []
+    # Old rain is not this season's.
+    old = is_stale(history.step, history.input_end - 1, history.start)
     for name, make in LAYERS.items():
+        if old and name in ("dry_days", "season"):
+            continue
         try:
             drawn[name] = make(region, t)
         except CannotFitError as error:
@@ -61,7 +65,7 @@ def _sheet(request: BulletinRequest, history: History, t: Wording) -> Html:
     step, model = history.step, history.model
     heading = tag("p", f"{t('map.bulletin')} · {t.period(step, periods.label(step, history.start))}")
     count = t(f"map.{_kind(history)}", count=len(history.selected))
-    behind = is_stale(step, history.input_end - 1, periods.period_of(step, history.local_now()))
+    behind = notices.wants_newer(request, history, history.input_end - 1)
     notes = [each for each in region.warnings if each != SYNTHETIC] + absent
     return tag(
         "article.report.regional",
@@ -113,7 +117,7 @@ def _trust(region: Region, t: Wording) -> str:
     when = region.in_words(region.windows[1], t)
     if not verdicts:
         return t("map.trust_unmeasured", when=when)
-    return t("map.trust", when=when, better=verdicts["better"], count=verdicts.total())
+    return t("map.trust", when=when, better=verdicts["better"], count=len(skills))
 
 
 def _table(region: Region, drawn: Mapping[str, Layer], t: Wording) -> Html:
@@ -123,6 +127,8 @@ def _table(region: Region, drawn: Mapping[str, Layer], t: Wording) -> Html:
     own = history.own_columns[:1]
     soon, season = (region.in_words(each, t) for each in region.windows)
     titles = {"outlook": t("map.outlook_column", when=soon), "terciles": t("map.terciles_column", when=season)}
+    if "planting" in drawn and region.crop:
+        titles["planting"] = t("watch.of", span=t.name("crop", region.crop), figure=t("map.planting").lower())
     header = [t("column.site"), *own, *(titles.get(name, layer.title) for name, layer in drawn.items())]
 
     def rows() -> Iterator[list[Content]]:

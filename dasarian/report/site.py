@@ -101,8 +101,10 @@ class SiteReport:
     def notes(self) -> list[Message]:
         """The forecast's warnings, but for those that a report gives a place of their own."""
         about = self.forecaster.about()
-        skipped = [Message("source.skipped", variable=each.variable, reason=each.reason) for each in about.skipped]
-        return [note for note in about.warnings + skipped if note != SYNTHETIC and note.code != "guidance.scenario"]
+        own = (each for each in about.skipped if each.site == self.site.name)
+        skipped = [Message("source.skipped", variable=each.variable, reason=each.reason) for each in own]
+        elsewhere = ("guidance.scenario", "places.some_skipped")
+        return [note for note in about.warnings + skipped if note != SYNTHETIC and note.code not in elsewhere]
 
     @cached_property
     def classes(self) -> SiteClasses:

@@ -122,7 +122,9 @@ def test_every_interface_and_kind_of_model_answers(client, store, cli, tmp_path)
     assert client.post("/monitor?format=xlsx", json={"model": "demo"}).status_code == 200
     page = client.post("/monitor?format=html&lang=id", json={"model": "demo-network"}).text
     assert page.count("Musim-musim sebelumnya") == len(answer.json()["sites"])
-    assert "The season so far" in client.post("/forecast?format=html", json={"model": "demo"}).text
+    assert (
+        "The season so far" in client.post("/forecast?format=html", json={"model": "demo", "start": "2026-01-01"}).text
+    )
     monthly = dasarian.monitor(rain_between(None, "2021-01-31", ["east"]), step="month").sites[0]
     assert (monthly.last_dasarian, monthly.season.name) == (None, "2020/21")
     assert monthly.season.heading.mean > monthly.season.total

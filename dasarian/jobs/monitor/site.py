@@ -6,6 +6,7 @@ from typing import get_args
 import numpy as np
 
 from dasarian.classes.dry_days import DRY_DAYS, dry_run
+from dasarian.classes.normals import Normal
 from dasarian.core import periods
 from dasarian.core.aggregation import FEW_DAYS, aggregate
 from dasarian.core.errors import CannotFitError
@@ -48,7 +49,7 @@ def monitor_site(request: MonitorRequest, history: History, site: str, ensemble:
     else:
         # A gauge that has stopped reporting must not pass for a drought.
         current = dry if dry and dry.count is not None and due - (last_day or 0) <= FEW_DAYS else None
-        alerts += _alerts(request, forecast, current)
+        alerts += _alerts(request, rain, forecast, current)
         undefined |= {} if current else {"alerts": Message("monitor.no_drought_check")}
     months, place, span = aggregate(rain, Step.MONTH), history.observations.site(site), request.normal_years
     return SiteMonitor(
@@ -113,14 +114,17 @@ def _dry_days(days: Series, day: int, wet_from: float) -> DryDays:
     )
 
 
-def _alerts(request: MonitorRequest, forecast: Forecast, dry: DryDays | None) -> Iterator[Alert]:
+def _alerts(request: MonitorRequest, record: Series, forecast: Forecast, dry: DryDays | None) -> Iterator[Alert]:
     coming, start = forecast.values[0], periods.label(forecast.step, forecast.start)
     if dry and dry.count:
         # Only days that were seen to be dry raise the level.
         days, chance = dry.count - dry.missing, float(np.mean(coming < request.drought_rain))
         if chance > request.alert_chance and (reached := sum(days >= least for least in request.drought_days)):
             level, rain = LEVELS[reached - 1], request.drought_rain
-            text = Message("monitor.drought", level=level, days=days, chance=chance, rain=rain, start=start)
+            more = [Message("monitor.uncounted", count=dry.missing)] * bool(dry.missing)
+            if Normal.of(record, request.normal_years).means[forecast.start % forecast.step.cycle] < rain:
+                more.append(Message("monitor.usually_dry"))
+            text = Message("monitor.drought", level=level, days=days, chance=chance, rain=rain, start=start, more=more)
             yield Alert(kind="drought", level=level, start=start, chance=chance, text=text)
     for level, rain in reversed(list(zip(LEVELS, request.heavy_rain, strict=True))):
         if (chance := float(np.mean(coming >= rain))) > request.alert_chance:

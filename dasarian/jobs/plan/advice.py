@@ -42,7 +42,8 @@ def for_crop(
     start, span = now
     way = "irrigated" if span.irrigated else "rain_fed"
     sooner = Message("planting.open_now", crop=best.crop, way=way, failure=start.failure, dates=_dates(span))
-    return replace(words, text=Message("planting.now_or_later", now=[sooner, *_reduced([start])], later=words.text))
+    code = "planting.now_or_riskier" if best.failure > start.failure + 0.01 else "planting.now_or_later"
+    return replace(words, text=Message(code, now=[sooner, *_reduced([start])], later=words.text))
 
 
 def for_no_date(least: Chosen, conditions: Conditions, seasons: Sequence[DateSpan], never_warm: bool) -> Statement:
@@ -50,12 +51,23 @@ def for_no_date(least: Chosen, conditions: Conditions, seasons: Sequence[DateSpa
     more = []
     if least.failure <= HOPELESS:
         way = "irrigated" if least.irrigated else "rain_fed"
-        more = [Message("planting.least_risky", date=least.date, way=way, failure=least.failure), *_reduced([least])]
+        failure = stated_failure(least, conditions.risk)
+        more = [Message("planting.least_risky", date=least.date, way=way, failure=failure), *_reduced([least])]
     if not seasons:
         more.append(Message("planting.never_warm" if never_warm else "planting.no_season"))
     elif least.failure > HOPELESS:
         more.append(Message("planting.if_watered", seasons=[_dates(each) for each in seasons]))
     return Statement.of(Message("planting.no_safe_date", crop=least.crop, terms=_terms(conditions), more=more))
+
+
+def stated_failure(chosen: Chosen, risk: float) -> float:
+    """A chance just past the risk is rounded up, or it would read as safe."""
+    return max(chosen.failure, risk + 0.006) if chosen.failure > risk else chosen.failure
+
+
+def is_poor(chosen: Chosen) -> bool:
+    """Where it mostly fails, the median yield is that of a failure and tells nothing more."""
+    return chosen.reduced and chosen.usual_yield > 0 and chosen.failure < 0.5
 
 
 def for_standing(
@@ -132,7 +144,7 @@ def _reduced(plantings: Sequence[Chosen]) -> list[Message]:
     return [
         Message("planting.reduced", share=each.usual_yield / 100, crop=each.crop, date=each.date)
         for each in plantings
-        if each.reduced and each.usual_yield
+        if is_poor(each)
     ]
 
 

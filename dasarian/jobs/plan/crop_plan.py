@@ -54,9 +54,11 @@ def crop_plan(
     chosen, shown = _chosen(option, best), best if listed is None else listed
     windows = [_span(calendar, each.first, each.last, option.irrigated) for each in option.windows]
     window = windows[0] if windows else None
-    following = (
-        windows[1] if len(windows) > 1 and option.windows[0].first == 0 and option.windows[0].last < YEAR - 1 else None
-    )
+    following = None
+    if window and option.windows[0].first == 0 and (last := option.windows[0].last) < YEAR - 1:
+        # Dates that follow at once are the tail of this season, and not the next.
+        later = (span for span, each in zip(windows, option.windows, strict=True) if each.first > last + 1)
+        following = next(later, None)
     ways = {False: rain_fed.safe, True: options[-1].safe & ~rain_fed.safe}
     safe_windows = sorted((span for way, safe in ways.items() for span in _seasons(calendar, safe, way)), key=_opening)
     now = next((each for each in options if each.safe[0]), None)

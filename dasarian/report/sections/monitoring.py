@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dasarian.core import periods
+from dasarian.core.aggregation import FEW_DAYS
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
 from dasarian.jobs.monitor.parts import Fallen, Heading, Onset, SeasonSoFar, SiteMonitor
@@ -65,7 +66,8 @@ def network_rows(sites: Sequence[SiteMonitor], t: Wording) -> tuple[list[str], l
     def row(site: SiteMonitor) -> list[str]:
         dry, onset = site.dry_days, site.season and site.season.onset
         days = began = t.number(None)
-        if dry and dry.label:
+        # The count of a gauge that has stopped reporting is of another day.
+        if dry and dry.label and (site.reporting.days_behind or 0) <= FEW_DAYS:
             days = f"{dry.count}{'*' * bool(dry.missing)} ({t.name('dry_days', dry.label)})"
         if onset and onset.begun is not None:
             began = t.dasarian(onset.date) if onset.date else t("watch.begun" if onset.begun else "watch.not_yet")

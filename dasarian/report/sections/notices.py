@@ -4,14 +4,18 @@ from collections.abc import Collection, Sequence
 
 from dasarian.classes.normals import Normal
 from dasarian.core import periods
+from dasarian.core.language import Interface
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
 from dasarian.jobs.age import ages_in_words, is_stale
 from dasarian.jobs.guidance.stage import scenario_mark
+from dasarian.jobs.history import History
+from dasarian.jobs.request import HistoryRequest
 from dasarian.jobs.result import About
 from dasarian.jobs.skill import of_months
 from dasarian.report.markup import Html, joined, tag
+from dasarian.report.plain_notes import plain_notes
 from dasarian.report.site import SeriesReport, SiteReport
 from dasarian.report.source import source_in_words
 
@@ -42,6 +46,12 @@ def zone_in_words(site: Site, t: Wording) -> str:
     return t("trust.no_zone") if site.utc_offset is None else t("trust.zone", offset=site.utc_offset)
 
 
+def wants_newer(request: HistoryRequest, history: History, last: int | None) -> bool:
+    """A forecast from a past start that was asked for has no use for later data."""
+    now = periods.period_of(history.step, history.local_now())
+    return is_stale(history.step, last, min(now, history.start) if request.start else now)
+
+
 def data_notices(report: SiteReport, t: Wording) -> Html:
     """Where the variables stop at different times, each has its own age."""
     step, now = report.step, report.history.local_now()
@@ -50,7 +60,7 @@ def data_notices(report: SiteReport, t: Wording) -> Html:
         lasts = {name: last for name, last in lasts.items() if name in report.series}
     ages = " ".join(map(t.say, ages_in_words(step, lasts, now)))
     ages += f" {zone_in_words(report.site, t)}" * (step is Step.HOUR)
-    stale = not lasts or any(is_stale(step, last, periods.period_of(step, now)) for last in lasts.values())
+    stale = not lasts or any(wants_newer(report.request, report.history, last) for last in lasts.values())
     notice = tag("p.notice.age", ages, " ", t("trust.stale")) if stale else tag("p.note.age", ages)
     return joined(labels(report, t), notice)
 
@@ -78,10 +88,14 @@ def how_to_read(report: SiteReport, t: Wording) -> Html:
     outlook = next(iter(report.series.values()))
     years = any(month.normal for month in outlook.figures.totals) and Normal.of(outlook.history).years
     normal = t("trust.normal_hours") if report.step is Step.HOUR else years and t("trust.normal_years", years=years)
-    return tag("p.note", t("trust.range"), " ", normal or None)
+    guided = any(each.used for each in report.forecaster.about().guidance.sources)
+    return tag("p.note", f"{t('trust.unguided')} " * guided, t("trust.range"), " ", normal or None)
 
 
 def library_notes(notes: Sequence[str], t: Wording) -> Html | None:
+    """A scenario has a notice of its own."""
+    notes = [note for note in notes if getattr(note, "code", None) != "guidance.scenario"]
+    notes = plain_notes(notes) if t.interface is Interface.PAPER else notes
     items = tag("ul", (tag("li", t.say(note)) for note in notes))
     return tag("div.note", tag("p", t("source.notes")), items) if notes else None
 

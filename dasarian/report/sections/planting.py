@@ -7,7 +7,7 @@ from dasarian.core.errors import CannotFitError
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
 from dasarian.crops.conditions import Conditions
-from dasarian.jobs.plan.advice import HOPELESS
+from dasarian.jobs.plan.advice import HOPELESS, is_poor, stated_failure
 from dasarian.jobs.plan.parts import Chosen, CropPlan, DateSpan, Planting, SitePlan
 from dasarian.report.markup import Content, Html, section, table, tag
 from dasarian.report.plot import Plot, figure
@@ -106,8 +106,8 @@ def _advice_row(crop: CropPlan, risk: float, t: Wording) -> list[Content]:
         _crop(chosen, t),
         _when(crop, t),
         date if crop.window else t("plan.least_risky", date=date),
-        t("plan.reduced", date=harvest, share=chosen.usual_yield / 100) if chosen.reduced else harvest,
-        _failure(chosen.failure, planting, t),
+        t("plan.reduced", date=harvest, share=chosen.usual_yield / 100) if is_poor(chosen) else harvest,
+        _failure(stated_failure(chosen, risk), planting, t),
         t.number(chosen.irrigation, 0),
     ]
 

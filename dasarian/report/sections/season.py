@@ -1,6 +1,7 @@
 """The rainy season's onset and end, and the Oldeman zone."""
 
 from dasarian.core import periods
+from dasarian.core.series import Key
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
 from dasarian.jobs.classify.season import Event, RainySeason, Timing
@@ -20,24 +21,30 @@ def season_section(report: SiteReport, t: Wording, *, chart: bool = True) -> Htm
     if seasons.regime != "one_season":
         content.append(tag("p", t(f"regime.{seasons.regime}", chance=t.chance(seasons.dry_spell[seasons.rule]))))
     timings = [season.by(seasons.rule) for season in seasons.seasons]
-    content += [_season(*each, report.history.start, t) for each in zip(seasons.seasons, timings, strict=True)]
+    last = report.history.series(Key(report.site.name, "rain")).last_observed
+    seen_to = "" if last is None else periods.label(report.step, last)
+    content += [_season(*each, report.history.start, seen_to, t) for each in zip(seasons.seasons, timings, strict=True)]
     if chart:
         content.append(_timing_chart(timings, report.history.start, t))
     rule = t(f"season.{seasons.rule}", **vars(report.request.agronomic))
     return section(t("season.title"), content, tag("p.note", t("season.dasarian"), " ", rule))
 
 
-def _season(season: RainySeason, timing: Timing, start: int, t: Wording) -> Html:
+def _season(season: RainySeason, timing: Timing, start: int, seen_to: str, t: Wording) -> Html:
+    """`seen_to` is the date of the last rain that was observed."""
     onset, end = timing.onset, timing.end
     no_onset = t("season.no_onset", name=season.name, chance=onset.none)
     if onset.median is None or onset.none > 0.5:
         return tag("p", no_onset)
-    if timing.status in ("under_way", "finished", "no_end"):
+    unseen = _period(onset.median) < start and seen_to < season.search_from
+    if unseen:
+        opening: list[Content] = [t("season.unseen", name=season.name, date=t.dasarian(onset.median))]
+    elif timing.status in ("under_way", "finished", "no_end"):
         opening = _expected("season.began" if onset.earliest == onset.latest else "season.began_about", onset, t)
     else:
         opening = _expected("season.probably_began" if _period(onset.median) < start else "season.onset", onset, t)
         opening.append(no_onset if onset.none >= _WORTH_SAYING else None)
-    opening.append(season.gaps_in_words and t.say(season.gaps_in_words))
+    opening.append(None if unseen else season.gaps_in_words and t.say(season.gaps_in_words))
     closing: list[Content] = []
     if end.median and _period(end.median) < start + 36:
         known = timing.status == "finished" and end.earliest == end.latest
