@@ -1,9 +1,10 @@
-"""A cache for functions that give arrays."""
+"""Caches for functions that give arrays."""
 
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,6 +16,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def cached_arrays(function: Function) -> Function:
     """Remembers the latest results. Their arrays are read-only, so no caller can change what the next one gets."""
     return cast("Function", lru_cache(maxsize=256)(wraps(function)(lambda *given: _frozen(function(*given)))))
+
+
+def cached_with_owner(function: Function) -> Function:
+    """Remembers the latest result for each first argument, for as long as that object lives."""
+    latest: WeakKeyDictionary[object, tuple[object, Any]] = WeakKeyDictionary()
+
+    @wraps(function)
+    def cached(owner: object, *given: object) -> Any:
+        if (known := latest.get(owner)) is None or known[0] != given:
+            known = latest[owner] = given, _frozen(function(owner, *given))
+        return known[1]
+
+    return cast("Function", cached)
 
 
 def _frozen(result: Any) -> Any:

@@ -94,8 +94,7 @@ class Gate:
         variable, stored = VARIABLES[track.variable], self.stored(track.key)
         if track.variable == "rain":
             track = without_running_totals(self._with_traces(track), self.findings)
-        # Most tracks pass on their extremes alone.
-        lowest, highest = np.fmin.reduce(track.values), np.fmax.reduce(track.values)
+        lowest, highest = track.extremes
         low, high = variable.bounds(track.step)
         if stored or may_be_doubted(track.variable, highest, self.site(track.site)):
             self._check_unit(track, stored)

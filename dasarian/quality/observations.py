@@ -121,8 +121,8 @@ class Observations:
         self._enter(track)
         limit = np.inf if self.allow_future else first_unobserved(own, today_at(self.site(site)))
         # Days that are taken for dasarians are all wrong, and not only those that run past today.
-        ahead = (track.seconds >= limit) & (abs(numbers) > 0)
-        if not step and np.count_nonzero(ahead) > 1:
+        runs_ahead = not step and len(numbers) and track.seconds[-1] >= limit
+        if runs_ahead and np.count_nonzero(ahead := (track.seconds >= limit) & (abs(numbers) > 0)) > 1:
             place, last = self._findings.place(rows[ahead.argmax()]).named, periods.label(own, first + len(numbers) - 1)
             raise InputError("posted.runs_ahead", field, step=own, last=last, place=place, yes=True)
         if not len(numbers) or (track.seconds[0] >= limit and np.isnan(numbers).all()):  # it only selects the series
@@ -180,7 +180,7 @@ class Observations:
         """Checks what was added, and fills `series`."""
         gate, size = Gate(self._findings, self._located, self._stored, self.allow_future, self.ledger), 0
         posted = [track for track in self._posted.values() if len(track.times)]
-        for track in (*gate.checked(posted), *gate.checked(self._rows)):
+        for track in (*gate.checked(posted), *(gate.checked(self._rows) if self._rows else ())):
             size += int(track.days * 24 if track.step is Step.HOUR else len(track.values))
             self._check_size(size)
             self._join(track)
@@ -223,7 +223,8 @@ class Observations:
                 spans[key] = spans_against(stored, first, self._findings, kept=self.keep_implausible)
             elif key in posted:
                 alone.append(first)
-        spans |= review(alone, self._findings, kept=self.keep_implausible)
+        if alone:
+            spans |= review(alone, self._findings, kept=self.keep_implausible)
         if len(self.given) > FEWEST and (posted or self.model):
             members, kept = (each[0] for each in self.given.values()), self.keep_implausible
             for key, more in against_neighbours(

@@ -29,8 +29,8 @@ LARGEST_DEPARTURE = {"°C": 8.0, "%": 35.0, "hPa": 25.0}
 STEP_SIDE_MONTHS = 24
 STEP_SIGNIFICANCE = 5.0
 # A run of zeros is doubted at these odds, as their log, against so long a failure of the wet season. One month can
-# give no more than `_MOST_ODDS_A_MONTH`, and only if it usually brings `_WET_MONTH` mm.
-ODDS_AGAINST_ZEROS, _MOST_ODDS_A_MONTH, _WET_MONTH = 12.0, 7.0, 100.0
+# give no more than `_MOST_ODDS_A_MONTH`, and only if it usually brings `WET_MONTH` mm.
+ODDS_AGAINST_ZEROS, _MOST_ODDS_A_MONTH, WET_MONTH = 12.0, 7.0, 100.0
 # It is left out if it covers this many such months. Two can fail in an extreme year, so those are only reported.
 ZERO_MONTHS_LEFT_OUT = 2.25
 _MOST_SPANS = 20
@@ -47,8 +47,8 @@ def review(members: Sequence[Series], findings: Findings, *, kept: bool) -> dict
 
     for batch in _batches(members):
         is_rain, unit, step = batch[0].variable == "rain", VARIABLES[batch[0].variable].unit, batch[0].step
-        first, months = _by_month(batch)
-        normals = np.tile(_median(months.reshape(len(batch), -1, 12), axis=1), months.shape[1] // 12)
+        first, months = by_month(batch)
+        normals = monthly_normals(months)
         months[np.count_nonzero(~np.isnan(months), axis=1) < LEAST_MONTHS] = np.nan
         for row, start, stop, what in _rain_spans(months, normals) if is_rain else _far_spans(months - normals, unit):
             doubt(
@@ -60,7 +60,7 @@ def review(members: Sequence[Series], findings: Findings, *, kept: bool) -> dict
                 what,
             )
             months[row, start:stop] = np.nan
-        for row in np.flatnonzero(((months == 0) & (normals >= _WET_MONTH)).any(axis=1)).tolist() if is_rain else ():
+        for row in np.flatnonzero(((months == 0) & (normals >= WET_MONTH)).any(axis=1)).tolist() if is_rain else ():
             for span, length in _false_zeros(batch[row], first, months[row], normals[row]):
                 if length >= ZERO_MONTHS_LEFT_OUT:
                     doubt(batch[row], span, Message("found.no_rain"))
@@ -113,7 +113,7 @@ def _batches(members: Sequence[Series]) -> Iterator[list[Series]]:
         yield from (group[at : at + size] for at in range(0, len(group), size))
 
 
-def _by_month(batch: list[Series]) -> tuple[int, Floats]:
+def by_month(batch: list[Series]) -> tuple[int, Floats]:
     """Whole years of monthly values, from the January of the first. A total is scaled up for a few absent days."""
     step = batch[0].step
     first = periods.containing(step, min(series.start for series in batch), Step.MONTH) // 12 * 12
@@ -128,6 +128,11 @@ def _by_month(batch: list[Series]) -> tuple[int, Floats]:
     )
 
 
+def monthly_normals(months: Floats) -> Floats:
+    """The median of each calendar month, repeated for every year."""
+    return np.tile(_median(months.reshape(len(months), -1, 12), axis=1), months.shape[1] // 12)
+
+
 def _median(values: Floats, axis: int = -1) -> Floats:
     """Without the gaps; NaN where there is nothing else."""
     ordered, count = np.sort(values, axis), np.count_nonzero(~np.isnan(values), axis, keepdims=True)
@@ -139,25 +144,36 @@ def _spread(values: Floats) -> Floats:
     return 1.4826 * _median(abs(values - _median(values)[..., None]))
 
 
-def _yearly_shares(rain: Floats, normals: Floats) -> tuple[Floats, Floats]:
-    """The rain of each twelve months as a share of the usual, and the usual year's rain."""
+def yearly_shares(rain: Floats, normals: Floats, cover: float = 0.7) -> tuple[Floats, Floats, Floats]:
+    """The rain of each twelve months as a share of the usual, the usual year's rain, and each twelve months' usual.
+
+    They count only if the months that are known usually bring this `cover` of the year's rain.
+    """
 
     def running(values: Floats) -> Floats:
         totals = np.cumsum(np.where(np.isnan(rain), 0, values), axis=-1)
-        return totals[:, 11:] - np.pad(totals[:, :-12], ((0, 0), (1, 0)))
+        totals[:, 12:] -= totals[:, :-12]
+        return totals[:, 11:]
 
     year, expected = np.nansum(normals[..., :12], axis=-1, keepdims=True), running(normals)
-    shares = running(rain) / np.where((expected > 0.7 * year) & (year > 1), expected, np.nan)
+    expected = np.where((expected > cover * year) & (year > 1), expected, np.nan)
+    shares = running(rain) / expected
     usual = np.maximum(_median(shares)[..., None], 1e-3)
-    return shares / usual, (year * usual)[..., 0]
+    return shares / usual, (year * usual)[..., 0], expected * usual
+
+
+def least_shares(years: Floats) -> Floats:
+    """For these usual years' rain. NaN for a desert."""
+    least = np.full(len(years), np.nan)
+    for year, share in reversed(LEAST_RAIN_SHARE):
+        least[years >= year] = share
+    return least
 
 
 def _rain_spans(rain: Floats, normals: Floats) -> Iterator[tuple[int, int, int, Message]]:
     """Years with a share of the normal rain that no drought or flood brings, at a site whose other years are steady."""
-    all_shares, years = _yearly_shares(rain, normals)
-    floors = np.select(
-        [years >= year for year, _ in LEAST_RAIN_SHARE], [share for _, share in LEAST_RAIN_SHARE], np.nan
-    )
+    all_shares, years, _ = yearly_shares(rain, normals)
+    floors = least_shares(years)
     beyond = (all_shares < floors[:, None]) | ((all_shares > MOST_RAIN_SHARE) & (floors[:, None] > 0))
     for row in np.flatnonzero(beyond.any(axis=1)).tolist():
         logs, suspect = np.log(np.maximum(all_shares[row], 0.01)), beyond[row].copy()
@@ -192,7 +208,7 @@ def _false_zeros(series: Series, first: int, rain: Floats, normals: Floats) -> I
     A real drought lengthens the dry season instead.
     """
     edges = periods.periods_of(series.step, periods.starts_of(Step.MONTH, first + np.arange(len(rain) + 1)))
-    in_season = (normals >= _WET_MONTH) & (normals >= np.nanmean(normals))
+    in_season = (normals >= WET_MONTH) & (normals >= np.nanmean(normals))
     doubted = np.flatnonzero((rain == 0) & in_season)
     runs = series.start + runs_of(~(series.values > 0))
     for start, stop in runs[np.unique(runs[:, 0].searchsorted(edges[doubted], "right") - 1).clip(0)].tolist():

@@ -22,7 +22,7 @@ def series_track(key: Key, step: Step, first: int, values: Floats, rows: Ints, u
     if unit is not None:
         days = periods.days_in(step, first + np.arange(len(values)))
         values = VARIABLES[key.variable].unit_named(unit, f"{field}.unit").convert(values, days)
-    return Track(*key, step, _starts(step, first, len(values)), values, rows, unit is not None)
+    return Track(*key, step, _starts(step, first, len(values)), values, rows, unit is not None, first=first)
 
 
 @lru_cache(maxsize=8)

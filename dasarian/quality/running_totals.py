@@ -23,7 +23,7 @@ _NOISE = 0.003  # mm, of packed numbers
 
 def without_running_totals(track: Track, findings: Findings) -> Track:
     """Undoes them where their restarts follow the calendar, and refuses them where they do not."""
-    if len(track.values) < 8:
+    if len(track.values) < 8 or _falls_too_often(track):
         return track
     # Codes and impossible values are no part of a total. They stay as they are, for the checks that follow.
     given, odd = track, (track.values < 0) | np.isinf(track.values) | (track.values == 999) | (track.values == 999.9)
@@ -43,6 +43,16 @@ def without_running_totals(track: Track, findings: Findings) -> Track:
                 track, int(known[first]), int(known[stop]), known[1:][first:stop][falls[first:stop]], findings
             )
     return given if track is usable else replace(track, values=np.where(odd, given.values, track.values))
+
+
+def _falls_too_often(track: Track) -> bool:
+    """Whether a short track lacks the evidence even if all its changes but the falls were the most telling kind."""
+    if len(track.values) > _STRETCH or track.extremes[0] < 0 or track.extremes[1] >= 999:
+        return False
+    # A gap hides a change, which then counts among the others.
+    falls = int(np.count_nonzero(track.values[1:] - track.values[:-1] < -_NOISE))
+    most = _HOLD * (len(track.values) - 1 - falls)
+    return most < _STRETCH and most + _FALL * falls < _WHOLE
 
 
 def _stretches(evidence: Floats, first: int, stop: int) -> Iterator[tuple[int, int]]:

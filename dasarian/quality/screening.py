@@ -14,10 +14,11 @@ _HOT_SPELL = 40  # readings
 
 def likely_unit(values: Floats, variable: Variable) -> Unit | None:
     """The other unit that these values seem to be in, when none was declared."""
-    suspects = [(unit, *unit.telltale) for unit in variable.units if unit.telltale]
+    if not (suspects := [(unit, *unit.telltale) for unit in variable.units if unit.telltale]):
+        return None
     # Most series have no value in any suspect range, which is far quicker to see than their median.
-    floor, ceiling = min((one[1] for one in suspects), default=0), max((one[2] for one in suspects), default=0)
-    if not suspects or not ((values > floor) & (values <= ceiling)).any():
+    floor, ceiling = min([one[1] for one in suspects]), max([one[2] for one in suspects])
+    if not np.count_nonzero((values > floor) & (values <= ceiling)):
         return None
     # Heat indices and desert maxima really do pass 50 °C, the maxima only briefly. Those need a value past the bounds.
     may_be_hot = variable.name == "heat_index" or (variable.unit == "°C" and len(values) < _HOT_SPELL)

@@ -31,6 +31,7 @@ from dasarian.verification.tally import Tally
 KIND = "forecast"
 SHARDS_IN_MEMORY = 256
 SKILLS_IN_MEMORY = 4096
+SERIES_IN_MEMORY = 4096
 EXTRA_SHARDS_IN_MEMORY = 64
 DAILY_SHARDS_IN_MEMORY = 16
 
@@ -94,6 +95,7 @@ class Model:
         self._sites: dict[str, Site] = {}
         self._skills: dict[tuple[str, Key], Skill | None] = {}
         self._ends: dict[str, int] = {}
+        self._histories: dict[Key, Series] = {}
 
     @property
     def trained(self) -> "Model":
@@ -123,6 +125,14 @@ class Model:
         return self.manifest["sites"][self._position(site)]["variables"]
 
     def history(self, key: Key) -> Series:
+        """The same object for a while, so that what is worked out from it can be kept with it."""
+        if (series := self._histories.get(key)) is None:
+            if len(self._histories) >= SERIES_IN_MEMORY:
+                self._histories.clear()
+            series = self._histories[key] = self._history(key)
+        return series
+
+    def _history(self, key: Key) -> Series:
         entry = self._entry(key)
         return Series(*key, self.step, entry["start"], entry["values"], entry.get("partial"))
 

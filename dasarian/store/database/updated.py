@@ -22,7 +22,6 @@ from dasarian.verification.skill import Skill
 
 # The extra in which a retrained version keeps what its added observations replaced, so that they can still be undone.
 BENEATH = "added"
-SERIES_IN_MEMORY = 4096
 # What a model remembers of its records, which is worked out afresh.
 _OWN = ("keys", "indices", "_updated")
 
@@ -52,7 +51,7 @@ class UpdatedModel(Model):
                 if not self._was_trained(key):
                     self._new[key.site].append(key.variable)
         self.end = max(ends)
-        self._histories: dict[Key, Series] = {}
+        self._histories = {}
         self._fits: dict[tuple[str, Key], Fit] = {}
 
     @staticmethod
@@ -107,13 +106,6 @@ class UpdatedModel(Model):
         trained = self.trained.variables(site) if site in self._positions or site not in self._new else ()
         return [*(each for each in trained if Key(site, each) not in self._gone), *self._new.get(site, ())]
 
-    def history(self, key: Key) -> Series:
-        if (series := self._histories.get(key)) is None:
-            if len(self._histories) >= SERIES_IN_MEMORY:
-                self._histories.clear()
-            series = self._histories[key] = self._laid(key)
-        return series
-
     def days(self, key: Key) -> Series | None:
         own = {} if self.step is Step.HOUR else self.added.kept.get(key, {})
         return laid_over(self._trained_days(key), added_days(own))
@@ -148,7 +140,7 @@ class UpdatedModel(Model):
     def _was_trained(self, key: Key) -> bool:
         return key.site in self._positions and self.trained.has(key)
 
-    def _laid(self, key: Key) -> Series:
+    def _history(self, key: Key) -> Series:
         own = self.added.kept.get(key, {})
         # They may run on into the period that they did not finish.
         reach = periods.containing(self.step, self.trained.end + 1, Step.DAY)
