@@ -15,6 +15,7 @@ from dasarian.core.errors import InputError, TooLargeError
 MAX_SHAPES, MAX_VERTICES = 10_000, 3_000_000
 _LONGEST_NAME = 200
 _MOST_CANDIDATES = 250_000
+_EDGES_SAMPLED, _MOST_CROSSINGS = 32, 2  # for an edge, on average
 # Properties that hold a name, from the most to the least local: plain ones, Indonesia's BIG, GADM, and OCHA's.
 _NAMES = ["name", "nama", "nome", "namobj", "shapename", "wadmkd", "wadmkc", "wadmkk", "district", "kecamatan"]
 _NAMES += ["kabupaten", *(each.format(level) for level in (4, 3, 2, 1) for each in ("name_{}", "adm{}_en"))]
@@ -82,8 +83,31 @@ def shapes_of(document: Any, field: str, name_property: str | None = None) -> li
             raise TooLargeError("places.too_detailed", field, most=MAX_VERTICES)
         if max(abs(geometry.bounds[1]), abs(geometry.bounds[3])) > 90:
             raise InputError("places.swapped_shape", f"{field}.features[{position}]")
+        if not geometry.is_valid and _is_tangled(geometry):
+            raise InputError("outline.tangled", f"{field}.features[{position}]")
         shapes.append(Shape(name, shapely.make_valid(geometry, method="structure")))
     return shapes
+
+
+def _is_tangled(geometry: Any) -> bool:
+    """Points that are out of order enclose nothing that was meant, and mending 2,000 of them takes gigabytes."""
+    parts = shapely.get_parts(geometry)
+    while (shapely.get_type_id(parts) > shapely.GeometryType.POLYGON).any():
+        parts = shapely.get_parts(parts)
+    points, rings = shapely.get_coordinates(shapely.get_rings(parts), return_index=True)
+    corners, joined = points[:, 0] + 1j * points[:, 1], rings[1:] == rings[:-1]
+    starts, ends = corners[:-1][joined], corners[1:][joined]
+
+    def straddles(start: Any, end: Any, one: Any, other: Any) -> Any:
+        along = np.conj(end - start)
+        return ((one - start) * along).imag * ((other - start) * along).imag < -1e-30
+
+    sampled = np.random.default_rng(0).permutation(len(starts))[:_EDGES_SAMPLED]
+    crossings = [
+        np.count_nonzero(straddles(start, end, starts, ends) & straddles(starts, ends, start, end))
+        for start, end in zip(starts[sampled], ends[sampled], strict=True)
+    ]
+    return sum(crossings) > _MOST_CROSSINGS * len(sampled)
 
 
 def points_in(geometry: Any, count: int) -> tuple[Floats, Floats]:

@@ -35,7 +35,10 @@ _NO_SAMPLES = read_only(np.empty((0, 0)))
 
 
 def run(request: ForecastRequest, context: Context) -> ForecastResult:
-    request, forecaster, spans = _prepared(request, context)
+    return answered(*prepared(request, context))
+
+
+def answered(request: ForecastRequest, forecaster: Forecaster, spans: Sequence[Window]) -> ForecastResult:
     _check_size(request, forecaster, spans, MAX_NUMBERS)
     found = [each for _, by_variable in forecaster.sites() for each in _site(request, forecaster, spans, by_variable)]
     return _result(forecaster, found)
@@ -43,7 +46,7 @@ def run(request: ForecastRequest, context: Context) -> ForecastResult:
 
 def in_parts(request: ForecastRequest, context: Context) -> Iterator[ForecastResult]:
     """Only one part is held at a time, so the only limit is that of the file."""
-    request, forecaster, spans = _prepared(request, context)
+    request, forecaster, spans = prepared(request, context)
     if context.most_numbers:
         _check_size(request, forecaster, spans, context.most_numbers)
     found: list[SeriesForecast] = []
@@ -55,7 +58,7 @@ def in_parts(request: ForecastRequest, context: Context) -> Iterator[ForecastRes
     yield _result(forecaster, found)
 
 
-def _prepared(request: ForecastRequest, context: Context) -> tuple[ForecastRequest, Forecaster, list[Window]]:
+def prepared(request: ForecastRequest, context: Context) -> tuple[ForecastRequest, Forecaster, list[Window]]:
     if request.thresholds and not request.totals:
         raise InputError("forecast.thresholds_alone", "thresholds")
     by_day = request.step is Step.DAY

@@ -14,7 +14,7 @@ from dasarian.jobs.add.record import as_posted
 from dasarian.jobs.add.request import OwnModel
 from dasarian.jobs.context import Context
 from dasarian.jobs.flags import Flag
-from dasarian.jobs.forecast.job import JOB as FORECAST
+from dasarian.jobs.forecast.job import answered, prepared
 from dasarian.jobs.forecast.request import ForecastRequest
 from dasarian.jobs.forecaster import Forecaster
 from dasarian.jobs.issue.cases import parts_to_keep
@@ -47,10 +47,11 @@ def run_issue(request: IssueRequest, context: Context) -> IssuedForecast:
 
     # What is kept must not depend on the format that it is shown in.
     context.from_today, model = False, context.model(request.model, request.version)
-    result = FORECAST.run(request, context)
-    history = result.origin.history
-    if (count := sum(len(each.dates) for each in result.forecasts)) > MAX_CASES:
+    asked, forecaster, spans = prepared(request, context)
+    history = forecaster.history
+    if (count := forecaster.horizon * sum(map(len, history.selected.values()))) > MAX_CASES:
         raise TooLargeError("issue.too_large", "only", count=count, most=MAX_CASES)
+    result = answered(asked, forecaster, spans)
     # No gauge will tell what fell at a place, and a what-if is no forecast.
     is_scored = not (history.places or result.scenario)
     parts = list(parts_to_keep(Forecaster(request, history, request.horizon))) if is_scored else []

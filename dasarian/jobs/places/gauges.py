@@ -1,6 +1,8 @@
 """The gauges or cells that places draw on."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from dasarian.core.errors import CannotFitError
@@ -10,6 +12,8 @@ from dasarian.core.space.network import CELLS, NEIGHBOURS, Network
 from dasarian.core.space.records import usual_level
 from dasarian.families import DEFAULT_FAMILY, family_named
 from dasarian.jobs.history import History
+from dasarian.store.database.updated import UpdatedModel
+from dasarian.store.model import Model
 
 REACH_KM = 100.0
 # An area is coloured whole on a map, so its ground must be nearer to the data than a place.
@@ -21,6 +25,16 @@ SMOOTH_REACH = 1.5
 RECORDS_IN_MEMORY = 2048
 
 
+def _old_enough(model: Model) -> Iterator[Key]:
+    """A gauge that was added lately has no forecast yet, and must not take the ground around it from those that do."""
+    added = set(model.keys).difference(model.trained.keys) if isinstance(model, UpdatedModel) else ()
+    for key in model.keys:
+        with suppress(CannotFitError):
+            if key in added:
+                family_named(DEFAULT_FAMILY).check(model.history(key))
+            yield key
+
+
 class Gauges:
     """All of a model's, whatever was posted, so that a place's answer depends on nothing but where it is."""
 
@@ -29,7 +43,7 @@ class Gauges:
         self.reach_km = reach_km or (max(GRID_REACH_KM, 0.75 * grid.diagonal_km) if grid else usual_km)
         self.count = CELLS if grid else NEIGHBOURS
         self.sites = defaultdict(list)
-        for key in model.keys if model else filter(self._can_be_fitted, history.observations.series):
+        for key in _old_enough(model) if model else filter(self._can_be_fitted, history.observations.series):
             self.sites[key.variable].append(history.observations.site(key.site))
         self.networks = {variable: found for variable, sites in self.sites.items() if len(found := Network(sites))}
         self.record = lru_cache(RECORDS_IN_MEMORY)(self._record)

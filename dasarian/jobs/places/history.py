@@ -9,6 +9,7 @@ import numpy as np
 
 from dasarian.core.arrays import Floats
 from dasarian.core.errors import CannotFitError, InputError
+from dasarian.core.interruption import stop_if_abandoned
 from dasarian.core.messages import Message
 from dasarian.core.series import Key, Series, Site
 from dasarian.core.space.between import MOST_COMPARED
@@ -36,6 +37,7 @@ class PlaceHistory(History):
         self.by_name: dict[str, Place] = {}
         skipped = []
         for name, find in self._wanted():
+            stop_if_abandoned()
             try:
                 self.by_name[name] = find()
             except CannotFitError as error:
