@@ -92,7 +92,8 @@ def main() -> None:
     print(
         f"{len(results):,} requests and {len(memory)} new versions; statuses {dict(Counter(row[2] for row in results))}"
     )
-    print("server memory by fifth of the run, MB:", [round(np.median(part)) for part in np.array_split(memory, 5)])
+    fifths = np.array_split(memory, min(5, len(memory)))
+    print("server memory by fifth of the run, MB:", [round(np.median(part)) for part in fifths])
     for title in dict.fromkeys(row[0] for row in results):
         own = [row for row in results if row[0] == title]
         median, slow = np.percentile([1e3 * row[1] for row in own], [50, 99])

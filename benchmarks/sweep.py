@@ -13,7 +13,7 @@ from pathlib import Path
 import httpx
 from serving import DASARIAN, serving
 from threadpoolctl import threadpool_limits
-from workloads import Job, jobs, write_station
+from workloads import Job, jobs, training, writes
 
 from service.app import create_app
 from service.inprocess import call
@@ -32,7 +32,9 @@ def best(work: Callable[[], object], repeats: int = 3) -> float:
 
 def in_process(app: object, job: Job) -> Callable[[], object]:
     """The library's work and the JSON on either side of it, with no socket."""
-    with httpx.Client(transport=httpx.MockTransport(lambda _: httpx.Response(200)), base_url="http://local") as client:
+    with httpx.Client(
+        transport=httpx.MockTransport(lambda _: httpx.Response(200)), base_url="http://localhost"
+    ) as client:
         request = job.request(client).request
     headers = [(name.lower(), value) for name, value in request.headers.raw]
     scope = {"method": job.method, "path": request.url.path, "query_string": request.url.query, "headers": headers}
@@ -48,18 +50,21 @@ def main() -> None:
         )
         print(f"--help takes {helped / numpy:.2f} times `import numpy`")
         print(f"{'ms':26}{'size':>5}{'in process':>12}{'HTTP':>9}{'command':>9}")
-        app = create_app(Settings(artifacts=folder / "store"))
+        app = create_app(Settings(artifacts=folder / "store", open_writes=True))
         with (
             serving([*DASARIAN, "serve"], env) as address,
             httpx.Client(base_url=address, timeout=120, trust_env=False) as client,
         ):
             for size in (1, 10):
-                train = [*DASARIAN, "train", write_station(folder, size), "--name", f"x{size}", "--family", "outlook"]
+                train, for_crops = ([*DASARIAN, *each] for each in training(folder, f"x{size}", size))
+                run(for_crops)
                 print(f"{'train outlook':26}{size:5}{'':21}{best(partial(run, train), 1):9.0f}")
-                for job in jobs(folder, f"x{size}", size):
+                # The best of three writes is one that finds itself already kept.
+                for job in jobs(folder, f"x{size}", size) + writes(folder, f"x{size}", size, 0):
                     job.request(client).raise_for_status()
                     ways = in_process(app, job), partial(job.request, client), partial(run, [*DASARIAN, *job.command])
-                    print("{:26}{:5}{:12.1f}{:9.1f}{:9.0f}".format(job.name, size, *map(best, ways)), flush=True)
+                    times = [*map(best, ways[:2]), best(ways[2]) if job.command else float("nan")]
+                    print("{:26}{:5}{:12.1f}{:9.1f}{:9.0f}".format(job.name, size, *times), flush=True)
 
 
 if __name__ == "__main__":

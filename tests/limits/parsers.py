@@ -84,7 +84,10 @@ GEOMETRIES = [
 ]
 _PROPERTIES = {"name": "a", "elevation": 5, "crops": ["paddy"], "planted": "2026-01-13"}
 GEOJSON = [
-    {"type": "FeatureCollection", "features": [{"type": "Feature", "id": 1, "properties": _PROPERTIES, "geometry": one}]}
+    {
+        "type": "FeatureCollection",
+        "features": [{"type": "Feature", "id": 1, "properties": _PROPERTIES, "geometry": one}],
+    }
     for one in GEOMETRIES
 ]
 TYPED = ["date; rain (in); humidity\n2025-12-11; 84,5; 70\n13/12/2025 07:00 1 2\n", "2025-12-11 84.5\n2025-12 T\n"]
@@ -159,7 +162,9 @@ def search(parse, inputs, seconds):
     """The number of inputs tried, and the shortest one for each line at which something failed."""
     deadline, faults, tried = time.monotonic() + seconds, {}, [0]
 
-    @settings(max_examples=500, derandomize=False, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+    @settings(
+        max_examples=500, derandomize=False, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    )
     @given(inputs)
     def attempt(each):
         if time.monotonic() > deadline:
@@ -184,6 +189,8 @@ if __name__ == "__main__":
     failed = False
     for name in sys.argv[2:] or PARSERS:
         count, found = search(PARSERS[name][0], PARSERS[name][2], float(sys.argv[1]))
-        print(f"{name}: {count:,} inputs", *(f"{key}: {text:.900}" for key, text in found.items()), sep="\n  ", flush=True)
+        print(
+            f"{name}: {count:,} inputs", *(f"{key}: {text:.900}" for key, text in found.items()), sep="\n  ", flush=True
+        )
         failed |= bool(found)
     sys.exit(failed)
