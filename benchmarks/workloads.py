@@ -161,7 +161,7 @@ def _of_days(folder: Path, model: str) -> list[Job]:
 
 
 def writes(folder: Path, model: str, size: int, turn: int) -> list[Job]:
-    """An office's round: a dasarian's rain by day, an issue and its scores. Each turn's readings differ from the last."""
+    """An office's round: a dasarian's rain by day, an issue and its scores. Each turn has other readings."""
     days, place = [TODAY + timedelta(n) for n in range(10)], f"/models/{model}"
     rain = {f"site-{n}": [(7 * turn + 3 * day + n) % 23 for day in range(10)] for n in range(size)}
     pd.DataFrame({"date": days, **rain}).melt("date", var_name="site", value_name="rain").to_csv(

@@ -37,7 +37,7 @@ from tests.limits.damage import damaged_json, damaged_text
 TWELVE = " ".join(f"{n / 10:.1f}" for n in range(12))
 STATIONS = [
     "date,rain (mm),tmax (C),tmin (C)\n2024-01-13,1.5,31,22\n2024-01-14,0,30,21\n2024-01-15,T,29,23\n",
-    "Nama Stasiun;: Uji\nLintang;: 7°30' LS\nBujur;: 112,25\n\nTanggal;RR;Tavg\n13-01-2024;8888;26,5\n14-01-2024;2;27\n",
+    "Nama Stasiun;: U\nLintang;: 7°30' LS\nBujur;: 112,25\n\nTanggal;RR;Tavg\n13-01-2024;8888;26,5\n14-01-2024;2;27\n",
     "site,date,variable,value,unit,latitude,longitude\na,2024-01-01,rain,10,mm,-7,110\na,2024-01-11,rain,20,mm,-7,110\n",
     "Year Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec\n" + f"2020 {TWELVE}\n2021 {TWELVE}\n",
     "tahun,bulan,dasarian,hujan\n2024,Jan,I,10\n2024,Jan,II,20\n2024,Jan,III,30\n",
