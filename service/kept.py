@@ -11,9 +11,9 @@ from dasarian.jobs.job import Asked, Found, Job
 from dasarian.jobs.request import Name
 from dasarian.report.formats import MOST_NUMBERS
 from service import downloads
-from service.routing import State
+from service.routing import DEMO_MODEL, State
 
-ModelInPath = Annotated[Name, Path(examples=["demo"])]
+ModelInPath = Annotated[Name, Path(openapi_examples=DEMO_MODEL)]
 TableFormat = Annotated[Literal["json", "csv", "xlsx"], Query(alias="format")]
 TABLES: dict[int | str, Any] = {200: downloads.described("csv", "xlsx")}
 

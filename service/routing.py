@@ -39,6 +39,9 @@ async def state_of(request: Request) -> State:
 Service = Annotated[State, Depends(state_of)]
 Lang = Annotated[Language, Query(description="The language of messages and of what people read.")]
 
+# /docs fills a parameter in from these, and not from its schema's examples.
+DEMO_MODEL: dict[str, Any] = {"The demo's station": {"value": "demo"}}
+
 
 def new_router(tag: str) -> APIRouter:
     return APIRouter(route_class=Route, responses=RESPONSES, tags=[tag], strict_content_type=False)

@@ -39,7 +39,9 @@ def _plain(value: Any) -> Any:
         return value
     if isinstance(value, dict) and all(isinstance(each, str) for each in value.values()):
         return dict(islice(value.items(), MOST_LISTED + 1))
-    # A named tuple, such as a series' key, is one name.
+    if getattr(value, "_fields", None) == ("site", "variable"):
+        return Message("word.series", site=value.site, variable=value.variable)
+    # Any other named tuple is one name too.
     if isinstance(value, Iterable) and not isinstance(value, str) and not hasattr(value, "_fields"):
         return [_plain(each) for each in islice(value, MOST_LISTED + 1)]
     return str(value)[:_LONGEST_VALUE]

@@ -20,6 +20,7 @@ _THIRDS = ("I", "II", "III")
 _UNBROKEN = "\N{NO-BREAK SPACE}"
 _COMMA_DECIMALS = str.maketrans(",.", ".,")
 _FIELD_HEAD = re.compile(r"\w*")
+_OPTION = re.compile(r"\{@(\w+)")
 _FIELD = re.compile(r"([a-z_0-9]+)(\[\d.*)?")
 
 
@@ -54,9 +55,15 @@ class Wording(Formatter):
     def cure(self, code: str, /, **values: Any) -> str | None:
         if self.interface is not Interface.PAPER:
             for part in (f"{code}.cure_{self.interface}", f"{code}.cure"):
-                if template(part, self.language) is not None:
-                    return self(part, **values) or None
+                if (text := template(part, self.language)) is not None:
+                    return (self._can_follow(text) and self(part, **values)) or None
         return None
+
+    def _can_follow(self, cure: str) -> bool:
+        """The page's reader can type no command or field, and has a control for only some options."""
+        if self.interface is not Interface.PAGE:
+            return True
+        return "`" not in cure and all(template(f"control.{name}", self.language) for name in _OPTION.findall(cure))
 
     def sentence(self, code: str, /, **values: Any) -> str:
         """The text, and then its cure."""

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, get_args
 
+from dasarian.core.errors import CannotFitError
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
@@ -79,12 +80,17 @@ def so_far_view(result: MonitorResult, t: Wording, *, table: bool = False) -> Ht
 
 
 def map_view(request: BulletinRequest, history: History, t: Wording) -> Html:
-    from dasarian.report.maps.drawing import map_svg
+    """A map that no site has a value for is drawn blank, with the reason, since it still leads to the sites."""
+    from dasarian.report.maps.drawing import Layer, map_svg
     from dasarian.report.maps.ground import Ground
     from dasarian.report.region import Region
     from dasarian.report.regional import LAYERS
 
-    layer = LAYERS[request.map or "outlook"](Region(request, history), t)
+    name = request.map or "outlook"
+    try:
+        layer = LAYERS[name](Region(request, history), t)
+    except CannotFitError as error:
+        layer = Layer(t(f"map.{name}"), "", [], {}, t.say(error.message))
     return map_svg(layer, Ground(history, request.boundaries), t)
 
 

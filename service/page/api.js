@@ -30,19 +30,42 @@ async function attempt(address, body, signal) {
   }
 }
 
-export async function call(path, { body, query, signal } = {}) {
-  const address = `${path}?${new URLSearchParams({ ...query, lang: language })}`;
+/** A `quiet` call is the page's own, so it neither waits nor asks for the key. */
+export async function call(path, { body, query = {}, signal, quiet } = {}) {
+  const given = Object.entries({ ...query, lang: language }).filter(([, value]) => value);
+  const address = `${path}?${new URLSearchParams(given)}`;
   for (let waits = 0; ; ) {
     const response = await attempt(address, body, signal);
     if (response.ok) return response;
     const seconds = secondsToWait(response);
-    if (response.status === 503 && seconds >= 0 && waits++ < MOST_WAITS) {
+    if (!quiet && response.status === 503 && seconds >= 0 && waits++ < MOST_WAITS) {
       announce(t("page.busy", { seconds }));
       await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
-    } else if (response.status !== 401 || !(await askForKey())) {
+    } else if (quiet || response.status !== 401 || !(await askForKey())) {
       throw new Refusal(response.status, await response.json().catch(() => ({})));
     }
   }
 }
 
 export const json = async (path, request) => (await call(path, request)).json();
+
+/** A form of `fields`. A list is of files. */
+export function upload(fields) {
+  const body = new FormData();
+  for (const [name, value] of Object.entries(fields)) {
+    if (Array.isArray(value)) for (const file of value) body.append(name, file, pathOf(file));
+    else if (value) body.append(name, value);
+  }
+  return body;
+}
+
+export const pathOf = (file) => file.webkitRelativePath || file.name;
+
+/** Gives a signal for each new piece of work, and stops the one before, so that a slow answer never replaces a later one. */
+export function latestOnly() {
+  let running;
+  return () => {
+    running?.abort();
+    return (running = new AbortController()).signal;
+  };
+}

@@ -17,19 +17,45 @@ export function element(name, properties, ...children) {
   return node;
 }
 
-export const fill = (id, ...children) => byId(id).replaceChildren(...present(children));
+/** A view from the service, which escapes all that it writes. The page's policy would run no script from it. */
+export const fragment = (html) => element("div.report", { innerHTML: html });
 
-/** Runs `rebuild`, and gives the focus back to the control of the same id. */
+export const fill = (id, ...children) => byId(id)?.replaceChildren(...present(children));
+
+/** Runs `rebuild`, and gives the focus and the caret back to the control of the same id. */
 export function keepingFocus(rebuild) {
-  const { id } = document.activeElement;
+  const { id, selectionStart, selectionEnd } = document.activeElement;
   rebuild();
-  if (id) byId(id)?.focus();
+  const control = id && byId(id);
+  if (!control) return;
+  control.focus({ preventScroll: true });
+  if (typeof selectionStart === "number") control.setSelectionRange(selectionStart, selectionEnd);
 }
 
 export const labelled = (text, control) => element("label", {}, element("span", {}, text), control);
 
+export const button = (text, onclick, id = "", name = "button") => element(name, { type: "button", id, onclick }, text);
+
 /** `choices` are [value, text] pairs. */
 export const options = (choices) => choices.map(([value, text]) => element("option", { value }, text));
+
+export function form(name, submit, ...children) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
+  return element(name, { onsubmit }, children);
+}
+
+const unfolded = new Map();
+
+/** A part that folds, and stays as it was left when it is drawn again. */
+export function folding(name, id, title, open, ...children) {
+  const old = byId(id);
+  if (old) unfolded.set(id, old.open);
+  const ontoggle = ({ target }) => unfolded.set(id, target.open);
+  return element(name, { id, open: unfolded.get(id) ?? open, ontoggle }, element("summary", {}, title), children);
+}
 
 export function table(label, header, rows) {
   const line = (tag, cells) => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));

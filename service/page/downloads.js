@@ -1,29 +1,26 @@
 // The download buttons. They fetch, since a plain link can carry neither a body nor the key.
 
 import { call } from "./api.js";
-import { element } from "./dom.js";
+import { button, element } from "./dom.js";
 import { withProgress } from "./status.js";
 import { t } from "./texts.js";
 
-async function save(path, request) {
-  const response = await call(path, request);
-  const [, download] = response.headers.get("Content-Disposition").match(/filename="(.+)"/);
-  const href = URL.createObjectURL(await response.blob());
-  element("a", { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+/** `request` gives the path and what to send. It is asked at the click, so the file has whatever was typed last. */
+export function downloadButton(text, request, id, name) {
+  const save = async () => {
+    const response = await call(...(await request()));
+    const [, download] = response.headers.get("Content-Disposition").match(/filename="(.+)"/);
+    const href = URL.createObjectURL(await response.blob());
+    element("a", { href, download }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  };
+  return button(text, () => withProgress(t("page.preparing"), save), id, name);
 }
 
-/** `forecast` is a body for /forecast with the start that is on screen, and `field` the crops and conditions. */
-export function downloadButtons(forecast, field, hourly) {
-  const table = { ...forecast, totals: hourly ? [] : ["month"] };
-  const requests = {
-    html: ["views/bulletin", { query: {}, body: { ...forecast, ...field } }],
-    xlsx: ["forecast", { query: { format: "xlsx" }, body: { ...table, backtest: true } }],
-    csv: ["forecast", { query: { format: "csv" }, body: forecast }],
-  };
-  const buttons = Object.entries(requests).map(([kind, request], position) => {
-    const onclick = () => withProgress(t("page.preparing"), () => save(...request));
-    return element(position ? "button" : "button.main", { id: `download-${kind}`, onclick }, t(`download.${kind}`));
-  });
+/** `files` resolves to the requests, by kind of file. */
+export function downloadButtons(files) {
+  const buttons = ["html", "xlsx", "csv"].map((kind, at) =>
+    downloadButton(t(`download.${kind}`), async () => (await files())[kind], `download-${kind}`, at ? "button" : "button.main"),
+  );
   return [element("span.heading", {}, t("download.title")), element("div.row", {}, buttons)];
 }

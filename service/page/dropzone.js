@@ -19,8 +19,9 @@ async function filesOf(entry) {
   return files;
 }
 
+/** `use` gets the files, and the element that they were dropped on. */
 export function onFiles(use) {
-  const offer = (files) => files.length && use(files);
+  const offer = (files, target) => files.length && use(files, target);
   for (const id of ["files", "folder"]) {
     const input = byId(id);
     byId(`choose-${id}`).onclick = () => input.click();
@@ -40,6 +41,6 @@ export function onFiles(use) {
     dragging(event, false);
     const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
     const found = items.map((item) => (item.webkitGetAsEntry() ? filesOf(item.webkitGetAsEntry()) : item.getAsFile()));
-    offer((await Promise.all(found)).flat());
+    offer((await Promise.all(found)).flat(), event.target);
   };
 }

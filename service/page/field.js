@@ -1,53 +1,93 @@
-// The crops and the field's conditions, for the planting calendar and the bulletin.
+// The crops, the field and the irrigation scheme: their controls, and what those add to a request.
 
-import { byId, element, labelled } from "./dom.js";
+import { button, byId, element, folding, labelled, options } from "./dom.js";
+import { numberBox, numberIn, numbersIn, spread } from "./numbers.js";
 import { state } from "./state.js";
-import { named, namesIn, t } from "./texts.js";
+import { figure, language, named, namesIn, t } from "./texts.js";
+
+const { field } = state;
+const MOST_GROUPS = 12;
+const TURNS = ["crop_1", "crop_2", "crop_3"];
 
 function cropBoxes() {
   const all = namesIn("crop");
   const boxes = all.map((crop) => {
     const onchange = ({ target }) => {
-      const crops = all.filter((each) => (each === crop ? target.checked : state.field.crops.includes(each)));
-      if (crops.length) state.field.crops = crops;
+      const crops = all.filter((each) => (each === crop ? target.checked : field.crops.includes(each)));
+      if (crops.length) field.crops = crops;
       else target.checked = true;
     };
-    const box = element("input", { type: "checkbox", checked: state.field.crops.includes(crop), onchange });
+    const box = element("input", { type: "checkbox", checked: field.crops.includes(crop), onchange });
     return element("label.check", {}, box, named("crop", crop));
   });
   return element("fieldset", {}, element("legend", {}, t("control.crops")), boxes);
 }
 
-function input(id, properties, set) {
-  const onchange = ({ target }) => target.reportValidity() && set(target.value);
-  return labelled(t(`control.${id}`), element("input", { id, onchange, ...properties }));
+/** What is known shows until something else is typed. */
+export const placeBoxes = (site, ids) =>
+  ids.map((id) => numberBox(id, site.own, { value: site.own[id] ?? (site[id] === null ? "" : figure(site[id], false)) }));
+
+function siteBoxes(source) {
+  return [!source.point && placeBoxes(source.site, ["latitude"]), numberBox("et0", source.here.own, { placeholder: t("control.et0_hint") })];
 }
 
-export function fieldControls({ site, latitudes }) {
-  const { field } = state;
-  const number = (id, min, max) =>
-    input(id, { type: "number", min, max, required: true, value: field[id] }, (value) => (field[id] = Number(value)));
-  const place = { type: "number", min: -90, max: 90, step: "any", value: latitudes.get(site) ?? "" };
-  const inputs = [
-    number("risk", 1, 99),
-    number("water_supply", 0, 10000),
-    input("latitude", place, (value) => (value ? latitudes.set(site, Number(value)) : latitudes.delete(site))),
-    input("et0", { value: field.et0, placeholder: t("control.et0_hint") }, (value) => (field.et0 = value)),
+export function fieldControls(source) {
+  const boxes = element("div.row", {}, cropBoxes(), numberBox("risk", field), numberBox("water_supply", field), siteBoxes(source));
+  return folding("details", "field", t("control.field"), false, boxes, element("p.note", {}, t("control.et0_help")));
+}
+
+/** One value of ET0 stands for every month. */
+function siteBody(site) {
+  const et0 = site ? numbersIn("et0", site.own) : [];
+  return { risk: numberIn("risk", field) / 100, et0: et0.length ? spread(et0, 12) : undefined };
+}
+
+/** The crops and conditions of /plan. Without a site, they are for all sites. */
+export const fieldBody = (site) => ({ crops: field.crops, water_supply: numberIn("water_supply", field), ...siteBody(site) });
+
+function menu(id, choices) {
+  const onchange = ({ target }) => (field[id] = target.value);
+  return labelled(t(`control.${id}`), element("select", { id, value: field[id], onchange }, options(choices)));
+}
+
+export function schemeControls(source) {
+  const crops = [...namesIn("crop").map((crop) => [crop, named("crop", crop)]), ["fallow", t("control.fallow")]];
+  const counts = Array.from({ length: MOST_GROUPS }, (_, at) => [at + 1, at + 1]);
+  const dates = Array.from({ length: 36 }, (_, at) => {
+    const date = new Date(Date.UTC(2001, Math.floor(at / 3), 1 + 10 * (at % 3)));
+    return [date.toISOString().slice(0, 10), `${date.toLocaleString(language, { month: "short", timeZone: "UTC" })} ${"I".repeat(1 + (at % 3))}`];
+  });
+  const rows = [
+    [numberBox("hectares", field), menu("groups", counts), numberBox("supply", field, { placeholder: t("control.supply_hint") })],
+    [TURNS.map((id, at) => menu(id, at ? [...crops, ["", t("control.nothing")]] : crops)), menu("first_date", [["", t("control.best")], ...dates])],
+    [numberBox("risk", field), siteBoxes(source)],
   ];
-  const ontoggle = ({ target }) => (state.fieldIsOpen = target.open);
-  const summary = element("summary", {}, t("control.field"));
-  const help = element("p.note", {}, t("control.et0_help"));
-  return element("details", { open: state.fieldIsOpen, ontoggle }, summary, element("div.row", {}, cropBoxes(), inputs), help);
+  return folding("details", "scheme", t("view.scheme"), true, rows.map((row) => element("div.row", {}, row)));
+}
+
+/** A body for /scheme, or nothing until it has an area and a supply. Files may hold the river's flow. */
+export function schemeBody(source) {
+  const [hectares, flows] = [numberIn("hectares", field), numbersIn("supply", field)];
+  const isFlow = ({ variable }) => variable === "river_flow";
+  const recorded = flows.length ? [] : (source.read?.series.filter(isFlow) ?? []);
+  if (!hectares || !(flows.length || recorded.length)) return null;
+  const body = source.bodyHere();
+  return {
+    ...{ ...body, ...siteBody(source.here), hectares, groups: Number(field.groups), first_date: field.first_date || undefined },
+    series: [...(body.series?.filter((series) => !isFlow(series)) ?? []), ...recorded],
+    patterns: [TURNS.map((id) => field[id]).filter(Boolean)],
+    supply: flows.length ? spread(flows, 36) : undefined,
+  };
 }
 
 /** A notice that one of the fields would cure gets a button that leads there. */
 export function offerCure(view) {
   const notice = view.querySelector("[data-cure]");
-  if (!notice) return;
-  const { cure } = notice.dataset;
-  const onclick = () => {
+  const cure = notice?.dataset.cure;
+  if (!cure || !byId(cure)) return;
+  const lead = () => {
     byId(cure).closest("details").open = true;
     byId(cure).focus();
   };
-  notice.append(element("button", { onclick }, t(`control.give_${cure}`)));
+  notice.append(button(t(`control.give_${cure}`), lead));
 }

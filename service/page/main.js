@@ -1,143 +1,156 @@
 // Ties the page together: which view is open, and drawing it when something changes.
 
-import { json, Refusal } from "./api.js";
-import { controlsFor } from "./controls.js";
-import { byId, element, fill, keepingFocus } from "./dom.js";
+import { addressOf, followAddress } from "./address.js";
+import { latestOnly } from "./api.js";
+import { addCentreFiles, readCentre } from "./centre.js";
+import { sourceMenu } from "./controls.js";
+import { byId, element, fill, fragment, keepingFocus } from "./dom.js";
 import { downloadButtons } from "./downloads.js";
 import { onFiles } from "./dropzone.js";
 import { offerCure } from "./field.js";
+import { drawMap, linkSites, mapPanel } from "./map.js";
 import { qualityReport } from "./quality.js";
-import { askingIfNeeded, dropQuestions, showQuestions } from "./questions.js";
-import { readFiles } from "./reader.js";
-import { recentForm } from "./recent.js";
-import { fieldBody, forecastBody, REQUESTS } from "./requests.js";
-import { FileSource, storedModels } from "./sources.js";
-import { choicesOf, followSite, sourceFor, state } from "./state.js";
-import { withProgress } from "./status.js";
+import { retakeTyped } from "./recent.js";
+import { refreshModels } from "./sources.js";
+import { changed, prefer, sourceFor, state } from "./state.js";
+import { Mistake, withProgress } from "./status.js";
 import { preferredLanguage, t, useLanguage } from "./texts.js";
+import { addFiles, hasFiles, isWaiting, read, tray } from "./tray.js";
+import { QUESTIONS, VIEWS } from "./views.js";
 
-const VIEWS = Object.keys(REQUESTS);
-const FORECASTS = ["year", "season", "hours"];
-let drawing = new AbortController();
+const POLL_MS = 30_000;
+const nextDrawing = latestOnly();
+let hasModels = false;
+/** Resolves to the answer that is on screen, or on its way there. */
+let shown;
 
-/** Without an address, the first view that has a forecast to show. */
-const openView = () => VIEWS.find((view) => location.hash === `#${view}`) ?? FORECASTS.find(sourceFor) ?? "start";
+/** Several views need the same as another. */
+const needs = (view) => t(`needs.${{ onset: "now", crops: "now", scheme: "now", issued: "models", batches: "models" }[view] ?? view}`);
 
-function showTabs(open) {
-  const bar = document.querySelector("nav");
-  if (!bar.children.length) bar.append(...VIEWS.map((view) => element("a", { href: `#${view}` })));
-  VIEWS.forEach((view, i) => Object.assign(bar.children[i], { textContent: t(`view.${view}`), ariaCurrent: view === open ? "page" : null }));
-  fill("title", t(`view.${open}`));
-  document.title = `${t(`view.${open}`)} · dasarian`;
+function showTabs(source) {
+  const link = (id, view, text, isOpen) =>
+    element("a", { id, href: addressOf(view, source), ariaCurrent: isOpen ? "page" : null }, text);
+  const suited = (views) => views.find((view) => source?.suits.includes(view)) ?? views.find(sourceFor) ?? views[0];
+  const [asked, views] = Object.entries(QUESTIONS).find(([, each]) => each.includes(state.view));
+  fill("tabs", Object.entries(QUESTIONS).map(([name, each]) => link(`tab-${name}`, suited(each), t(`view.tab_${name}`), name === asked)));
+  fill("views", views.map((view) => link(`to-${view}`, view, t(`view.${view}`), view === state.view)));
+  fill("title", t(`view.${state.view}`));
+  document.title = `${t(`view.${state.view}`)} · dasarian`;
 }
 
-const showControls = (view, source) => keepingFocus(() => fill("controls", controlsFor(view, source)));
-
-function showStart(source) {
-  const site = source && choicesOf(source).site;
-  fill("reading", source?.read && qualityReport(source, site, (options) => reread(source, options)));
-  fill("recent", source && recentForm(source, site, show));
-}
-
-/** The buttons would download what was on screen before. */
-function setBusy(busy) {
-  byId("view").ariaBusy = busy;
-  byId("downloads").inert = busy;
+function showControls(source) {
+  fill("controls", sourceMenu(state.view, source), source && VIEWS[state.view].controls?.(source));
 }
 
 async function draw(view, source, signal) {
-  setBusy(true);
+  byId("view").ariaBusy = true;
   try {
-    const [path, request] = await REQUESTS[view](source);
-    const answer = await json(path, { query: {}, ...request, signal });
-    // The service escapes all that it writes, and the page's policy would run no script from it.
-    byId("view").innerHTML = answer.html;
+    const answer = await VIEWS[view].draw(source, signal);
+    signal.throwIfAborted();
+    fill("view", answer.nodes ?? fragment(answer.html));
     offerCure(byId("view"));
+    if (view === "network") linkSites(source, byId("view"));
     if (answer.groups) {
-      Object.assign(choicesOf(source), { groups: answer.groups, group: answer.group });
-      showControls(view, source);
+      Object.assign(source.signals, { groups: answer.groups, group: answer.group });
+      keepingFocus(() => showControls(source));
     }
-    if (FORECASTS.includes(view)) {
-      fill("downloads", downloadButtons({ ...forecastBody(view, source), start: answer.start }, fieldBody(), view === "hours"));
-    }
+    if (answer.version && answer.version !== source.listed.version) poll();
+    return answer;
   } catch (error) {
     signal.throwIfAborted();
-    for (const id of ["view", "downloads"]) fill(id);
+    fill("view");
+    if (error.status === 404) poll();
     throw error;
   } finally {
-    if (!signal.aborted) setBusy(false);
+    if (!signal.aborted) byId("view").ariaBusy = false;
   }
 }
 
-function showView(view, source) {
-  drawing.abort();
-  const { signal } = (drawing = new AbortController());
-  if (!source || !FORECASTS.includes(view)) fill("downloads");
-  if (source) {
-    const tooLittle = (error) => (view !== "start" && error.details?.field === "series" ? t(`needs.${view}`) : null);
-    withProgress(t("page.working"), () => draw(view, source, signal), tooLittle);
-  } else {
+function showView() {
+  const { view } = state;
+  const [source, signal] = [sourceFor(view), nextDrawing()];
+  if (!source) {
     fill("problem");
-    fill("view", view !== "start" && element("p.notice", {}, t(`needs.${view}`)));
-    setBusy(false);
+    fill("view", view !== "start" && element("p.notice", {}, needs(view)));
+    byId("view").ariaBusy = false;
+    return;
   }
+  const advise = (error) => (view !== "start" && error.details?.field === "series" ? needs(view) : null);
+  withProgress(t("page.working"), () => (shown = draw(view, source, signal)), { advise });
+  drawMap(source, view, VIEWS[view].maps);
 }
 
-function show() {
-  const view = openView();
+/** The downloads of what is on screen, once that has come. */
+async function filesOf(view, source) {
+  const { start, empty } = await shown;
+  if (empty) throw new Mistake(t("needs.supply"));
+  return VIEWS[view].files(source, start);
+}
+
+function show(view = state.view, record = view === state.view ? "replaceState" : "pushState") {
+  if (view !== state.view) fill("view");
+  state.view = view;
   const source = sourceFor(view);
-  byId("drop").hidden = byId("questions").hidden = view !== "start";
-  showTabs(view);
-  showControls(view, source);
-  keepingFocus(() => showStart(view === "start" ? source : null));
-  showView(view, source);
+  if (source) prefer(source);
+  if (hasModels) history[record](null, "", addressOf(view, state.sources[0]));
+  const { files, maps, panels = [] } = VIEWS[view];
+  const atStart = view === "start";
+  byId("drop").hidden = !atStart;
+  byId("drop").classList.toggle("small", hasFiles());
+  fill("drop-title", t(hasFiles() ? "start.drop_more" : "start.drop"));
+  // While new files wait for answers, what was read before them must not pass for theirs.
+  document.body.classList.toggle("waiting", atStart && isWaiting());
+  keepingFocus(() => {
+    showTabs(state.sources[0]);
+    showControls(source);
+    fill("tray", atStart && tray());
+    fill("reading", atStart && source?.read && qualityReport(source));
+    fill("downloads", source && files && downloadButtons(() => filesOf(view, source)));
+    fill("aside", source && [maps && source.hasMap && mapPanel(source, view, maps), panels.map((panel) => panel(source, view, () => shown))]);
+  });
+  showView();
 }
 
-function showReading() {
-  dropQuestions();
-  show();
-  if (!byId("reading").contains(document.activeElement)) byId("reading").querySelector("h2")?.focus();
+function arrive() {
+  if (!hasModels) return withProgress(t("page.working"), loadModels);
+  const { view, missing } = followAddress();
+  show(Object.hasOwn(VIEWS, view) ? view : (["year", "hours"].find(sourceFor) ?? "start"), "replaceState");
+  if (missing) fill("problem", element("div.problem", {}, missing));
 }
 
-function reread(source, options) {
-  const take = async () => {
-    await source.reread(options);
-    followSite(source);
-    showReading();
-  };
-  const count = source.files.length;
-  withProgress(t("page.reading", { count }), () => askingIfNeeded(take, options, (more) => reread(source, more)));
+async function loadModels() {
+  keepingFocus(showTabs);
+  await refreshModels();
+  hasModels = true;
+  arrive();
 }
 
-function read(files, options = {}) {
-  if (location.hash !== "#start") {
-    history.pushState(null, "", "#start");
-    show();
+/** A failure is left for the reader's next action to report. */
+async function poll() {
+  if (hasModels && !document.hidden && (await refreshModels(true).catch(() => false))) changed();
+}
+
+/** What the service worded is asked for again, in the new language. */
+async function reword() {
+  for (const source of state.sources) {
+    source.receipt = null;
+    await retakeTyped(source);
+    await readCentre(source);
   }
-  const take = async () => {
-    const found = await readFiles(files, options);
-    if (!found.report.series.length) throw new Refusal(422, { detail: t("start.no_station") });
-    state.picked = new FileSource(files, options, found);
-    state.sources = [state.picked, ...state.sources.filter((source) => source.listed)];
-    showReading();
-  };
-  withProgress(t("page.reading", { count: files.length }), () => askingIfNeeded(take, options, (more) => read(files, more)));
+  if (hasFiles()) await read({ stay: true });
+  else if (hasModels) show();
+  else arrive();
 }
 
 await useLanguage(preferredLanguage());
-byId("language").onchange = ({ target }) => useLanguage(target.value).then(showQuestions).then(show);
+byId("language").onchange = ({ target }) => withProgress(t("page.working"), () => useLanguage(target.value).then(reword));
 byId("controls").onsubmit = (event) => event.preventDefault();
-// Typing on must not lose its place, so only a menu, which can change the other menus, rebuilds the toolbar.
-byId("controls").onchange = ({ target }) => (target.matches("select") ? show() : showView(openView(), sourceFor(openView())));
-window.onhashchange = () => {
-  for (const id of ["view", "downloads"]) fill(id);
-  show();
-};
-onFiles((files) => {
-  dropQuestions();
-  read(files);
-});
-await withProgress(t("page.working"), async () => {
-  state.sources = [...state.sources.filter((source) => !source.listed), ...(await storedModels())];
-  show();
-});
+byId("controls").onchange = showView;
+addEventListener("edited", showView);
+addEventListener("changed", ({ detail }) => show(detail ?? undefined));
+addEventListener("hashchange", arrive);
+addEventListener("focus", poll);
+addEventListener("beforeunload", (event) => state.sources.some((source) => source.unsaved) && event.preventDefault());
+setInterval(poll, POLL_MS);
+onFiles((files, target) => (target?.closest("#centre") ? addCentreFiles(sourceFor(state.view), files) : addFiles(files)));
+arrive();

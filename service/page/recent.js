@@ -1,66 +1,101 @@
-// Recent observations, typed or pasted. The service's reader makes sense of them.
+// Observations that are typed or pasted beside the forecast that they change. The service says what became of each.
 
-import { byId, element, labelled, options } from "./dom.js";
-import { askingIfNeeded } from "./questions.js";
+import { json } from "./api.js";
+import { button, byId, element, folding, form, fragment, labelled, options } from "./dom.js";
+import { keep, receipt } from "./kept.js";
+import { questionForm } from "./questions.js";
 import { STEPS } from "./sources.js";
-import { choicesOf } from "./state.js";
+import { changed } from "./state.js";
 import { withProgress } from "./status.js";
-import { t } from "./texts.js";
+import { named, t } from "./texts.js";
 
-/** A pasted table brings its own names, or else has the spreadsheet's tabs where the names have commas. */
-function makeWayFor(pasted, text) {
-  if (!/^\s*\d/.test(pasted)) text.value = "";
-  else if (pasted.includes("\t")) text.value = text.value.replaceAll(",", "\t");
+const AT = "typed-problem";
+const leading = ({ variables }) => (variables.includes("rain") ? "rain" : variables[0]);
+const names = (variables) => [t("recent.date"), ...variables.map((name) => named("variable", name))].join("; ");
+
+/** What a row may cover. A model adds up days, but rows that join files must be like theirs. */
+function stepsFor(source, site) {
+  const own = source.stepOf(site, leading(site));
+  return source.listed && own !== "hour" ? STEPS.slice(1, STEPS.indexOf(own) + 1).toReversed() : [own];
 }
 
-export function recentForm(source, site, changed) {
-  const { drafts } = choicesOf(source);
-  const variables = source.sites.get(site);
-  const own = source.stepOf(site, variables.includes("rain") ? "rain" : variables[0]);
-  const names = `date,${variables.join(",")}\n`;
-  if (!drafts.has(site)) drafts.set(site, { text: names, step: own, inUse: false });
-  const typed = drafts.get(site);
-  const text = element("textarea", { id: "typed", rows: 6, value: typed.text, spellcheck: false, wrap: "off", required: true });
-  text.oninput = () => (typed.text = text.value);
-  text.onpaste = (event) => text.value === names && makeWayFor(event.clipboardData.getData("text"), text);
-  // A model aggregates finer rows. Rows that join files must be like theirs.
-  const steps = source.listed ? STEPS.slice(0, STEPS.indexOf(own) + 1) : [own];
-  const step = element("select", { value: typed.step }, options(steps.map((each) => [each, t(`one.${each}`)])));
+/** `asked` is the text and what a row covers. */
+async function take(source, site, asked) {
+  const body = { ...asked, site: source.placed(site), variables: site.variables, model: source.listed?.name };
+  try {
+    await source.setTyped(site, { ...(await json("views/typed", { body })), asked });
+    site.own.asking = null;
+  } catch (error) {
+    const questions = error.details?.questions;
+    if (!["columns", "date_order"].includes(questions?.[0].option)) throw error;
+    await source.setTyped(site, null);
+    site.own.asking = { asked, draft: site.own.asking?.draft ?? {}, questions: questions.map((each) => ({ ...each, file: null })) };
+  }
+}
 
-  const use = (known) => {
-    const read = async () => {
-      await source.setRecent(site, { file: new File([text.value], "typed.txt"), options: known });
-      Object.assign(typed, { step: step.value, inUse: true });
-      changed();
-    };
-    return withProgress(t("page.working"), () => askingIfNeeded(read, known, use));
-  };
-  const remove = () =>
-    withProgress(t("page.working"), async () => {
-      await source.setRecent(site, null);
-      drafts.delete(site);
-      changed();
-      byId("typed")?.focus();
-    });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    use({ site, data_step: step.value });
-  };
+/** After a change of language. */
+export async function retakeTyped(source) {
+  for (const site of source.sites.values()) {
+    const { asked } = site.own.asking ?? site.own.typed ?? {};
+    if (asked) await take(source, site, asked);
+  }
+}
 
-  const example = `${new Date().getFullYear() - 1}-12-21${own === "hour" ? " 07:00" : ""}`;
-  return element(
-    "form.panel",
-    { onsubmit },
-    element("h2", {}, t("recent.title")),
-    typed.inUse && element("p.notice", { role: "status" }, t("recent.used")),
-    labelled([`${t("recent.label")} ${t("recent.example")} `, element("code", {}, example), "."], text),
-    element("p.note", {}, t("recent.units")),
+export function recentPanel(source, view) {
+  const panel = (...children) => folding("details.panel", "recent", t("recent.title"), false, children);
+  if (source.point && view !== "hours") return panel(element("p.note", {}, t("recent.no_point")));
+  const { site } = source;
+  const { own } = site;
+  const work = (task) => withProgress(t("page.working"), () => task().then(() => changed()), { at: AT });
+  const use = (more) => work(() => take(source, site, { text: own.text, data_step: step.value, ...more }));
+  const clear = (text = "") => {
+    Object.assign(own, { text, asking: null });
+    return source.setTyped(site, null);
+  };
+  // The answers go into the text as a row of names, where they can be seen and changed.
+  const answer = ({ columns, date_order }) => {
+    if (columns) byId("typed").value = own.text = `${names(Object.values(columns))}\n${own.text}`;
+    own.asking = null;
+    use({ date_order });
+  };
+  // Rows with a refused cell stay in the box, to be put right.
+  const keepThem = () => work(async () => {
+    await keep(source, { series: own.typed.series, source: t("kept.typed") });
+    await clear(own.typed.refused ? own.text : "");
+  });
+
+  const steps = stepsFor(source, site);
+  const step = element("select", { id: "typed-step", onchange: () => (source.rowStep = step.value) }, options(steps.map((each) => [each, t(`one.${each}`)])));
+  if (steps.includes(source.rowStep)) step.value = source.rowStep;
+  const placeholder = `${names([leading(site)])}\n${new Date().getFullYear() - 1}-12-21${steps[0] === "hour" ? " 07:00" : ""}; 24`;
+  const oninput = ({ target }) => {
+    own.text = target.value;
+    if (own.asking) own.asking.draft = {};
+    // What was said of the earlier text must not pass for this one's.
+    byId("typed-result").classList.add("stale");
+    byId("typed-result").inert = true;
+  };
+  const text = element("textarea", { id: "typed", rows: 5, value: own.text ?? "", placeholder, spellcheck: false, wrap: "off", required: true, oninput });
+  const inUse = own.typed?.series.length > 0;
+  const remove = (own.typed || own.asking) && button(t("recent.remove"), () => work(clear));
+  const isStale = (own.asking ?? own.typed)?.asked.text !== own.text && Boolean(own.asking ?? own.typed);
+  return panel(
+    form(
+      "form",
+      use,
+      labelled(t("recent.label", { site: site.name }), text),
+      element("p.note", {}, t("recent.units")),
+      element("div.row", {}, labelled(t("control.data_step"), step), element("button.main", { id: "use-typed" }, t("recent.use")), remove),
+    ),
+    element("div", { id: AT, role: "alert" }),
     element(
-      "div.row",
-      {},
-      labelled(t("recent.step"), step),
-      element("button.main", { id: "use-typed" }, t("recent.use")),
-      typed.inUse && element("button", { type: "button", onclick: remove }, t("recent.remove")),
+      isStale ? "div.stale" : "div",
+      { id: "typed-result", role: "status", inert: isStale },
+      own.asking && questionForm(own.asking.questions, own.asking.draft, {}, answer, true),
+      own.typed && fragment(own.typed.html),
+      inUse && element("p", {}, t("recent.used")),
+      inUse && source.listed && button(t("kept.keep", source.listed), keepThem, "keep-typed"),
+      !own.typed && receipt(source),
     ),
   );
 }

@@ -1,38 +1,34 @@
 // What the reader has chosen.
 
+const STORED = "dasarian.field";
+
 export const state = {
+  /** The one that was shown last comes first. */
   sources: [],
-  /** The source that was picked last. A view may stand another in for it. */
-  picked: null,
-  /** By source, so that each is found as it was left. */
-  choices: new WeakMap(),
-  field: { crops: ["paddy", "maize", "soybean"], risk: 20, water_supply: 0, et0: "" },
-  fieldIsOpen: false,
+  view: "start",
   fromToday: true,
+  /** As typed. What belongs to one site, such as its ET0, is kept with that site. */
+  field: {
+    ...{ crops: ["paddy", "maize", "soybean"], risk: "20", water_supply: "0" },
+    ...{ hectares: "", groups: "1", supply: "", first_date: "", crop_1: "paddy", crop_2: "paddy", crop_3: "soybean" },
+    ...JSON.parse(sessionStorage.getItem(STORED)),
+  },
 };
+
+addEventListener("pagehide", () => sessionStorage.setItem(STORED, JSON.stringify(state.field)));
+
+export const prefer = (source) => (state.sources = [source, ...state.sources.filter((other) => other.id !== source.id)]);
 
 export const sourcesFor = (view) => state.sources.filter((source) => source.suits.includes(view));
 
 /** One model stands in for another that does not suit. None stands in for the user's files, lest it pass for them. */
 export function sourceFor(view) {
-  if (state.picked?.suits.includes(view)) return state.picked;
-  return state.picked && !state.picked.listed ? undefined : sourcesFor(view).find((source) => source.listed);
+  const [first] = state.sources;
+  return first?.suits.includes(view) ? first : first?.listed && sourcesFor(view).find((source) => source.listed);
 }
 
-/** After files were read anew: if the chosen site is gone, what was set for it passes to the first one. */
-export function followSite(source) {
-  const chosen = choicesOf(source);
-  if (source.sites.has(chosen.site)) return;
-  const [site] = source.sites.keys();
-  for (const bySite of [chosen.drafts, chosen.latitudes]) if (bySite.has(chosen.site)) bySite.set(site, bySite.get(chosen.site));
-  Object.assign(chosen, { site, compare: "" });
-}
+/** Has the whole page drawn again, perhaps at another view. */
+export const changed = (view) => dispatchEvent(new CustomEvent("changed", { detail: view }));
 
-export function choicesOf(source) {
-  if (!state.choices.has(source)) {
-    const [site] = source.sites.keys();
-    const family = source.families.includes("outlook") ? "outlook" : source.families[0];
-    state.choices.set(source, { site, family, compare: "", latitudes: new Map(), drafts: new Map(), groupBy: "month", lead: "0" });
-  }
-  return state.choices.get(source);
-}
+/** Has only the view drawn again, so that the control which is being typed in or clicked stays in place. */
+export const edited = () => dispatchEvent(new Event("edited"));

@@ -6,7 +6,17 @@ const STORED = "dasarian.language";
 let catalogue = {};
 export let language;
 
-export const t = (key, values = {}) => catalogue[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+export const t = (key, values = {}) =>
+  catalogue[key].replace(/\{(\w+)\}/g, (_, name) => (typeof values[name] === "number" ? figure(values[name]) : values[name]));
+
+export const figure = (number, useGrouping) => number.toLocaleString(language, { maximumFractionDigits: 4, useGrouping });
+
+/** A date of the site's own, or with `timeStyle` a moment in UTC, which is shown by the reader's clock. */
+export function day(moment, timeStyle) {
+  const style = { dateStyle: "medium", timeStyle, timeZone: timeStyle ? undefined : "UTC" };
+  const stamp = timeStyle ? moment.replace(/(Z|\+00:00)?$/, "Z") : moment.slice(0, 10);
+  return new Date(stamp).toLocaleString(language === "en" ? "en-GB" : language, style);
+}
 
 /** A name that the catalogue lacks, such as a user's own column, stays as it is. */
 export const named = (section, name, otherwise = name) => catalogue[`${section}.${name}`] ?? otherwise;

@@ -12,7 +12,7 @@ from dasarian.jobs.request import Name, VersionNumber
 from dasarian.store.model import open_model
 from service.downloads import described, table_file
 from service.job_route import add_job
-from service.routing import Lang, Service, json_response, new_router
+from service.routing import DEMO_MODEL, Lang, Service, json_response, new_router
 
 router = new_router("metrics")
 
@@ -20,7 +20,7 @@ router = new_router("metrics")
 @router.get("/metrics", response_model=Backtest, responses={200: described("csv", "xlsx")})
 async def backtest(
     service: Service,
-    model: Annotated[Name, Query(examples=["demo"])],
+    model: Annotated[Name, Query(openapi_examples=DEMO_MODEL)],
     version: VersionNumber | None = None,
     site: Name | None = None,
     kind: Annotated[Literal["json", "csv", "xlsx"], Query(alias="format")] = "json",

@@ -8,7 +8,7 @@ from dasarian.core.language import Language
 from dasarian.jobs.models.job import all_models, described
 from dasarian.jobs.models.result import Models, ModelVersion
 from dasarian.jobs.request import Name, VersionNumber
-from service.routing import Lang, Service, json_response, new_router
+from service.routing import DEMO_MODEL, Lang, Service, json_response, new_router
 
 router = new_router("models")
 
@@ -22,7 +22,7 @@ def models(service: Service, lang: Lang = Language.ENGLISH) -> Response:
 @router.get("/models/{name}", response_model=ModelVersion)
 async def model(
     service: Service,
-    name: Annotated[Name, Path(examples=["demo"])],
+    name: Annotated[Name, Path(openapi_examples=DEMO_MODEL)],
     version: VersionNumber | None = None,
     family: Name | None = None,
     site: Name | None = None,

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from dasarian.core.catalogue import catalogue
+from dasarian.core.catalogue import topic
 from dasarian.core.jsontext import to_json
 from dasarian.core.language import Language
 from dasarian.report.bulletin import stylesheet
@@ -30,6 +30,24 @@ _MEDIA_TYPES = {
     ".svg": "image/svg+xml",
     ".json": "application/json",
 }
+# The topics that the scripts word things from. The views come worded.
+TOPICS = (
+    *(
+        "page",
+        "view",
+        "control",
+        "needs",
+        "download",
+        "start",
+        "note",
+        "question",
+        "choice",
+        "recent",
+        "kept",
+        "centre",
+    ),
+    *("key", "error", "entry", "variable", "unit", "one", "crop", "group"),
+)
 
 router = APIRouter(include_in_schema=False)
 
@@ -40,7 +58,10 @@ def _assets() -> dict[str, bytes]:
     folder = files("service") / "page"
     assets = {each.name: each.read_bytes() for each in folder.iterdir() if PurePath(each.name).suffix in _MEDIA_TYPES}
     assets["report.css"] = stylesheet("report").encode()
-    return assets | {f"texts-{language}.json": to_json(catalogue(language)) for language in Language}
+    for language in Language:
+        texts = {code: text for name in TOPICS for code, text in topic(name, language).items()}
+        assets[f"texts-{language}.json"] = to_json(texts)
+    return assets
 
 
 @router.get("/")

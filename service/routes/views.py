@@ -35,7 +35,7 @@ from dasarian.report.site import SiteReport
 from dasarian.report.views import SeasonPart
 from dasarian.store.model import open_model
 from service.downloads import bulletin_file, described
-from service.routing import Lang, Service, State, json_response, new_router, with_examples
+from service.routing import DEMO_MODEL, Lang, Service, State, json_response, new_router, with_examples
 
 router = new_router("views")
 
@@ -242,7 +242,7 @@ async def bulletin(
 @router.get("/views/model", response_model=View)
 async def model(
     service: Service,
-    model: Annotated[Name, Query(examples=["demo"])],
+    model: Annotated[Name, Query(openapi_examples=DEMO_MODEL)],
     version: VersionNumber | None = None,
     site: Name | None = None,
     lang: Lang = Language.ENGLISH,
@@ -262,7 +262,7 @@ async def model(
 @router.get("/views/verification", response_model=View)
 async def verification(
     service: Service,
-    model: Annotated[Name, Query(examples=["demo"])],
+    model: Annotated[Name, Query(openapi_examples=DEMO_MODEL)],
     lang: Lang = Language.ENGLISH,
 ) -> Response:
     """The scores of the forecasts that were issued from a model."""

@@ -108,7 +108,7 @@ class Scored(Result):
             Column(name, "score")
             for name in ("skill_low", "skill_high", "foresight", "foresight_low", "foresight_high")
         ]
-        judged.append(Column("verdict", "text"))
+        judged.append(Column("verdict", "text", names="verdict"))
         standings = (
             (row.variable, row.family, row.series, *row.figures(), *row.judgement()) for row in self.leaderboard
         )

@@ -87,7 +87,7 @@ class _Layout:
             Column("normal_smoothed", title=Message("column.normal")),
             *(Column(f"p_{each}", "share", Message(f"tercile.{each}")) for each in TERCILES),
             *(Column(f"p_over_{each:.15g}", "share", Message("column.over", amount=each)) for each in self.amounts),
-            *(Column("foresight", "score"), Column("verdict", "text")),
+            *(Column("foresight", "score"), Column("verdict", "text", names="verdict")),
         ]
 
     def flat(self) -> Table:
