@@ -179,7 +179,7 @@ def _warnings(records: Records, names: Sequence[str], groups: Sequence[Group]) -
         if count := screening.impossible(values[~codes], VARIABLES[name], Step.MONTH).sum():
             warnings.append(Message("mts.impossible", name=name, count=count, unit=VARIABLES[name].unit))
     if blank := [each.name for each in groups if each.paper and each.paper.t_method.runs_without_signal]:
-        warnings.append(Message("mts.runs_without_signal", groups=blank))
+        warnings.append(Message("mts.runs_without_signal", groups=[Message("mts.group", name=each) for each in blank]))
     return warnings
 
 
