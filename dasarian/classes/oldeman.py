@@ -4,11 +4,13 @@ import numpy as np
 
 from dasarian.classes.scales import OLDEMAN_MONTH
 from dasarian.core.arrays import Flags, Floats, Ints
+from dasarian.core.caching import cached_arrays
 
 ZONES = tuple(f"{letter}{digit}" for letter in "ABCDE" for digit in range(1, 6))
 # By the length of the run, 0 to 12.
 _LETTER = np.array([4, 4, 4, 3, 3, 2, 2, 1, 1, 1, 0, 0, 0])
 _DIGIT = np.array([0, 0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4])
+_BITS = 2 ** np.arange(12)
 
 # The rain-fed cropping that suits each zone, as a code of `texts/advice.toml`.
 _ADVICE = {
@@ -37,7 +39,13 @@ def longest_run(flags: Flags) -> Ints:
 def runs(rain: Floats) -> tuple[Ints, Ints]:
     """The wet run and the dry run of each row of twelve monthly totals, in mm."""
     ranks = OLDEMAN_MONTH.ranks(rain)
-    return longest_run(ranks == 2), longest_run(ranks == 0)
+    return _longest_runs()[(ranks == 2) @ _BITS], _longest_runs()[(ranks == 0) @ _BITS]
+
+
+@cached_arrays
+def _longest_runs() -> Ints:
+    """For every pattern of twelve flags, read as a binary number."""
+    return longest_run((np.arange(2**12)[:, None] & _BITS) > 0)
 
 
 def zone_ranks(wet_run: Ints, dry_run: Ints) -> Ints:

@@ -19,8 +19,10 @@ class Scale:
         self._edges = np.array([edge + (SLACK if side == "above" else -SLACK) for _, side, edge in higher])
 
     def ranks(self, values: ArrayLike) -> Ints:
-        """Each value's place in `labels`."""
-        return np.asarray(self._edges.searchsorted(np.asarray(values)))
+        """Each value's place in `labels`. NaN is in the last."""
+        # With so few edges, comparing with each is several times quicker than a search.
+        within = np.greater_equal.outer(self._edges, values).sum(axis=0, dtype=np.int8)
+        return np.subtract(len(self._edges), within, dtype=np.intp)
 
     def label(self, value: float) -> str:
         return self.labels[int(self.ranks(value))]

@@ -46,9 +46,11 @@ class Agronomic:
                 gains.ravel().tolist(), lambda had, gain: min(max(had + gain, 0), self.capacity), initial=held
             )
             return np.reshape(list(steps)[1:], rain.shape) <= SLACK
-        levels, level = np.empty(gains.shape), np.asarray(held)
-        for index, gain in enumerate(gains):
-            level = levels[index] = np.minimum(np.maximum(level + gain, 0), self.capacity)
+        levels = np.ascontiguousarray(gains)
+        level, dry, full = (np.full(levels.shape[1:], each, levels.dtype) for each in (held, 0, self.capacity))
+        for row in levels:
+            row += level
+            level = np.minimum(np.maximum(row, dry, out=row), full, out=row)
         return levels.T <= SLACK
 
 
@@ -70,8 +72,15 @@ def first_onset(rain: Floats, rule: Rule, *, rainy: bool) -> Ints:
 
 
 def _first(found: Flags, since: Ints | int = 0) -> Ints:
-    found = found & (np.arange(found.shape[-1]) >= np.asarray(since)[..., None])
-    return np.where(found.any(axis=-1), found.argmax(axis=-1), NONE)
+    """The first true flag along the last axis, from the index `since` on."""
+    # With the rows side by side and a countdown in place of each flag, one maximum finds it for all of them.
+    count, since = found.shape[-1], np.asarray(since, np.int16)
+    countdown = np.arange(count, 0, -1, dtype=np.int16)[:, None]
+    flags = np.ascontiguousarray(found.mT if found.ndim > 1 else found[:, None])
+    allowed = countdown <= count - (since[..., None, :] if since.ndim else since)
+    left = (flags * (countdown * allowed)).max(axis=-2)
+    first = np.where(left, np.intp(count) - left, NONE)
+    return first if found.ndim > 1 or since.ndim else first[0]
 
 
 def extremes(rain: Floats, high: Floats | None = None) -> list[Floats]:
@@ -83,6 +92,8 @@ def extremes(rain: Floats, high: Floats | None = None) -> list[Floats]:
 
 
 def _agreed(indexes: list[Ints] | Ints) -> Ints:
+    if len(indexes) == 1:
+        return np.asarray(indexes[0])
     return np.where((np.asarray(indexes) == indexes[0]).all(axis=0), indexes[0], UNCONFIRMED)
 
 

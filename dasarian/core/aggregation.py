@@ -34,10 +34,8 @@ def aggregate(series: Series, step: Step) -> Series:
     first, stop = (periods.containing(series.step, period, step) for period in (series.start, series.end))
     if stop <= first:
         return Series(series.site, series.variable, step, stop, np.empty(0))
-    edges = periods.periods_of(series.step, periods.starts_of(step, np.arange(first, stop + 1)))
+    edges, lengths = _layout(series.step, step, first, stop)
     parts = series.between(int(edges[0]), int(edges[-1]))
-    # Whole numbers, so that exactly 80 % is not lost to rounding.
-    lengths = np.rint(24 * periods.days_in(series.step, np.arange(edges[0], edges[-1])))
     variable, firsts = VARIABLES[series.variable], edges[:-1] - edges[0]
     rule = combining_rule(variable, step)
     values, covered = _combine(parts, lengths, firsts, rule)
@@ -52,6 +50,14 @@ def aggregate(series: Series, step: Step) -> Series:
     if rule == "sum" and step is not Step.DAY and not enough.all():
         partial = _partial(series, edges, first, values, (whole - covered) / 24)
     return Series(series.site, series.variable, step, first, np.where(enough, values, np.nan), partial)
+
+
+@lru_cache(maxsize=4)
+def _layout(finer: Step, step: Step, first: int, stop: int) -> tuple[Ints, Floats]:
+    """The finer periods at which these begin, and the hours in each finer one. Most series share a few spans."""
+    edges = periods.periods_of(finer, periods.starts_of(step, np.arange(first, stop + 1)))
+    # Whole numbers, so that exactly 80 % is not lost to rounding.
+    return read_only(edges), read_only(np.rint(24 * periods.days_in(finer, np.arange(edges[0], edges[-1]))))
 
 
 def _partial(finer: Series, edges: Ints, first: int, sums: Floats, missing: Floats) -> dict[int, tuple[float, int]]:

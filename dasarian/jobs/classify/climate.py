@@ -1,6 +1,5 @@
 """The classes of a whole year: Oldeman, Schmidt-Ferguson, and temperature, humidity and wind."""
 
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -133,9 +132,9 @@ def describe_oldeman(rain: Year) -> Oldeman:
     )
 
 
-def describe_schmidt_ferguson(rain: Year) -> SchmidtFerguson:
+def describe_schmidt_ferguson(rain: Year, *, of_record: bool = False) -> SchmidtFerguson:
     """Months are counted within each year, and the counts averaged: monthly means would hide the dry years."""
-    if rain.forecast:
+    if coming := bool(rain.forecast and not of_record):
         ranks, years = MOHR_MONTH.ranks(rain.values), None
         dry, wet = (ranks == 0).sum(axis=1), (ranks == 2).sum(axis=1)
     else:
@@ -157,13 +156,13 @@ def describe_schmidt_ferguson(rain: Year) -> SchmidtFerguson:
         dry_months=round(float(dry.mean()), 2),
         wet_months=round(float(wet.mean()), 2),
         years=years,
-        normal=_site_type(rain) if rain.forecast else None,
+        normal=_site_type(rain) if coming else None,
     )
 
 
 def _site_type(rain: Year) -> str | None:
     try:
-        return describe_schmidt_ferguson(replace(rain, forecast=None)).type
+        return describe_schmidt_ferguson(rain, of_record=True).type
     except CannotFitError:
         return None
 

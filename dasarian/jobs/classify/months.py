@@ -100,7 +100,8 @@ def classed(
         np.isnan(ordered[:, -1]).tolist(),
     )
     lacking, rows = [0] * count if missing is None else missing.tolist(), []
-    for place, start in enumerate(periods.labels(step, first, count)):
+    for place in range(count):
+        start = periods.label(step, first + place)
         reason = ((reasons and reasons[place]) or _GAP) if unknown[place] else None
         if not reason and paths == 2 and counts[place][ranks[place]] == 1:
             reason = Message("classify.days_decide", count=lacking[place])

@@ -1,8 +1,9 @@
 """The rainy seasons that touch twelve months, with their dates on every path set against the normal."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -162,7 +163,8 @@ def describe_seasons(
     wettest = extremes(joined(history if forecast else site.normal.series, forecast, since, since + 36))[-1]
     spells = {each: begins(wettest, each, rainy=False) for each in RULES}
     spells["agronomic"] = settings.empty(wettest, since, settings.capacity)
-    found = (_Occurrence(site, first, each, forecast, levels) for first, each in site.occurrences(since))
+    ordinary = cache(partial(_ordinary_outcomes, site))  # Each year's occurrence of a season has the same.
+    found = (_Occurrence(site, first, each, forecast, levels, ordinary) for first, each in site.occurrences(since))
     return Seasons(
         regime=site.regime,
         rule=site.rule,
@@ -179,6 +181,7 @@ class _Occurrence:
     season: Season
     forecast: Forecast | None
     levels: Sequence[float]
+    ordinary: Callable[[Season, Rule], Sequence[Ints | None]]
 
     def describe(self, since: int) -> RainySeason | None:
         """None for a season that is over by `since`, or that lies beyond the year or the data."""
@@ -187,18 +190,20 @@ class _Occurrence:
             return None
         low, high = gaps.bounds(site.history, first, stop)
         rain, most = (site.paths(first, season, self.forecast), None) if self.forecast else (low[None], high[None])
-        onset, end = season.timing(rain, site.rule, most)
+        rain = np.asfortranarray(rain)  # The rules go a dasarian at a time.
+        onset, end = settled = season.timing(rain, site.rule, most)
         # One that never came is over when its usual time is.
         ended = np.where(onset == NONE, season.fall, end)
         unseen = np.isnan(rain[0] if self.forecast else site.normal.series.between(first, stop))[: season.next_driest]
         if ((ended >= 0) & (first + ended + RUN <= since)).mean() > 0.5 or unseen.all():
             return None
         elapsed = min(max(site.history.end - first, 0), season.reach)
-        past, usual = site.earlier_years(first, season), site.normal.smoothed(first, stop) if self.forecast else None
+        past = site.earlier_years(first, season)
         by_rule: dict[str, Any] = {}
         for rule in ALL_RULES:
-            now, before = _outcomes(season, rain, rule, most), _outcomes(season, past, rule)
-            ordinary = (None,) * 3 if usual is None else _outcomes(season, usual, rule)
+            now = _outcomes(*(settled if rule == site.rule else season.timing(rain, rule, most)))
+            before = _outcomes(*season.timing(past, rule))
+            ordinary = self.ordinary(season, rule) if self.forecast else (None,) * 3
             onsets, ends, lengths = zip(now, before, ordinary, strict=True)
             by_rule[rule] = Timing(
                 status=status_of(season, low, high, elapsed, rule),
@@ -246,23 +251,27 @@ class _Occurrence:
     def _event(self, indexes: Ints, past: Ints, ordinary: Ints | None) -> Event:
         spread, settled, paths = self._spread(indexes, past, ordinary), past[past != UNCONFIRMED], max(len(indexes), 1)
         counts = np.bincount(indexes[indexes >= 0]).tolist()
-        dated = zip(periods.labels(Step.DASARIAN, self.first, len(counts)), counts, strict=True)
+        dated = ((periods.label(Step.DASARIAN, self.first + at), count) for at, count in enumerate(counts) if count)
         return Event(
             median=self._date(spread.median),
             quantiles={level: self._date(index) for level, index in spread.quantiles.items()},
             normal=self._date(spread.normal),
             normal_count=spread.normal_count,
             shift=spread.shift,
-            distribution=tuple(DateChance(date=day, probability=count / paths) for day, count in dated if count),
-            none=int((indexes == NONE).sum()) / paths,
-            unconfirmed=int((indexes == UNCONFIRMED).sum()) / paths,
+            distribution=tuple(DateChance(date=day, probability=count / paths) for day, count in dated),
+            none=int(np.count_nonzero(indexes == NONE)) / paths,
+            unconfirmed=int(np.count_nonzero(indexes == UNCONFIRMED)) / paths,
             normal_none=round(float((settled == NONE).mean()), 3) if len(settled) >= FEWEST_NORMAL_YEARS else None,
         )
 
 
-def _outcomes(season: Season, rain: Floats, rule: Rule, high: Floats | None = None) -> tuple[Ints, Ints, Ints]:
+def _ordinary_outcomes(site: SiteSeasons, season: Season, rule: Rule) -> Sequence[Ints | None]:
+    usual = site.normal.smoothed(season.driest, season.driest + season.reach)
+    return (None,) * 3 if usual is None else _outcomes(*season.timing(usual, rule))
+
+
+def _outcomes(onset: Ints, end: Ints) -> tuple[Ints, Ints, Ints]:
     """Each row's onset, and the end and length of those that may have one."""
-    onset, end = season.timing(rain, rule, high)
     return onset, end[onset != NONE], (end - onset)[(onset >= 0) & (end >= 0)]
 
 
