@@ -4,6 +4,8 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
+import numpy as np
+
 from dasarian.core import periods, synthetic
 from dasarian.core.aggregation import aggregate, series_of
 from dasarian.core.errors import ArtifactError
@@ -48,10 +50,15 @@ def with_days(panel: Panel) -> Panel:
 
 
 def daily_station(until: date, years: int = 10) -> Panel:
-    """A station that reports by day, with the extremes that crop models need. Its days are the generic ones."""
+    """A station that reports by day, with the extremes that crop models need. Its days are the generic ones.
+
+    A made-up Niño 3.4 dries it, so that a scenario can be tried.
+    """
     site = replace(synthetic.STATION, name="synthetic-daily")
     panel = synthetic.station(until, years=years, seed=4, site=site)
     values = {series.variable: series.values[:, None] for series in panel.series}
+    index, months = synthetic.nino34(until, years), np.arange(panel.start, panel.end) // 3
+    values["rain"] = values["rain"] * np.exp(-0.25 * index.values[months - 1 - index.start, None])
     mean, half_range = values["temperature"], 2.5 + 0.3 * values["sunshine"]
     chosen = {"rain": values["rain"], "temperature_min": mean - half_range, "temperature_max": mean + half_range}
     made = site_days(site, Span(panel.step, panel.start, len(mean)), chosen, lambda key: None)
@@ -59,7 +66,7 @@ def daily_station(until: date, years: int = 10) -> Panel:
         Series(site.name, name, Step.DAY, each.first, each.values[:, 0].astype(float).round(1))
         for name, each in made.items()
     ]
-    by_dasarian = Panel.of([aggregate(each, panel.step) for each in days], [site])
+    by_dasarian = Panel.of([aggregate(each, panel.step) for each in days], [site], {"nino34": index})
     return replace(by_dasarian, days={each.key: each for each in days})
 
 

@@ -62,5 +62,5 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         build_app(next(iter(arguments), None))(arguments, prog_name="dasarian")
     except (DasarianError, OSError) as error:
-        print(f"Error: {wording().say(error)}", file=sys.stderr)
+        print(wording()("terminal.error", text=error), file=sys.stderr)
         sys.exit(1)

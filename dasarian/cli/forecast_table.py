@@ -1,24 +1,29 @@
 """A forecast as tables for people."""
 
 from dasarian.cli.daily_table import print_days
-from dasarian.cli.printing import chance, figure, print_table, printable
+from dasarian.cli.printing import chance, figure, line, print_table, printable, say, titles
 from dasarian.cli.speech import wording
 from dasarian.core import periods
 from dasarian.jobs.age import age_in_words, ages_in_words
 from dasarian.jobs.forecast.result import ForecastResult
-from dasarian.jobs.forecast.totals import Total
+from dasarian.jobs.forecast.totals import TERCILES, Total
 from dasarian.jobs.guidance.stage import scenario_mark
 from dasarian.jobs.result import About
 
 
 def print_heading(about: About) -> None:
     """The model, family, start and index dates that any forecasting result gives."""
-    source = f"{about.model} version {about.version}" if about.model else "the given history"
-    print(f"{about.family} from {source}{' (synthetic data)' * about.synthetic}, starting {about.start}")
+    source = line("version", model=about.model, version=about.version) if about.model else line("given_history")
+    synthetic = line("synthetic") * about.synthetic
+    print(line("heading", family=about.family, source=source, synthetic=synthetic, start=about.start))
     if about.indices:
-        print("Ocean indices: " + ", ".join(f"{name} to {month[:7]}" for name, month in about.indices.items()))
+        print(
+            line("indices", indices=[line("index_to", name=name, month=end[:7]) for name, end in about.indices.items()])
+        )
     if about.guidance.sources:
         print(printable(about.guidance.summary))
+    if any(each.used for each in about.guidance.sources):
+        say("trust.unguided")
     if about.scenario:
         print(printable(scenario_mark(about.scenario)))
 
@@ -43,15 +48,18 @@ def print_forecast(result: ForecastResult) -> None:
         print(wording().say(series.skill_in_words(result.step)))
         levels = [f"{100 * float(level):g} %" for level in series.quantiles]
         columns = zip(series.dates, series.mean, *series.quantiles.values(), strict=True)
-        print_table(["period", "mean", *levels], ([date, *(figure(n, 1) for n in row)] for date, *row in columns))
+        print_table(
+            [*titles("period", "mean"), *levels], ([date, *(figure(n, 1) for n in row)] for date, *row in columns)
+        )
         if totals := series.totals:
             amounts = next((total.exceedance for total in totals if total.exceedance), ())
-            header = [f"{totals[0].statistic} over", "mean", *levels, "lowest third", "middle third", "highest third"]
+            header = [*titles(f"{totals[0].statistic}_over", "mean"), *levels]
+            header += [wording()(f"tercile.{part}").lower() for part in TERCILES]
             header += [f"> {each.amount:g}" for each in amounts]
             print()
             rows = [_total_row(total, len(header)) for total in totals]
             if any(total.skill for total in totals):
-                header.append("against the normal")
+                header.append(line("against_normal"))
                 rows = [[*row, _skill_of(total)] for row, total in zip(rows, totals, strict=True)]
             print_table(header, rows)
         print_days(series)
@@ -61,11 +69,14 @@ def _skill_of(total: Total) -> str:
     if total.skill is None:
         return "-"
     clear = total.skill.verdict in ("better", "worse")
-    return f"{abs(total.skill.foresight or 0):.0%} " * clear + total.skill.verdict
+    return (
+        f"{abs(total.skill.foresight or 0):.0%} " * clear
+        + wording()(f"verdict.{total.skill.verdict.replace(' ', '_')}").lower()
+    )
 
 
 def _total_row(total: Total, width: int) -> list[str]:
-    name = f"year from {total.name}" if total.kind == "year" else total.name
+    name = line("year_from", name=total.name) if total.kind == "year" else total.name
     if total.quantiles is None:
         return [name, *["-"] * (width - 1)]
     chances = [*total.tercile_chances, *(each.probability for each in total.exceedance or ())]

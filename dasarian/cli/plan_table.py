@@ -6,7 +6,9 @@ from typing import Annotated
 from typer import Option
 
 from dasarian.cli.forecast_table import ages_at, print_heading
-from dasarian.cli.printing import chance, figure, print_table, printable
+from dasarian.cli.printing import chance, figure, line, print_table, printable, titles
+from dasarian.cli.speech import wording
+from dasarian.core.language import Language
 from dasarian.jobs.plan.parts import CropPlan, Planting, SitePlan
 from dasarian.jobs.plan.result import PlanResult
 
@@ -14,15 +16,15 @@ from dasarian.jobs.plan.result import PlanResult
 _SCHEDULE = {
     "days": ("days", 0),
     "kc": ("Kc", 2),
-    "crop_use": ("crop use", 1),
+    "crop_use": ("crop_use", 1),
     "preparation": ("preparation", 1),
     "percolation": ("percolation", 1),
     "layer_replacement": ("layer", 1),
     "demand": ("demand", 1),
-    "effective_rain": ("from rain", 1),
+    "effective_rain": ("from_rain", 1),
     "irrigation": ("irrigation", 1),
-    "irrigation_at_risk": ("at risk", 0),
-    "intake": ("l/s/ha", 2),
+    "irrigation_at_risk": ("at_risk", 0),
+    "intake": ("intake", 2),
     "dependable_rain": ("Re", 1),
     "net_field_requirement": ("NFR", 2),
     "diversion_requirement": ("DR", 2),
@@ -38,11 +40,11 @@ def print_plan(
         et0, rain = site.et0, site.rain
         print(f"\n{printable(site.site)}\n{ages_at(result, site.site)}")
         if site.skill:
-            print(f"Rain: {printable(site.skill.summary)}")
-        print(f"The year's rain: {rain.total:.0f} mm expected, {rain.dependable_total:.0f} mm dependable (R80).")
-        source = f"by {et0.method} from {', '.join(et0.inputs)}" if et0.inputs else "as given"
-        source = "estimated" if et0.method == "estimated" else source
-        print(f"The year's ET0: {et0.total:.0f} mm, {source}.", *(printable(each.text) for each in et0.assumed))
+            print(line("rain_skill", summary=site.skill.summary))
+        print(line("years_rain", total=rain.total, dependable=rain.dependable_total))
+        source = line("et0_from", method=et0.method, inputs=et0.inputs) if et0.inputs else line("et0_given")
+        source = line("et0_estimated") if et0.method == "estimated" else source
+        print(line("years_et0", total=et0.total, source=source), *(printable(each.text) for each in et0.assumed))
         print()
         standing = (crop.standing.advice for crop in site.crops if crop.standing)
         for advice in (*standing, *(crop.advice for crop in site.crops), site.sequence.advice):
@@ -51,19 +53,24 @@ def print_plan(
             print(printable(note.text))
         if result.request.brief:
             continue
-        print("\nBy starting date: the chance of failure on rain alone, and the mean irrigation need in mm.")
-        print("* is safe on rain alone, i is safe only if irrigated, and - gives a reduced harvest.")
+        print("", line("by_date"), line("marks"), sep="\n")
         _print_dates(result.dates, site)
         for crop in site.crops:
             if details:
                 _print_plantings(crop)
             _print_schedule(crop)
-        print("\nAs in KP-01, Re is dependable rain, NFR the net field requirement in mm a day, and DR l/s/ha.")
+        print(f"\n{line('kp01')}")
+
+
+def crop_name(name: str) -> str:
+    """In English it is the name that `--crop` takes."""
+    t = wording()
+    return name if t.language is Language.ENGLISH else t.name("grown", name)
 
 
 def _print_dates(dates: Sequence[str], site: SitePlan) -> None:
-    header = ["date", "rain", "R80", "ET0 a day"]
-    header += [title for crop in site.crops for title in (crop.name, "mm")]
+    header = titles("date", "rain", "R80", "et0_a_day")
+    header += [title for crop in site.crops for title in (crop_name(crop.name), "mm")]
     rows = []
     for place, date in enumerate(dates):
         row = [date, figure(site.rain.mean[place], 0), figure(site.rain.dependable[place], 0)]
@@ -82,8 +89,8 @@ def _marks(planting: Planting) -> str:
 def _print_plantings(crop: CropPlan) -> None:
     index = "rain_share" if crop.definition.flooded else "wrsi"
     levels = [f"{100 * float(level):g} %" for level in crop.plantings[0].irrigation.quantiles]
-    print(f"\n{printable(crop.name)}, by starting date. It fails under {crop.failing_yield:.0f} % of a full yield.")
-    header = ["date", "harvest", "irrigation", *levels, "WRSI" if index == "wrsi" else "rain share", *levels]
+    print(f"\n{line('plantings', crop=crop_name(crop.name), share=crop.failing_yield)}")
+    header = titles("date", "harvest", "irrigation", *levels, "WRSI" if index == "wrsi" else index, *levels)
     rows = (
         [
             each.date,
@@ -97,15 +104,16 @@ def _print_plantings(crop: CropPlan) -> None:
         ]
         for each in crop.plantings
     )
-    print_table([*header, "yield", *levels, "establishes", "unsuitable", "failure", "shortfall"], rows, text_columns=2)
+    header += titles("yield", *levels, "establishes", "unsuitable", "failure", "shortfall")
+    print_table(header, rows, text_columns=2)
 
 
 def _print_schedule(crop: CropPlan) -> None:
     schedule = crop.schedule
     columns = {name: each for name, each in _SCHEDULE.items() if crop.definition.flooded or name not in _PADDY_ONLY}
-    print(f"\n{printable(crop.name)}, planted on {schedule.planted} and harvested on {schedule.harvest} (mm)")
+    print(f"\n{line('schedule', crop=crop_name(crop.name), planted=schedule.planted, harvest=schedule.harvest)}")
     rows = (
         [row.start, *(figure(getattr(row, name), decimals) for name, (_, decimals) in columns.items())]
         for row in schedule.dasarians
     )
-    print_table(["dasarian", *(title for title, _ in columns.values())], rows)
+    print_table(titles("dasarian", *(title for title, _ in columns.values())), rows)

@@ -22,8 +22,18 @@ def say(code: str, /, **values: Any) -> None:
     print(printable(wording().sentence(code, **values)))
 
 
+def line(name: str, /, **values: Any) -> str:
+    """One of the terminal's own texts."""
+    return printable(wording()(f"terminal.{name}", **values))
+
+
+def titles(*names: str) -> list[str]:
+    """A name that the catalogue lacks, such as a symbol, is the same in every language."""
+    return [wording().name("terminal", name) for name in names]
+
+
 def figure(value: float | None, decimals: int = 2) -> str:
-    return "-" if value is None else f"{value:z.{decimals}f}"
+    return "-" if value is None else wording().format_field(float(value), f"z.{decimals}f")
 
 
 def percent(share: float | None) -> str:
@@ -38,8 +48,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, text
     """The first `text_columns` are set left and the rest right."""
     lines = [[printable(cell) for cell in row] for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        cells = (f"{cell:{'<' if i < text_columns else '>'}{widths[i]}}" for i, cell in enumerate(line))
+    for row in lines:
+        cells = (f"{cell:{'<' if i < text_columns else '>'}{widths[i]}}" for i, cell in enumerate(row))
         print("  ".join(cells).rstrip())
 
 
@@ -51,7 +61,7 @@ def print_json(answer: object) -> None:
 
 def print_warnings(warnings: Iterable[str]) -> None:
     for warning in (each for each in warnings if each not in reported.get()):
-        print(f"Warning: {printable(warning)}", file=sys.stderr)
+        print(line("warning", text=warning), file=sys.stderr)
 
 
 def progress_bar(results: Iterable[Item], total: int) -> Iterator[Item]:

@@ -51,6 +51,13 @@ def rain_of(wetness: Floats, span: np.ndarray) -> Floats:
     return (gammaincinv(shape, ndtr(wetness)) * mean / shape).round(1)
 
 
+def nino34(until: date, years: int, seed: int = 5) -> Series:
+    """An index of El Niño's size and persistence, up to the last month that is finished on `until`."""
+    count = 12 * (years + 1)
+    values = 0.9 * _red_noise(np.random.default_rng(seed), count, (0.97, 0.92))
+    return Series("ocean", "nino34", Step.MONTH, periods.period_of(Step.MONTH, until) - count, values.round(2))
+
+
 def span_until(until: date, years: int) -> np.ndarray:
     end = periods.period_of(Step.DASARIAN, until)
     return np.arange(end - 36 * years, end)

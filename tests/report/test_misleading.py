@@ -1,5 +1,6 @@
 """Sentences that would mislead a reader, and must not be printed."""
 
+import re
 from datetime import date, timedelta
 from types import SimpleNamespace
 
@@ -124,3 +125,19 @@ def test_a_warning_in_the_dry_season_says_that_it_is_usual_and_a_silent_gauge_ha
 def test_the_warning_of_old_data_gives_their_last_day():
     (warning,) = dasarian.forecast(**RECORD, start="2022-01-01").warnings
     assert "last observed on 2019-12-31" in warning
+
+
+@pytest.mark.parametrize("command", ["forecast --total season", "classify --of forecast", "classify", "plan --details"])
+def test_the_terminal_speaks_one_language(cli, store, command):
+    code, out, errors = cli(*command.split(), "--model", "demo", "--artifacts", store, "--lang", "id")
+    english = {"the", "from", "mean", "month", "date", "dry", "wet", "third", "warning", "maize", "onset", "very"}
+    assert (code, english & set(re.findall(r"\w+", (out + errors).lower()))) == (0, set())
+
+
+def test_the_demo_can_show_a_scenario(store):
+    def rain(value):
+        scenario = [{"index": "nino34", "value": value}]
+        result = dasarian.forecast(model="demo-daily", artifacts=store, start="2026-01-01", scenario=scenario)
+        return next(each.mean[-6:].sum() for each in result.forecasts if each.variable == "rain")
+
+    assert rain(2) < 0.9 * rain(-2)

@@ -14,7 +14,7 @@ from dasarian.cli.fields import options_for, typed
 from dasarian.cli.files import FileReader
 from dasarian.cli.groups import called, flattened, taking
 from dasarian.cli.issue_table import receipt
-from dasarian.cli.printing import print_warnings, printable, say
+from dasarian.cli.printing import line, print_warnings, say
 from dasarian.cli.speech import wording
 from dasarian.core import periods
 from dasarian.core.errors import InputError
@@ -67,7 +67,7 @@ def _routine(folder: Path, output: Path, artifacts: Path, start: str | None, **v
     except DatabaseError as error:
         if error.code not in ("database.busy", "database.failed"):
             raise
-        print(f"Error: {printable(error)}", file=sys.stderr)
+        print(line("error", text=error), file=sys.stderr)
         raise Exit(Status.TRY_AGAIN) from None
     raise Exit(Status.CHECK_THE_FILES if doubts else status)
 
