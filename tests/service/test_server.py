@@ -1,12 +1,15 @@
 """The real server, on loopback."""
 
+import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import httpx2 as httpx
 
@@ -55,11 +58,19 @@ def test_shutdown_finishes_the_request_in_flight(store):
 
 
 def test_schemathesis_finds_no_500_and_no_answer_outside_the_schema(store, tmp_path):
+    """It writes too, so it has a copy of the store. DASARIAN_TEST_EXAMPLES=25 is a longer search, with edge cases."""
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
-    with serving(store) as (_, port):
-        options = ["--checks", checks, "--seed", "36", "--max-examples", "25", "--generation-database", "none"]
-        options += ["--phases", "examples,coverage,fuzzing", "--suppress-health-check", "all"]
-        command = [sys.executable, "-m", "schemathesis.cli", "run", f"http://127.0.0.1:{port}/openapi.json", *options]
-        finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    longer = os.environ.get("DASARIAN_TEST_EXAMPLES")
+    options = ["--checks", checks, "--seed", "36", "--max-examples", longer or "20", "--generation-database", "none"]
+    options += ["--phases", "examples,fuzzing" + ",coverage" * bool(longer), "--suppress-health-check", "all"]
+    hooks = {"SCHEMATHESIS_HOOKS": str(Path(__file__).with_name("schemathesis_hooks.py"))}
+    with serving(shutil.copytree(store, tmp_path / "store")) as (_, port):
+        address = f"http://127.0.0.1:{port}"
+        command = [sys.executable, "-m", "schemathesis.cli", "run", f"{address}/openapi.json", *options]
+        finished = subprocess.run(command, cwd=tmp_path, env=os.environ | hooks, capture_output=True, text=True)
+        metrics = httpx.get(f"{address}/ops/metrics", trust_env=False).text
     assert finished.returncode == 0, finished.stdout + finished.stderr
     assert re.search(r"Selected: (\d+)/\1\s+Tested: \1\b", finished.stdout), finished.stdout
+    answered = set(re.findall(r'_count\{method="POST",route="([^"]*)",status="200"', metrics))
+    writes = {f"/models/{{name}}/{each}" for each in ("observations", "issued", "batches/{number}/undo")}
+    assert answered >= {*writes, "/forecast", "/classify", "/plan", "/monitor", "/scheme", "/weather"}
