@@ -16,12 +16,13 @@ from dasarian.report.formats import MEDIA_TYPES, file_name
 
 # A CSV row repeats its site and source, so it takes far more room than the same numbers in JSON.
 MAX_NUMBERS = 5_000_000
+_BINARY = {"type": "string", "format": "binary"}
 
 
 def described(*kinds: str) -> dict[str, Any]:
     """A response of these formats, for the API docs."""
-    binary = {"schema": {"type": "string", "format": "binary"}}
-    return {"content": {MEDIA_TYPES[kind].partition(";")[0]: binary for kind in kinds}}
+    schemas = dict.fromkeys(kinds, _BINARY) | ({"geojson": {"type": "object"}} if "geojson" in kinds else {})
+    return {"content": {MEDIA_TYPES[kind].partition(";")[0]: {"schema": each} for kind, each in schemas.items()}}
 
 
 def table_file(

@@ -58,8 +58,6 @@ def classify_history(request: ClassifyRequest, history: History) -> ClassifyResu
 def _check(request: ClassifyRequest, history: History) -> None:
     if request.of == "forecast" and history.step.finer_than(Step.DASARIAN):
         raise InputError("classify.too_fine", "step", step=history.step)
-    if (span := request.normal_years) and not periods.FIRST_YEAR <= span[0] <= span[1] <= periods.LAST_YEAR:
-        raise InputError("classify.not_years", "normal_years", first=periods.FIRST_YEAR, last=periods.LAST_YEAR)
     if len(history.selected) > MAX_SITES:
         raise TooLargeError("classify.too_many_sites", "only", count=len(history.selected), most=MAX_SITES)
 

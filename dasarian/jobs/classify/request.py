@@ -2,9 +2,11 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from dasarian.classes.seasons import Agronomic, Rule
+from dasarian.core import periods
+from dasarian.core.errors import InputError
 from dasarian.jobs.daily.request import DailyOnsetFields
 from dasarian.jobs.flags import Flag
 from dasarian.jobs.forecast.request import ForecastRequest
@@ -14,6 +16,20 @@ MAX_SPI_SCALE = 48
 
 
 Millimetres = Annotated[float, Flag(metavar="MM")]
+
+
+def _in_order(span: tuple[int, int] | None) -> tuple[int, int] | None:
+    if span and not periods.FIRST_YEAR <= span[0] <= span[1] <= periods.LAST_YEAR:
+        raise InputError("classify.not_years", "normal_years", first=periods.FIRST_YEAR, last=periods.LAST_YEAR)
+    return span
+
+
+NormalYears = Annotated[
+    tuple[int, int] | None,
+    AfterValidator(_in_order),
+    Flag(metavar="FIRST LAST"),
+    Field(description="The normal's first and last year. Default: the latest 30."),
+]
 
 
 class SeasonRules(Request):
@@ -39,6 +55,4 @@ class ClassifyRequest(DailyOnsetFields, SeasonRules, ForecastRequest):
         "observations", description="With forecast: the next twelve whole months, with probabilities."
     )
     spi_scale: int = Field(3, ge=1, le=MAX_SPI_SCALE, description="Months.")
-    normal_years: Annotated[tuple[int, int] | None, Flag(metavar="FIRST LAST")] = Field(
-        None, description="The normal's first and last year. Default: the latest 30."
-    )
+    normal_years: NormalYears = None

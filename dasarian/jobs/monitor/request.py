@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from dasarian.core.errors import InputError
-from dasarian.jobs.classify.request import Millimetres, SeasonRules
+from dasarian.jobs.classify.request import Millimetres, NormalYears, SeasonRules
 from dasarian.jobs.flags import Flag
 from dasarian.jobs.forecast.request import ForecastRequest
 from dasarian.jobs.request import Request
@@ -39,6 +39,4 @@ class Thresholds(Request):
 class MonitorRequest(Thresholds, SeasonRules, ForecastRequest):
     """The body of /forecast. `horizon`, `samples`, `totals` and `thresholds` change nothing."""
 
-    normal_years: Annotated[tuple[int, int] | None, Flag(metavar="FIRST LAST")] = Field(
-        None, description="The normal's first and last year. Default: the latest 30."
-    )
+    normal_years: NormalYears = None
