@@ -1,9 +1,10 @@
 """Damaged input is read or refused, and never crashes. `parsers.py` searches for longer."""
 
+import re
 from contextlib import suppress
 
+import jsonschema_rs
 import pytest
-import schemathesis
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -27,18 +28,23 @@ def test_a_parser_raises_only_our_errors(name, data):
 
 
 def test_the_undamaged_bodies_are_answered_within_the_schema(writer):
-    schema = schemathesis.openapi.from_dict(writer.get("/openapi.json").json())
+    described = writer.get("/openapi.json").json()
     for path, body in BODIES:
         answer = writer.post(path, json=body)
         assert answer.status_code == 200, answer.text
-        if "format=" not in path:
-            schema.find_operation_by_path("POST", path).validate_response(_as_case_response(answer))
+        route = described["paths"][re.sub(r"demo[-\w]*", "{name}", path.partition("?")[0])]["post"]
+        schema = route["responses"]["200"]["content"][kind := answer.headers["content-type"].partition(";")[0]][
+            "schema"
+        ]
+        if kind.endswith("json"):
+            jsonschema_rs.validate(schema | {"components": described["components"]}, answer.json())
 
 
-def _as_case_response(answer):
-    headers = {"content-type": [answer.headers["content-type"]]}
-    request = requests.Request("POST", str(answer.url)).prepare()
-    return schemathesis.Response(answer.status_code, headers, answer.content, request, 0, False)
+@pytest.mark.parametrize("path", ["/classify", "/monitor"])
+@pytest.mark.parametrize("years", [[2**63, 2025], [1991, 2201], [2020, 1991]])
+def test_the_years_of_a_normal_are_checked(client, path, years):
+    answer = client.post(path, json={"model": "demo", "normal_years": years})
+    assert (answer.status_code, answer.json()["field"]) == (422, "normal_years")
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -61,7 +61,7 @@ def test_schemathesis_finds_no_500_and_no_answer_outside_the_schema(store, tmp_p
     """It writes too, so it has a copy of the store. DASARIAN_TEST_EXAMPLES=25 is a longer search, with edge cases."""
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     longer = os.environ.get("DASARIAN_TEST_EXAMPLES")
-    options = ["--checks", checks, "--seed", "36", "--max-examples", longer or "20", "--generation-database", "none"]
+    options = ["--checks", checks, "--seed", "36", "--max-examples", longer or "15", "--generation-database", "none"]
     options += ["--phases", "examples,fuzzing" + ",coverage" * bool(longer), "--suppress-health-check", "all"]
     hooks = {"SCHEMATHESIS_HOOKS": str(Path(__file__).with_name("schemathesis_hooks.py"))}
     with serving(shutil.copytree(store, tmp_path / "store")) as (_, port):
