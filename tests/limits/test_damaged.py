@@ -8,9 +8,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dasarian.core.errors import DasarianError
+from dasarian.core.errors import DasarianError, InputError
 from tests.limits.bodies import BODIES, DAMAGED
-from tests.limits.parsers import PARSERS
+from tests.limits.parsers import GUIDANCE, PARSERS, guidance
 
 
 @pytest.mark.parametrize("name", PARSERS)
@@ -25,6 +25,13 @@ def test_a_parser_raises_only_our_errors(name, data):
     parse, _, damaged = PARSERS[name]
     with suppress(DasarianError):
         parse(data.draw(damaged))
+
+
+@pytest.mark.parametrize(("sound", "odd"), [("\t-3\t", "\t-1e999\t"), ("\n2\t", "\nnan\t"), ("\t5\t", "\tinf\t")])
+def test_a_cpt_grid_holds_finite_numbers(sound, odd):
+    with pytest.raises(InputError) as refusal:
+        guidance(GUIDANCE[1].replace(sound, odd))
+    assert refusal.value.code == "centres.cpt_block"
 
 
 def test_the_undamaged_bodies_are_answered_within_the_schema(writer):

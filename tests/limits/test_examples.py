@@ -11,6 +11,13 @@ def examples_of(operation):
     return [each["value"] for each in content["examples"].values()]
 
 
+def example_of(parameter):
+    if parameter["name"] == "number":
+        return 1
+    named = [each["value"] for each in parameter.get("examples", {}).values()]
+    return (named or parameter["schema"]["examples"])[0]
+
+
 def test_every_example_works_on_the_demo(writer, tmp_path):
     store_signals(Store(tmp_path / "store"))
     paths = writer.get("/openapi.json").json()["paths"]
@@ -18,7 +25,7 @@ def test_every_example_works_on_the_demo(writer, tmp_path):
     # Batches and issues are made before they are asked for by their number.
     for path, method, operation in sorted(operations, key=lambda each: "{number}" in each[0]):
         required = (each for each in operation.get("parameters", ()) if each["required"])
-        values = {each["name"]: 1 if each["name"] == "number" else each["schema"]["examples"][0] for each in required}
+        values = {each["name"]: example_of(each) for each in required}
         query = {name: value for name, value in values.items() if f"{{{name}}}" not in path}
         for body in examples_of(operation):
             answer = writer.request(method, path.format(**values), params=query, json=body)

@@ -41,6 +41,8 @@ def cpt_rows(content: bytes, asking: Asking) -> Iterator[Rows]:
             longitudes = np.array(next(lines)[1].split(), dtype=float)
             grid = np.array([next(lines)[1].split() for _ in range(int(tags["nrow"]))], dtype=float)
             grid, missing = grid.reshape(len(grid), 1 + len(longitudes)), float(tags.get("missing", "nan"))
+            if np.isinf(grid).any() or not np.isfinite([*longitudes, *grid[:, 0]]).all():
+                raise InputError("centres.cpt_block", asking.file, row=number)
             is_chance = "C" in tags
             if not len(grid) or (is_chance and abs(float(tags.get("clim_prob", 1 / 3)) - 1 / 3) > 0.01):
                 raise InputError("centres.cpt_tags", asking.file, row=number)
