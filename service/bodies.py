@@ -1,5 +1,6 @@
 """Parses a JSON body faster than FastAPI's own parser, and within limits. FastAPI then does all its usual work."""
 
+import warnings
 from collections.abc import Callable, Coroutine
 from typing import Any
 
@@ -7,6 +8,7 @@ import orjson
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 
 from dasarian.core.errors import ArtifactError, InputError, TooLargeError
 from dasarian.jobs.faults import checked
@@ -47,6 +49,10 @@ class Route(APIRoute):
         handler = super().get_route_handler()
         declared: Any = self.body_field and self.body_field.field_info.annotation
         schema = declared if isinstance(declared, type) and issubclass(declared, JobRequest) else None
+        if schema and self.body_field:
+            # A request's validator is built on first use. FastAPI hides this warning of its own making only earlier.
+            with warnings.catch_warnings(action="ignore", category=UnsupportedFieldAttributeWarning):
+                self.body_field.validate(None)
 
         async def handle(request: Request) -> Response:
             if schema:

@@ -92,7 +92,7 @@ from dasarian.cli import main
 try:
     main(["forecast", "--model", "demo", "--artifacts", {str(store)!r}, "--samples", "1"])
 finally:
-    print(sorted({{"pandas", "scipy", "sklearn", "fastapi", "python_calamine"}} & set(sys.modules)))
+    print(sorted({{"pandas", "scipy", "sklearn", "sqlalchemy", "fastapi", "python_calamine"}} & set(sys.modules)))
 """
     finished = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert finished.stdout.splitlines()[-1] == "[]"

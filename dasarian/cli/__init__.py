@@ -1,6 +1,7 @@
 """The `dasarian` command."""
 
 import ast
+import gc
 import io
 import os
 import sys
@@ -52,15 +53,24 @@ def build_app(chosen: str | None) -> typer.Typer:
     return app
 
 
+def _app_of_process() -> typer.Typer:
+    """What is imported lasts as long as the process, so the collector need not walk it, now or at the exit."""
+    gc.disable()
+    app = build_app(next(iter(sys.argv[1:]), None))
+    gc.freeze()
+    gc.enable()
+    return app
+
+
 def main(arguments: list[str] | None = None) -> None:
     # Our matrices are small, so more BLAS threads only contend. It is read when numpy is imported.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a terminal may lack the letters of a site's name
             stream.reconfigure(errors="backslashreplace")
-    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        build_app(next(iter(arguments), None))(arguments, prog_name="dasarian")
+        app = _app_of_process() if arguments is None else build_app(next(iter(arguments), None))
+        app(arguments, prog_name="dasarian")
     except (DasarianError, OSError) as error:
         print(wording()("terminal.error", text=error), file=sys.stderr)
         sys.exit(1)

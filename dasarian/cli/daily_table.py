@@ -1,13 +1,17 @@
 """Days, and what is read from them, as tables for people."""
 
+from typing import TYPE_CHECKING
+
 from dasarian.cli.printing import figure, print_table, printable
 from dasarian.cli.speech import wording
 from dasarian.core.messages import Message
-from dasarian.jobs.daily.onset import DailyOnset
 from dasarian.jobs.daily.risks import DayRisks
 from dasarian.jobs.daily.tables import dates_from
 from dasarian.jobs.forecast.result import SeriesForecast
-from dasarian.jobs.weather.result import WeatherResult
+
+if TYPE_CHECKING:
+    from dasarian.jobs.daily.onset import DailyOnset
+    from dasarian.jobs.weather.result import WeatherResult
 
 MOST_PATHS, MOST_DAYS = 8, 31
 
@@ -35,7 +39,7 @@ def _chances(window: DayRisks) -> list[str]:
     return [name, *(t.chance(chance) + ("" if past is None else f" ({t.chance(past)})") for chance, past in events)]
 
 
-def onset_in_words(onset: DailyOnset) -> str:
+def onset_in_words(onset: "DailyOnset") -> str:
     t, dates = wording(), sorted(filter(None, onset.quantiles.values()))
     if onset.median is None:
         return t("daily.onset_hidden" if onset.unconfirmed else "daily.onset_never")
@@ -51,7 +55,7 @@ def onset_in_words(onset: DailyOnset) -> str:
     return " ".join(words)
 
 
-def print_weather(result: WeatherResult) -> None:
+def print_weather(result: "WeatherResult") -> None:
     for site in result.sites:
         paths, count = site.days["rain"].shape
         last = dates_from(site.start, count)[-1]

@@ -37,7 +37,7 @@ class Within:
 class DemandTerms(BaseModel):
     """What a crop's demand is worked out with. Declared here alone: requests inherit them, and results list them."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     risk: Annotated[float, Within(0, 0.9)] = Field(
         0.2, description="The chance of a failure or a shortage that is accepted."

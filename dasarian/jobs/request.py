@@ -41,7 +41,8 @@ else:
 class Request(BaseModel):
     """A misspelt field is refused, never ignored."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    # A validator is built when it is first used, since a command needs only one or two.
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
 Columns = Annotated[

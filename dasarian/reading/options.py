@@ -33,7 +33,7 @@ class Limits:
 class ReadOptions(BaseModel):
     """Answers to what the files leave open."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, defer_build=True)
 
     columns: dict[str, str] = Field(
         default={}, description="What a column holds, by its name. `NAME#2` is the second column of that name."

@@ -15,8 +15,6 @@ from dasarian.jobs.bulletin import BulletinRequest
 from dasarian.jobs.forecast.result import ForecastResult
 from dasarian.jobs.history import History
 from dasarian.jobs.result import About, Result
-from dasarian.jobs.scheme.result import SchemeResult
-from dasarian.jobs.verify.result import Verification
 from dasarian.report.formats import DRAWN, KINDS
 from dasarian.report.gridded import Cells
 
@@ -37,6 +35,8 @@ def save(
     `table` chooses among the result's tables for a CSV or Parquet file.
     """
     from dasarian.jobs.library import as_json
+    from dasarian.jobs.scheme.result import SchemeResult
+    from dasarian.jobs.verify.result import Verification
 
     path, language = Path(path), Language(lang)
     if (kind := check_output(path, (), "path", table)) not in DRAWN or (
@@ -180,6 +180,9 @@ def write_stream(
 
         write_parquet((each.table(table) for each in parts), file)
     else:
+        from dasarian.jobs.scheme.result import SchemeResult
+        from dasarian.jobs.verify.result import Verification
+
         (whole,) = parts
         if kind == "html" and isinstance(whole, SchemeResult):
             from dasarian.report.scheme import scheme_page

@@ -102,7 +102,7 @@ def values_at(climate: Fitted, span: Ints, places: Ints, mean: Floats, spread: F
     """
     table = climate["table"].astype(scores.dtype)
     # Between two knots a value is a + b·position, and past the outer ones it is flat.
-    slope = np.zeros_like(table)
+    slope = np.zeros(table.shape, table.dtype)
     np.subtract(table[:, 1:], table[:, :-1], out=slope[:, :-1])
     table -= slope * _KNOT_NUMBERS
     position = scaled(_KNOTS_PER_UNIT * (mean + _REACH), _KNOTS_PER_UNIT * spread, scores)

@@ -37,7 +37,9 @@ def ring_kernel(count: int, width: float) -> Floats:
 def scaled(centre: Floats, width: Floats, scores: Floats) -> Floats:
     """centre + width × score, with the scores along a new last axis."""
     if scores.ndim == 1:  # as a product of matrices, which is faster
-        return np.stack([centre, width], axis=-1, dtype=scores.dtype) @ np.array([np.ones_like(scores), scores])
+        factors, line = np.empty((*centre.shape, 2), scores.dtype), np.empty((2, len(scores)), scores.dtype)
+        factors[..., 0], factors[..., 1], line[0], line[1] = centre, width, 1, scores
+        return factors @ line
     result = width.astype(scores.dtype)[..., None] * scores
     result += centre.astype(scores.dtype)[..., None]
     return result

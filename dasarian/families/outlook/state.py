@@ -4,6 +4,7 @@ The past is averaged into bins that widen with age, so the cost is fixed and a g
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +20,7 @@ JUMP_VARIANCE = 4.0  # of a jump's size, as a multiple of the variance of the no
 YOUNGEST_JUMP_YEARS, WILDEST = 0.12, 5.0
 
 
-@dataclass(frozen=True)
-class State:
+class State(NamedTuple):
     mean: Floats  # of each memory, in the last period
     explained: Floats  # (memory, memory): how much of their prior covariance the past removes
     from_jumps: Floats  # (memory, memory): the covariance that doubt about a jump adds
@@ -37,7 +37,7 @@ class _Bins:
 
 @cached_arrays
 def _bins(cycle: int) -> _Bins:
-    edges = np.unique(np.append(0, np.geomspace(1, YEARS * cycle, 17).round().astype(np.intp)))
+    edges = np.array(sorted({0, *np.geomspace(1, YEARS * cycle, 17).round().astype(np.intp).tolist()}))
     between = memories.mean_covariances(memories.decay(cycle), edges)
     old_enough = edges[1:] >= YOUNGEST_JUMP_YEARS * cycle
     log_odds = np.log(JUMPS_A_YEAR * np.diff(edges) / cycle)[old_enough]
