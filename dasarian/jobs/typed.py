@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from dasarian.reading.typed import Refused, TypedValue
 
 LONGEST_TEXT = 100_000
+# The most periods between a row and the middle one. A mistyped year would otherwise make a million empty hours.
+FARTHEST = 50_000
 
 
 class TypedRequest(Request):
@@ -59,9 +61,11 @@ def take_typed(request: TypedRequest, context: Context) -> Taken:
     typed = read_typed(request.text, site, request.variables, request.date_order)
     taken = Taken(Step.MONTH if typed.months_only else _step_of(typed.values, request.data_step, model), typed.refused)
     by_variable: dict[str, dict[np.datetime64, TypedValue]] = defaultdict(dict)
-    for cell in typed.values:
-        if misfit := _misfit(cell, taken.step, model.step if model else request.data_step):
-            taken.refuse(cell, misfit)
+    places = periods.periods_of(taken.step, np.array([cell.time for cell in typed.values], "datetime64[s]"))
+    middle = np.sort(places)[(len(places) - 1) // 2 :][:1]
+    for cell, is_far in zip(typed.values, abs(places - middle) > FARTHEST, strict=True):
+        if (misfit := _misfit(cell, taken.step, model.step if model else request.data_step)) or is_far:
+            taken.refuse(cell, misfit or Message("recent.far"))
             continue
         if earlier := by_variable[cell.variable].get(cell.time):
             taken.refuse(earlier, Message("recent.again", row=cell.row))

@@ -13,9 +13,9 @@ const nextReading = latestOnly();
 
 /** A grid is read at the sites' coordinates. */
 export async function readCentre(source, files = source.centre.files) {
-  const sites = JSON.stringify(source.data().sites);
-  const request = { body: upload({ files, sites, model: source.listed?.name }), signal: nextReading() };
-  Object.assign(source.centre, { read: files.length ? await json("read/guidance", request) : null, files });
+  const signal = nextReading();
+  const fields = files.length > 0 && { files, sites: JSON.stringify(source.data().sites), model: source.listed?.name };
+  Object.assign(source.centre, { files, read: fields ? await json("read/guidance", { body: upload(fields), signal }) : null });
 }
 
 const work = (task) => withProgress(t("page.working"), () => task().then(() => changed()), { at: AT });
@@ -29,6 +29,7 @@ export function centrePanel(source) {
   const { files, read, kept } = source.centre;
   const picker = element("input", { id: "centre-files", type: "file", multiple: true, hidden: true });
   picker.onchange = () => addCentreFiles(source, [...picker.files]).then(() => (picker.value = ""));
+  const isHere = ({ site }) => ["ocean", source.site.name].includes(site);
   const keepThem = () => work(async () => {
     await keep(source, { guidance: read.guidance, source: files.map(pathOf).join(", ") });
     source.centre.kept = source.receipt;
@@ -44,6 +45,7 @@ export function centrePanel(source) {
     element("div.row", {}, button(t("start.files"), () => picker.click()), read && button(t("recent.remove"), () => work(() => readCentre(source, [])), "remove-centre")),
     element("div", { id: AT, role: "alert" }),
     read && element("p", { role: "status" }, t("centre.read", { files: files.map(pathOf).join(", "), count: read.guidance.length })),
+    read && !source.point && !read.guidance.some(isHere) && element("p.notice", {}, t("centre.none_here", { site: source.site.name })),
     read?.warnings.map((warning) => element("p.notice", {}, warning)),
     read && source.listed && button(t("kept.keep", source.listed), keepThem, "keep-centre"),
     !read && kept && kept === source.receipt && receipt(source),

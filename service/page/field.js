@@ -25,7 +25,10 @@ function cropBoxes() {
 
 /** What is known shows until something else is typed. */
 export const placeBoxes = (site, ids) =>
-  ids.map((id) => numberBox(id, site.own, { value: site.own[id] ?? (site[id] === null ? "" : figure(site[id], false)) }));
+  ids.map((id) => {
+    const known = site[id] === null ? "" : figure(site[id], false);
+    return numberBox(id, site.own, { value: site.own[id] ?? known, placeholder: known });
+  });
 
 function siteBoxes(source) {
   return [!source.point && placeBoxes(source.site, ["latitude"]), numberBox("et0", source.here.own, { placeholder: t("control.et0_hint") })];

@@ -101,16 +101,16 @@ export async function issueList(model, signal) {
   const title = element("h2", {}, t("kept.issues", model.listed));
   if (!issued.length) return { nodes: [title, element("p.notice", {}, t("kept.no_issues"))] };
   const { html } = await json("views/verification", { query: { model: model.listed.name }, signal });
-  const file = (path, format, id) => downloadButton(t(`download.${format}`), () => [`${model.path}/${path}`, { query: { format } }], id);
+  const workbook = (text, path, id) => downloadButton(text, () => [`${model.path}/${path}`, { query: { format: "xlsx" } }], id);
   const rows = issued.toReversed().map((each) => [
     each.number,
     day(each.time, "short"),
     `${day(each.start)} ${each.start.slice(11)}`,
     t(each.hindcast ? "kept.hindcast" : "kept.forecast"),
     each.version,
-    file(`issued/${each.number}`, "xlsx", `download-issue-${each.number}`),
+    workbook(t("download.xlsx"), `issued/${each.number}`, `download-issue-${each.number}`),
   ]);
   const header = [...headings("number", "time", "start", "kind"), t("control.version"), t("download.title")];
   const list = folding("details", "issues", t("kept.issue_list", { count: rows.length }), true, table(t("view.issued"), header, rows));
-  return { nodes: [title, list, fragment(html), element("div.row", {}, file("verification", "xlsx", "download-scores"))] };
+  return { nodes: [title, list, fragment(html), workbook(t("kept.scores"), "verification", "download-scores")] };
 }

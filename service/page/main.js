@@ -152,5 +152,6 @@ addEventListener("hashchange", arrive);
 addEventListener("focus", poll);
 addEventListener("beforeunload", (event) => state.sources.some((source) => source.unsaved) && event.preventDefault());
 setInterval(poll, POLL_MS);
-onFiles((files, target) => (target?.closest("#centre") ? addCentreFiles(sourceFor(state.view), files) : addFiles(files)));
+// With the panel for a centre's files open, they are meant for it wherever they land.
+onFiles((files, target) => (target?.closest("#centre") || byId("centre")?.open ? addCentreFiles(sourceFor(state.view), files) : addFiles(files)));
 arrive();

@@ -12,11 +12,15 @@ import { language, t } from "./texts.js";
 
 const AT = "map-problem";
 const RING = 9;
+/** Where the map stands beside the view, and so pushes nothing down. */
+const BESIDE = "(min-width: 1001px)";
 const nextMap = latestOnly();
 /** The map that was chosen for each view. */
 const chosen = {};
 /** Moving from site to site does not change the map, so the last one is kept. */
 let last = {};
+/** The coordinates of a point, as typed. */
+const typed = {};
 
 const allSites = (source) => ({ ...source.body(), ...fieldBody(), from_today: state.fromToday });
 
@@ -27,7 +31,7 @@ function open(source, move) {
 
 function click(source, { target, clientX, clientY }) {
   const ground = target.closest("svg.ground");
-  if (target.dataset.site) return open(source, () => source.moveTo(target.dataset.site));
+  if (source.sites.has(target.dataset.site)) return open(source, () => source.moveTo(target.dataset.site));
   if (!ground) return;
   const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(ground.firstElementChild.getScreenCTM().inverse());
   const { west, north, perLongitude, perLatitude } = ground.dataset;
@@ -61,7 +65,6 @@ export function drawMap(source, view, maps) {
 }
 
 export function mapPanel(source, view, maps) {
-  const typed = {};
   const goThere = async () => {
     const point = ["latitude", "longitude"].map((id) => numberIn(id, typed));
     if (point.includes(undefined)) throw new Mistake(t("entry.point"));
@@ -73,7 +76,7 @@ export function mapPanel(source, view, maps) {
     "details.panel.map",
     "map",
     t("page.map"),
-    true,
+    matchMedia(BESIDE).matches,
     element("div", { id: "map-drawing", onclick: (event) => click(source, event) }),
     element("div", { id: AT, role: "alert" }),
     element("p.note", {}, t("page.map_help")),

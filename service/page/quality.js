@@ -1,7 +1,8 @@
 // What was read from the files, and the quality report.
 
 import { addressOf } from "./address.js";
-import { byId, element, folding, form, labelled, table } from "./dom.js";
+import { readCentre } from "./centre.js";
+import { element, folding, form, labelled, table } from "./dom.js";
 import { placeBoxes } from "./field.js";
 import { daysIn, spansTwoYears } from "./files.js";
 import { addingForm } from "./kept.js";
@@ -14,8 +15,14 @@ const ONWARD = ["year", "now", "crops", "hours", "signals"];
 /** A file that names no site lends it its own name, which is seldom fit for a bulletin. */
 function naming(source) {
   const { site } = source;
-  const name = element("input", { id: "site-name", value: site.name, required: true, pattern: ".*\\S.*", maxLength: 200 });
-  const rename = () => withProgress(t("page.working"), () => source.rename(site, byId("site-name").value.trim()).then(() => changed()));
+  const name = element("input", { id: "site-name", value: site.own.name ?? site.name, required: true, pattern: ".*\\S.*", maxLength: 200 });
+  name.oninput = () => (site.own.name = name.value);
+  const rename = () =>
+    withProgress(t("page.working"), async () => {
+      await source.rename(site, name.value.trim());
+      await readCentre(source);
+      changed();
+    });
   const renaming = form("form.row", rename, labelled(t("start.site_name"), name), element("button", {}, t("start.rename")));
   return element("div.row.place", {}, renaming, element("div.row", { onchange: edited }, placeBoxes(site, ["latitude", "longitude", "elevation"])));
 }

@@ -61,7 +61,9 @@ export function recentPanel(source, view) {
   // Rows with a refused cell stay in the box, to be put right.
   const keepThem = () => work(async () => {
     await keep(source, { series: own.typed.series, source: t("kept.typed") });
-    await clear(own.typed.refused ? own.text : "");
+    const count = own.typed.refused;
+    if (count) source.receipt.warnings.push(t("kept.not_sent", { count }));
+    await clear(count ? own.text : "");
   });
 
   const steps = stepsFor(source, site);

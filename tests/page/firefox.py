@@ -17,7 +17,7 @@ class Firefox:
         self._socket, self._ids, self.errors = socket, itertools.count(), []
         self.send("session.new", capabilities={})
         self.send("session.subscribe", events=["log.entryAdded"])
-        self.tab = self.send("browsingContext.getTree")["contexts"][0]["context"]
+        self.tab = self.send("browsingContext.create", type="tab")["context"]
 
     def send(self, method, **params):
         self._socket.send(json.dumps({"id": (number := next(self._ids)), "method": method, "params": params}))
@@ -68,6 +68,7 @@ def running(program, folder):
     settings = {"browser.download.folderList": 2, "browser.download.dir": str(folder), "intl.accept_languages": "en"}
     # Without a screen the window has no focus, and so a box would not report that it was left.
     settings |= {"browser.download.alwaysOpenPanel": False, "focusmanager.testmode": True}
+    settings["network.dns.disabled"] = True  # so that it calls no host of its own
     (profile := folder / "profile").mkdir()
     (profile / "user.js").write_text("".join(f'user_pref("{k}", {json.dumps(v)});\n' for k, v in settings.items()))
     command = [
@@ -80,7 +81,10 @@ def running(program, folder):
         "0",
         "about:blank",
     ]
-    with (log := folder / "firefox.log").open("w") as output, subprocess.Popen(command, stderr=output) as process:
+    with (
+        (log := folder / "firefox.log").open("w") as output,
+        subprocess.Popen(command, stdout=output, stderr=output) as process,
+    ):
         try:
             address = eventually(lambda: re.search(r"BiDi listening on (ws://\S+)\n", log.read_text()))[1]
             with connect(f"{address}/session", proxy=None) as socket:

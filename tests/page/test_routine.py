@@ -1,10 +1,14 @@
 """The season so far, the map, what a model keeps, the scheme and a weather centre's file."""
 
+import math
 import re
 
 import pytest
 
-from tests.page.records import chances_csv
+from tests.page.records import YEAR, chances_csv
+from tests.report.stations import station_csv
+
+_SIDES = (("x", "width"), ("y", "height"))
 
 
 def test_the_season_so_far_warns_and_the_table_opens_a_site(visit, client):
@@ -29,9 +33,6 @@ def test_a_click_on_the_map_opens_a_site_or_any_point(visit, client):
     assert "Best plan" in reader.open("crops").text()
     assert "Point " in reader.saved("csv")
     assert "Regional bulletin" in reader.saved("regional")
-
-
-_SIDES = (("x", "width"), ("y", "height"))
 
 
 def test_an_issue_is_scored_by_what_is_kept_until_that_is_undone(visit):
@@ -87,3 +88,10 @@ def test_a_centre_s_file_moves_the_forecast_and_can_be_kept(visit):
     assert (guided := float(reader.row("Feb 2026")[1])) < 0.9 * before
     assert "Kept as batch 1" in reader.click("#keep-centre").text("#centre")
     assert float(reader.row("Feb 2026")[1]) == guided
+
+
+def test_a_what_if_is_marked_as_one(visit):
+    months = ((year, month) for year in range(YEAR - 12, YEAR) for month in range(1, 13))
+    index = "".join(f"\n{year}-{month:02}-01,{math.sin(year + month / 9):.2f}" for year, month in months)
+    reader = visit().arrive("#start").upload({"farm.csv": station_csv(), "ocean.csv": f"date,nino34{index}"})
+    assert "This is a scenario" in reader.open("year").unfold("centre").enter("scenario", "+2").text()

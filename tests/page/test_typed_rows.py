@@ -64,6 +64,13 @@ def test_a_corrected_day_comes_with_the_rest_of_its_dasarian(client):
     assert None not in days
 
 
+def test_a_mistyped_year_costs_only_its_own_hour(client):
+    rows = "".join(f"\n{year}-12-11 0{hour}:00,1" for hour, year in enumerate((2025, 1925, 2025)))
+    answer = typed(client, f"time,rain{rows}", data_step="hour")
+    assert values(answer) == {("rain", "hour", "2025-12-11T00:00"): [1, None, 1]}
+    assert "Check the year" in answer.json()["html"]
+
+
 def test_too_much_text_is_refused(client):
     assert typed(client, "1" * (LONGEST_TEXT + 1)).status_code == 422
 

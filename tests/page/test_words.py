@@ -54,7 +54,8 @@ def phone(visit):
 
 
 def test_every_view_is_indonesian_and_fits_a_phone(phone):
-    reader = phone().arrive("#year?model=demo-network").choose("from", "end")
+    reader = phone().arrive("#year?model=demo-network").choose("from", "end").unfold("map")
+    reader.page.wait_for_selector("svg.map")
     reader.unfold("issuing").click("#issue").unfold("centre").upload(
         {"pusat.csv": chances_csv("synthetic-east")}, "#centre-files"
     )
