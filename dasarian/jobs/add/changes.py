@@ -56,10 +56,10 @@ def changes_to(model: Model, given: Iterable[Series], sites: Mapping[str, Site])
             changes.corrections.append(
                 Correction(site=site, variable=variable, step=step, date=date, before=old, after=value)
             )
-    for name, place in sites.items():
+    for name, described in sites.items():
         held = model.site(name) if name in known else Site(name)
-        if held.updated(place) != held:
-            changes.sites.append(place)
+        if held.updated(described) != held:
+            changes.sites.append(described)
     return changes
 
 
