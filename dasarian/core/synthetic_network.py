@@ -21,8 +21,8 @@ def sites(count: int = COUNT) -> tuple[Site, ...]:
     for number in generator.permutation(COUNT - len(found)).tolist():
         row, column = np.array(divmod(number, 8)) + generator.uniform(-0.3, 0.3, 2)
         height = 50 + 900 * np.exp(-((row - 2.3) ** 2 + (column - 3.5) ** 2) / 3)
-        place = (round(-8.7 + 0.12 * row, 3), round(115.75 + 0.14 * column, 3), round(height), 8)
-        found.append(Site(f"synthetic-{number + 1:02d}", *map(float, place)))
+        north, east = round(-8.7 + 0.12 * row, 3), round(115.75 + 0.14 * column, 3)
+        found.append(Site(f"synthetic-{number + 1:02d}", float(north), float(east), float(round(height)), 8.0))
     return tuple(replace(site, columns={"district": _district(*coordinates([site])[:, 0])}) for site in found[:count])
 
 
