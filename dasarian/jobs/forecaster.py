@@ -46,7 +46,7 @@ class Forecaster:
         self.warnings: list[Message] = []
         self.skipped: list[Skipped] = []
         self._ready: dict[Key, Ensemble] = {}
-        self._indices_used: set[str] = set()
+        self.indices_used: set[str] = set()
         self._behind: dict[Key, int] = {}  # the last observation of each series that stops well before the start
         if self.model:
             self.model.require_family(self.family.name)
@@ -58,13 +58,14 @@ class Forecaster:
         self._borrowers: dict[Key, None] = {}
         self._places = None
         supply = None if history.places else history.guidance
-        self._guided = supply and GuidedStage(request, history, supply)
+        self.guided = supply and GuidedStage(request, history, supply)
         if history.places:
             from dasarian.jobs.places.forecasts import PlaceForecaster
 
             self._places = PlaceForecaster(self)
-            self._indices_used = self._places.gauges._indices_used
-            self._guided = self._places.gauges._guided
+            # Indices and guidance act on the gauges' forecasts, which the places blend.
+            self.indices_used = self._places.gauges.indices_used
+            self.guided = self._places.gauges.guided
 
     def sites(self) -> Iterator[tuple[Site, dict[str, Ensemble]]]:
         """Each site that has a forecast, with its forecasts by variable."""
@@ -103,7 +104,7 @@ class Forecaster:
         if borrowers := self._borrowers:
             sites = dict.fromkeys(key.site for key in borrowers)
             self.warnings.append(Message("places.borrowed", count=len(borrowers), sites=list(sites)))
-        if unused := self.history.observations.indices.keys() - self._indices_used:
+        if unused := self.history.observations.indices.keys() - self.indices_used:
             self.warnings.append(Message("forecast.unused_indices", indices=sorted(unused)))
         if given := self.history.observations.indices:
             month = periods.containing(step, start, Step.MONTH)
@@ -119,8 +120,8 @@ class Forecaster:
 
     def about(self) -> About:
         """What every result that forecasts says of itself."""
-        last = {name: index.last_observed for name, index in self.history.indices.items() if name in self._indices_used}
-        guidance, of_guidance = self._guided.report() if self._guided else (NO_GUIDANCE, [])
+        last = {name: index.last_observed for name, index in self.history.indices.items() if name in self.indices_used}
+        guidance, of_guidance = self.guided.report() if self.guided else (NO_GUIDANCE, [])
         return about(
             self.request,
             self.history,
@@ -128,7 +129,7 @@ class Forecaster:
             indices={name: periods.label(Step.MONTH, month) for name, month in last.items() if month is not None},
             warnings=[*of_guidance, *self.warnings],
             guidance=guidance,
-            scenario=self._guided.scenario if self._guided else (),
+            scenario=self.guided.scenario if self.guided else (),
             skipped=self.skipped,
         )
 
@@ -147,7 +148,9 @@ class Forecaster:
     def _predict_unit(self, key: Key) -> None:
         """A site or a network is forecast whole; its other series wait in `_ready` for their turn."""
         name, model = self.family.name, self.model
-        if model is None:
+        if model is None or key in model.untrained:
+            if not self.family.fits_in_request:
+                raise CannotFitError("add.needs_training", "series", family=name)
             unit = self.history.panel([key])
             fitted = self.family.fit_checked(unit)
             tallies = run_backtest([self.family], unit)[name] if self.request.backtest else {}
@@ -161,7 +164,7 @@ class Forecaster:
         if "loan" in fitted:
             self._borrowers[key] = None
             unit = unit.with_series([with_loan(unit.series[0], fitted["loan"])])
-        self._indices_used.update(fitted.get("indices", ()))
-        forecaster = self._guided if self._guided and self._guided.applies else self.family
+        self.indices_used.update(fitted.get("indices", ()))
+        forecaster = self.guided if self.guided and self.guided.applies else self.family
         for series, forecast in zip(unit.series, forecaster.forecast(fitted, unit, self.horizon), strict=True):
             self._ready[series.key] = Ensemble(series, forecast, skills.get(series.key))

@@ -84,6 +84,9 @@ class Trained:
 
 
 class Model:
+    # The series that were added since training, and so have no fit.
+    untrained: frozenset[Key] = frozenset()
+
     def __init__(self, version: Version) -> None:
         self.version, self.manifest = version, version.manifest
         self.name, self.step = version.name, Step(self.manifest["step"])

@@ -1,8 +1,6 @@
 """The gauges or cells that places draw on."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 
 from dasarian.core.errors import CannotFitError
@@ -12,8 +10,6 @@ from dasarian.core.space.network import CELLS, NEIGHBOURS, Network
 from dasarian.core.space.records import usual_level
 from dasarian.families import DEFAULT_FAMILY, family_named
 from dasarian.jobs.history import History
-from dasarian.store.database.updated import UpdatedModel
-from dasarian.store.model import Model
 
 REACH_KM = 100.0
 # An area is coloured whole on a map, so its ground must be nearer to the data than a place.
@@ -25,16 +21,6 @@ SMOOTH_REACH = 1.5
 RECORDS_IN_MEMORY = 2048
 
 
-def _old_enough(model: Model) -> Iterator[Key]:
-    """A gauge that was added lately has no forecast yet, and must not take the ground around it from those that do."""
-    added = set(model.keys).difference(model.trained.keys) if isinstance(model, UpdatedModel) else ()
-    for key in model.keys:
-        with suppress(CannotFitError):
-            if key in added:
-                family_named(DEFAULT_FAMILY).check(model.history(key))
-            yield key
-
-
 class Gauges:
     """All of a model's, whatever was posted, so that a place's answer depends on nothing but where it is."""
 
@@ -43,8 +29,10 @@ class Gauges:
         self.reach_km = reach_km or (max(GRID_REACH_KM, 0.75 * grid.diagonal_km) if grid else usual_km)
         self.count = CELLS if grid else NEIGHBOURS
         self.sites = defaultdict(list)
-        for key in _old_enough(model) if model else filter(self._can_be_fitted, history.observations.series):
-            self.sites[key.variable].append(history.observations.site(key.site))
+        for key in model.keys if model else history.observations.series:
+            # A gauge that is too young for a forecast must not take the ground around it from those that have one.
+            if (model and key not in model.untrained) or self._can_be_fitted(key):
+                self.sites[key.variable].append(history.observations.site(key.site))
         self.networks = {variable: found for variable, sites in self.sites.items() if len(found := Network(sites))}
         self.record = lru_cache(RECORDS_IN_MEMORY)(self._record)
         self.level = lru_cache(None)(lambda key: usual_level(self.record(key)))

@@ -10,11 +10,10 @@ import numpy as np
 
 from dasarian.core import periods
 from dasarian.core.arrays import read_only
-from dasarian.core.errors import CannotFitError, InputError
+from dasarian.core.errors import InputError
 from dasarian.core.indices import merged
-from dasarian.core.series import Indices, Key, Panel, Series, Site
+from dasarian.core.series import Indices, Key, Series, Site
 from dasarian.core.steps import Step
-from dasarian.families import family_named
 from dasarian.store.database.added import Added, is_index
 from dasarian.store.database.overlay import added_days, added_periods, laid_over
 from dasarian.store.model import Fit, Model
@@ -27,7 +26,7 @@ _OWN = ("keys", "indices", "_updated")
 
 
 class UpdatedModel(Model):
-    """The fits stay those of `trained`. A series that has none is fitted when it is asked for, by a quick family."""
+    """The fits stay those of `trained`. A series that came only in batches has none, and is among the `untrained`."""
 
     def __init__(self, trained: Model, added: Added) -> None:
         # The shards that are loaded stay shared.
@@ -52,7 +51,7 @@ class UpdatedModel(Model):
                     self._new[key.site].append(key.variable)
         self.end = max(ends)
         self._histories = {}
-        self._fits: dict[tuple[str, Key], Fit] = {}
+        self.untrained = frozenset(Key(site, variable) for site, own in self._new.items() for variable in own)
 
     @staticmethod
     def of(trained: Model, added: Added) -> "UpdatedModel":
@@ -124,15 +123,7 @@ class UpdatedModel(Model):
         return days if days and len(days.values) else None
 
     def fit(self, family: str, key: Key) -> Fit | None:
-        if self._was_trained(key):
-            return self.trained.fit(family, key)
-        if not (chosen := family_named(family)).fits_in_request:
-            raise CannotFitError("add.needs_training", "series", family=family)
-        if (family, key) not in self._fits:
-            series = self.history(key)
-            unit = Panel(self.step, series.end, [series], {key.site: self.site(key.site)}, self.indices)
-            self._fits[family, key] = Fit(family, [key], chosen.fit_checked(unit.until(unit.end)))
-        return self._fits[family, key]
+        return self.trained.fit(family, key) if self._was_trained(key) else None
 
     def skill(self, family: str, key: Key) -> Skill | None:
         return self.trained.skill(family, key) if self._was_trained(key) else None
