@@ -1,6 +1,6 @@
 """Makes a job a command: its options are the request's fields, beside those for files and output."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from inspect import signature
@@ -30,6 +30,7 @@ from dasarian.report import output
 from dasarian.report.formats import DRAWN, MOST_NUMBERS
 
 _OUTPUT_HELP = "Write .csv, .xlsx, .json, .geojson, .parquet, .nc, .html (bulletin), .svg (map), or .zip for `weather`."
+_TABLE_HELP = "The table for a CSV file. sites has a row a site."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,18 +41,13 @@ class InputsAndOutput:
     guidance_files: shared.GuidanceFiles = None
     output_format: shared.OutputFormat = shared.Format.TABLE
     output: Annotated[Path | None, Option(metavar="FILE", help=_OUTPUT_HELP)] = None
-    table: Annotated[str | None, Option(metavar="NAME", help="The table for a CSV file. sites has a row a site.")] = (
-        None
-    )
+    table: Annotated[str | None, Option(metavar="NAME", help=_TABLE_HELP)] = None
     files: FileReader
 
-    def output_kind(self, *others: str | None) -> str | None:
+    def output_kind(self, inputs: Iterable[Path]) -> str | None:
         """Refuses a file that cannot be written, before any work is done."""
-        read = [*(self.paths or ()), *(self.index_files or ()), self.files.sites, self.files.read_options]
-        read += (Path(path) for each in self.guidance_files or () for path in (each, each.partition("=")[2] or each))
         if self.table and not self.output:
             raise InputError("places.table_alone", "table")
-        inputs = map(Path, filter(None, [*read, *others, self.artifacts]))
         return output.check_output(self.output, inputs, table=self.table) if self.output else None
 
     def context(self, kind: str | None) -> Context:
@@ -88,7 +84,7 @@ def job_command(
 
     def run(**values: Any) -> None:
         ends: InputsAndOutput = called(InputsAndOutput, unused | values)
-        kind, more = ends.output_kind(*map(values.get, FROM_FILES)), typed(of_bulletin, values)
+        kind, more = ends.output_kind(_inputs(values)), typed(of_bulletin, values)
         request, language = checked(job.request, typed(own, values)), wording().language
         if ends.output and kind in DRAWN and kind not in job.files:
             if not (has_bulletin and isinstance(request, HistoryRequest)):
@@ -118,6 +114,16 @@ def job_command(
     for_bulletin = options_for(of_bulletin, "For a bulletin.")
     of_files = (each for each in flattened(InputsAndOutput) if each.name not in unused)
     return taking([*options_for(own), *of_printing, *of_files, *for_bulletin], run)
+
+
+def _inputs(values: Mapping[str, Any]) -> Iterator[Path]:
+    """Every file and folder that the options name, but the output."""
+    for name, value in values.items():
+        for each in value if isinstance(value, list | tuple) else [value]:
+            if each and name == "guidance_files":  # FILE or SOURCE=FILE
+                yield from (Path(each), Path(each.partition("=")[2] or each))
+            elif each and name != "output" and (name in FROM_FILES or isinstance(each, Path)):
+                yield Path(each)
 
 
 def _write(job: Job[Asked, Found], request: Asked, context: Context, path: Path, table: str | None) -> None:

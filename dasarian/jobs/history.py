@@ -38,6 +38,7 @@ class History:
     places: Sequence[Place] = ()
     skipped: Sequence[Skipped] = ()
     given_grid: Grid | None = None
+    files_read: Sequence[str] = ()
     guidance: Supply | None = None
 
     def __init__(
@@ -71,7 +72,8 @@ class History:
         elsewhere = request.places is not None or request.areas is not None
         only = () if elsewhere else request.only or ()
         history = cls(observations, model, start=request.start, only=only, published=published)
-        history.given_grid = context.data.grid if context.data else None
+        if context.data:
+            history.given_grid, history.files_read = context.data.grid, context.data.inputs
         place = (request.latitude, request.longitude, request.elevation)
         for name in history.selected if place != (None, None, None) else ():
             observations.add_site(Site(name, *place))

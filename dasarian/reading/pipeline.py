@@ -154,7 +154,10 @@ class _Reader:
         report = Report(len(files) + len(corrections), coverage, findings.merged_notes(), once_each(findings.questions))
         present = {track.site: sites[track.site] for track in tracks}
         left_out = {} if options.keep_implausible else spans
-        return Reading(present, report, tracks, series, left_out, self.indices, findings.grid, options, findings.files)
+        inputs = [each.name for each in (*files, *corrections, site_list) if isinstance(each, File)]
+        return Reading(
+            present, report, tracks, series, left_out, self.indices, findings.grid, options, findings.files, inputs
+        )
 
     def _no_readings(self, files: str) -> InputError:
         notes = self.findings.merged_notes()

@@ -40,6 +40,8 @@ class Reading:
     grid: Grid | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
     files: Sequence[str] = ()
+    # The names of the files as they were given, which no output may replace.
+    inputs: Sequence[str] = ()
 
     def __repr__(self) -> str:
         return self.report.text()

@@ -39,9 +39,9 @@ def save(
     from dasarian.jobs.verify.result import Verification
 
     path, language = Path(path), Language(lang)
-    if (kind := check_output(path, (), "path", table)) not in DRAWN or (
-        kind == "html" and isinstance(result, SchemeResult | Verification)
-    ):
+    inputs = result.origin.history.files_read if isinstance(result, About) else ()
+    kind = check_output(path, map(Path, inputs), "path", table)
+    if kind not in DRAWN or (kind == "html" and isinstance(result, SchemeResult | Verification)):
         if bulletin:
             raise InputError("request.bulletin_only", next(iter(bulletin)))
         write_file(iter([result]), path, language, table)

@@ -134,6 +134,29 @@ def test_a_new_gauge_is_forecast_once_its_record_is_long_enough(office):
     assert result.origin.history.observations.site("west").latitude == -8.5
 
 
+def test_a_new_gauges_later_readings_do_not_reach_a_forecast_with_an_earlier_start(on_sqlite):
+    dasarian.add(rain_between("2015-01-01", "2021-12-31", ["east"]).assign(site="west"), model="net")
+    before = dasarian.forecast(model="net", only=["west"], start="2022-01-01").forecasts[0].mean
+    dasarian.add(rain_between("2022-01-01", "2024-12-31", ["east"]).assign(site="west"), model="net")
+    after = dasarian.forecast(model="net", only=["west"], start="2022-01-01").forecasts[0].mean
+    np.testing.assert_array_equal(after, before)
+
+
+def test_no_output_replaces_a_file_that_the_job_reads(tmp_path, cli):
+    rain, mended, export = (tmp_path / name for name in ("rain.csv", "mended.csv", "forecast.csv"))
+    rain_between("2017-01-01", TRAINED_UNTIL, ["east"]).to_csv(rain, index=False)
+    rain_between("2020-12-01", TRAINED_UNTIL, ["east"]).to_csv(mended, index=False)
+    result = dasarian.forecast(rain, start="2020-01-01", artifacts=tmp_path / "store")
+    result.save(export)
+    before = [each.read_bytes() for each in (rain, mended, export)]
+    with pytest.raises(dasarian.InputError) as refusal:
+        result.save(rain)
+    assert refusal.value.code == "output.is_input"
+    assert cli("forecast", rain, "--corrections", mended, "--output", mended)[0] == 1
+    assert cli("evaluate", export, rain, "--output", export)[0] == 1
+    assert [each.read_bytes() for each in (rain, mended, export)] == before
+
+
 def test_a_known_gauge_spelt_another_way_is_not_taken_for_a_new_one(on_sqlite):
     with pytest.raises(dasarian.InputError, match="'north' is"):
         add(days("NORTH ", "2021-01-01", [1]))

@@ -76,7 +76,7 @@ def _add(folder: Path, model: str, workspace: Workspace, files: FileReader) -> b
     """Whether somebody should look at the files."""
 
     def reading(paths: Sequence[Path]) -> Reading:
-        return read(paths, options, sites=files.sites)
+        return read(paths, options, sites=files.sites, corrections=files.corrections or ())
 
     options, doubts = files.options, []
     for outcome in add_folder(folder, model, workspace, reading):
