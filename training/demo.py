@@ -1,7 +1,7 @@
 """The demo's models and its analysis of rain signals, trained on synthetic data that run up to the present."""
 
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,7 @@ NETWORK_FAMILIES = ("outlook", "gstar-sur")
 
 
 def demo_panels(now: datetime | None = None, gauges: int = COUNT) -> dict[str, Panel]:
-    now = now or datetime.now(UTC).replace(tzinfo=None) + timedelta(hours=synthetic.STATION.utc_offset or 0)
+    now = now or periods.local_now(synthetic.STATION.utc_offset)
     hourly = series_of(synthetic.logger(now), Step.HOUR)
     return {
         "demo": synthetic.station(now.date()),

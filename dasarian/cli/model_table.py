@@ -66,7 +66,7 @@ def print_evaluation(result: Backtest | Comparison) -> None:
     if isinstance(result, Backtest):
         if result.synthetic:
             say("evaluate.synthetic")
-        print_backtest(result, by_lead=result._by_lead)
+        print_backtest(result, by_lead=result.shown_by_lead)
         return
     known = {name: value for name, value in vars(result).items() if value is not None and name != "undefined"}
     shown = {name: f"{value:.6g}" if isinstance(value, float) else value for name, value in known.items()}

@@ -53,12 +53,6 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, text
         print("  ".join(cells).rstrip())
 
 
-def print_json(answer: object) -> None:
-    from dasarian.core.jsontext import to_json
-
-    print(to_json(answer).decode())
-
-
 def print_warnings(warnings: Iterable[str]) -> None:
     for warning in (each for each in warnings if each not in reported.get()):
         print(line("warning", text=warning), file=sys.stderr)

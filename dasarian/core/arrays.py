@@ -10,12 +10,18 @@ Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 Times = NDArray[np.datetime64]
 _Array = TypeVar("_Array", bound=NDArray[Any])
+_Degrees = TypeVar("_Degrees", float, Floats)
 
 
 def read_only(values: _Array) -> _Array:
     """For an array that is cached or handed out, so that no caller can change what the next one gets."""
     values.setflags(write=False)
     return values
+
+
+def signed_degrees(angle: _Degrees) -> _Degrees:
+    """A longitude, or the difference of two, from −180 up to 180."""
+    return (angle + 180) % 360 - 180
 
 
 def window(values: Floats, start: int, first: int, stop: int) -> Floats:

@@ -4,7 +4,7 @@ Dasarians are days 1-10, 11-20 and 21 to the month's end, so `period % step.cycl
 """
 
 import re
-from datetime import date, datetime
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
 import numpy as np
@@ -17,6 +17,13 @@ from dasarian.core.steps import Step
 FIRST_YEAR, LAST_YEAR = 1700, 2200
 _MONTH = re.compile(r"\d{4}-\d\d")
 _NUMPY_UNIT = {Step.HOUR: "datetime64[h]", Step.DAY: "datetime64[D]", Step.MONTH: "datetime64[M]"}
+
+
+def local_now(utc_offset: float | None) -> datetime:
+    """The time on a clock that is so many hours ahead of UTC, or for None on this machine's. It has no zone."""
+    if utc_offset is None:
+        return datetime.now()
+    return datetime.now(UTC).replace(tzinfo=None) + timedelta(hours=utc_offset)
 
 
 def periods_of(step: Step, times: ArrayLike) -> Ints:

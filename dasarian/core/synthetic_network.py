@@ -36,13 +36,10 @@ def province(until: date, count: int = COUNT, *, years: int = 20) -> Panel:
     vectors = unit_vectors(*coordinates(members))
     nearby = np.linalg.cholesky(np.exp(-km_between(vectors, vectors) / 40) + 1e-6 * np.eye(COUNT))
     # The first four are the small network itself, and the others share its regional weather.
-    small, regional = (
-        synthetic.network(until, years=years),
-        synthetic.regional_wetness(np.random.default_rng(2), len(span)),
-    )
-    local = 0.85 * nearby @ generator.standard_normal((COUNT, len(span))) + 0.53 * generator.standard_normal(
-        (COUNT, len(span))
-    )
+    small = synthetic.network(until, years=years)
+    regional = synthetic.regional_wetness(np.random.default_rng(2), len(span))
+    shared, own = generator.standard_normal((2, COUNT, len(span)))
+    local = 0.85 * nearby @ shared + 0.53 * own
     series = list(small.series[:count])
     for at, site in list(enumerate(members))[len(series) : count]:
         east = max((site.longitude or 0) - 116.25, 0)

@@ -82,10 +82,8 @@ class Archive:
                 for key in (OCEANS, series.key)
             )
             guided = Guide(self.step, origin, past.indices, ocean).forecast(fitted, past.series[0], own, cycle)
-            alone, came = (
-                seasonal.forecast(fitted, past.series[0], past.indices, cycle),
-                series.between(origin, origin + cycle),
-            )
+            alone = seasonal.forecast(fitted, past.series[0], past.indices, cycle)
+            came = series.between(origin, origin + cycle)
             scores = [
                 pinball(came, sorted_quantiles(each, DECILES), DECILES) for each in (guided.values, alone.values, usual)
             ]
@@ -100,6 +98,5 @@ class Archive:
             days.append(issued[issued >= issued[0] + 366 * FEWEST_YEARS * needs_hindcasts(source_of(stream))])
         origins = np.unique(origins_of(self.step, np.concatenate(days)))
         origins = origins[(series.start < origins) & (origins < (series.last_observed or series.start))]
-        return origins[
-            np.unique(np.linspace(0, len(origins) - 1, min(len(origins), ORIGINS)).round().astype(int))
-        ].tolist()
+        chosen = np.linspace(0, len(origins) - 1, min(len(origins), ORIGINS)).round().astype(int)
+        return origins[np.unique(chosen)].tolist()

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from copy import copy
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 
 from dasarian.core import periods
@@ -120,8 +120,7 @@ class History:
 
     def local_now(self) -> datetime:
         """At the first site, or by this machine's clock if that site has no `utc_offset`."""
-        offset = self.observations.site(next(iter(self.selected))).utc_offset
-        return datetime.now() if offset is None else datetime.now(UTC).replace(tzinfo=None) + timedelta(hours=offset)
+        return periods.local_now(self.observations.site(next(iter(self.selected))).utc_offset)
 
     def from_today(self) -> "History":
         """With the start moved up to today's period, if it is behind."""

@@ -3,14 +3,14 @@
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from dasarian.core import periods
-from dasarian.core.arrays import Flags, Floats
+from dasarian.core.arrays import Flags, Floats, signed_degrees
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.series import Key, Series, Site
@@ -218,11 +218,10 @@ class Gate:
 
 def today_at(site: Site) -> date:
     """By the site's own clock. Without its offset, by this machine's or by the sun's, whichever is ahead."""
-    if site.utc_offset is not None:
-        return (datetime.now(UTC) + timedelta(hours=site.utc_offset)).date()
-    if site.longitude is None:
-        return date.today()
-    return max(date.today(), (datetime.now(UTC) + timedelta(hours=((site.longitude + 180) % 360 - 180) / 15)).date())
+    today = periods.local_now(site.utc_offset).date()
+    if site.utc_offset is not None or site.longitude is None:
+        return today
+    return max(today, periods.local_now(signed_degrees(site.longitude) / 15).date())
 
 
 @lru_cache(maxsize=32)

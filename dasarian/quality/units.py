@@ -7,7 +7,7 @@ import numpy as np
 
 from dasarian.core import periods
 from dasarian.core.aggregation import days_covered, own_step
-from dasarian.core.arrays import Floats, Times
+from dasarian.core.arrays import Floats, Times, signed_degrees
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.core.sun import sun_on
@@ -136,7 +136,7 @@ def in_hundredths(amounts: Floats) -> bool:
 def _is_humid(site: Site) -> bool:
     if site.latitude is None or site.longitude is None:
         return False
-    east = (site.longitude + 180) % 360 - 180
+    east = signed_degrees(site.longitude)
     return any(edges[0] <= site.latitude <= edges[1] and edges[2] <= east <= edges[3] for edges in _HUMID_REGIONS)
 
 

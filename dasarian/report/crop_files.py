@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 
-from dasarian.core.arrays import Floats
+from dasarian.core.arrays import Floats, signed_degrees
 from dasarian.core.errors import InputError
 from dasarian.core.wording import Wording
 from dasarian.crops.reference import STANDARD_WIND_HEIGHT
@@ -88,7 +88,9 @@ def _dssat(site: SiteWeather, notes: Sequence[str]) -> Files:
     more |= {"WIND": days["wind_speed"] * _KM_A_DAY} if "wind_speed" in days else {}
     elevation = _MISSING if place.elevation is None else place.elevation
     height = place.wind_height or STANDARD_WIND_HEIGHT if "WIND" in more else _MISSING
-    station = f"{place.latitude:9.3f}{_east(place.longitude):9.3f}{elevation:6.0f}{site.mean_temperature:6.1f}"
+    station = (
+        f"{place.latitude:9.3f}{signed_degrees(place.longitude or 0):9.3f}{elevation:6.0f}{site.mean_temperature:6.1f}"
+    )
     station += f"{site.temperature_amplitude:6.1f}{_MISSING:6.1f}{height:6.1f}"
     title = f"$WEATHER : {' '.join(ascii_text(site.site).split())[:60]}\n{_comments(notes)}\n"
     header = "@  DATE  SRAD  TMAX  TMIN  RAIN" + "".join(f"{name:>6}" for name in more)
@@ -104,7 +106,7 @@ def _apsim(site: SiteWeather, notes: Sequence[str]) -> Files:
     top = (
         f"[weather.met.weather]\n{_comments([site.site, *notes])}"
         f"latitude = {site.place.latitude:.3f} (DECIMAL DEGREES)\n"
-        f"longitude = {_east(site.place.longitude):.3f} (DECIMAL DEGREES)\n"
+        f"longitude = {signed_degrees(site.place.longitude or 0):.3f} (DECIMAL DEGREES)\n"
         f"tav = {site.mean_temperature} (oC)\namp = {site.temperature_amplitude} (oC)\n\n"
         "year  day   radn   maxt   mint   rain\n  ()   () (MJ/m^2) (oC)   (oC)   (mm)\n"
     )
@@ -118,11 +120,6 @@ def _aquacrop(site: SiteWeather, notes: Sequence[str]) -> Files:
     dates = (f"{each.day}\t{each.month}\t{each.year}" for each in _dates(site))
     for number, rows in enumerate(_tables(dates, "\t%.2f", columns), 1):
         yield f"path-{number:03}.txt", f"Day\tMonth\tYear\tMinTemp\tMaxTemp\tPrecipitation\tReferenceET\n{rows}"
-
-
-def _east(longitude: float | None) -> float:
-    """From −180 to 180."""
-    return ((longitude or 0) + 180) % 360 - 180
 
 
 _WRITERS: Mapping[str, Callable[[SiteWeather, Sequence[str]], Files]] = {

@@ -19,10 +19,8 @@ def write_geojson(parts: Iterable[Result], file: BinaryIO, t: Wording) -> None:
         if not isinstance(result, About):
             raise InputError("places.no_sites", "output")
         table, history = result.table("sites"), result.origin.history
-        names, half = (
-            [column.name for column in table.columns],
-            [each / 2 for each in grid.spacing] if (grid := history.grid) else None,
-        )
+        names = [column.name for column in table.columns]
+        half = [each / 2 for each in grid.spacing] if (grid := history.grid) else None
         for row in table.rows:
             feature = {"type": "Feature", "id": row[0], "geometry": _geometry(history, row[0], half)}
             file.write(opening + to_json(feature | {"properties": dict(zip(names, row, strict=True))}, t))

@@ -12,7 +12,7 @@ from dasarian.core.paths import NORMAL_QUANTILES
 from dasarian.core.series import Key, Panel, Site
 from dasarian.core.space.between import doubt_at, widened
 from dasarian.core.space.borrowing import is_short, lenders_in
-from dasarian.core.space.network import Near, Network, by_distance, coordinates, unit_vectors
+from dasarian.core.space.network import REACH_KM, Near, Network, by_distance, coordinates, unit_vectors
 from dasarian.core.space.records import lapse
 from dasarian.core.variables import VARIABLES
 from dasarian.families import BASELINE_FAMILY, DEFAULT_FAMILY, family_named
@@ -22,7 +22,6 @@ from dasarian.verification.skill import skill_of
 from dasarian.verification.tally import Tally, tally
 
 MOST_LEFT_OUT = 12
-REACH_KM = 100
 # The errors of a path's climate, in an order that has nothing to do with the members' ranks.
 _ERRORS = NORMAL_QUANTILES[EVERY_MEMBER][np.arange(MEMBERS) * 61 % MEMBERS]
 

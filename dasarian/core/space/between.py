@@ -108,11 +108,9 @@ def area_forecast(key: Key, weighted: Iterable[tuple[Source, float]], points: Fl
 
 
 def _doubt(points: Floats, sources: Sequence[Source], weights: Floats, shifts: Floats) -> float:
-    sites, levels, first = (
-        [each.site for each in sources],
-        shifts + [each.level for each in sources],
-        sources[0].forecast,
-    )
+    sites = [each.site for each in sources]
+    levels = shifts + [each.level for each in sources]
+    first = sources[0].forecast
     return doubt_at(points, sites, weights, levels, first.variable, float(first.values[0].var()))
 
 

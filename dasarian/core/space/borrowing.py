@@ -11,12 +11,11 @@ import numpy as np
 
 from dasarian.core.arrays import Floats
 from dasarian.core.series import Key, Lender, Panel, Series, Site
-from dasarian.core.space.network import Near, Network, by_distance, is_located
+from dasarian.core.space.network import REACH_KM, Near, Network, by_distance, is_located
 from dasarian.core.space.records import lapse, point_record, raised
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 
-REACH_KM = 100
 LONG_YEARS = 15  # a record of this many borrows nothing
 LENDER_YEARS = 8
 LONGER_BY = 1.5  # than the borrower's record

@@ -9,6 +9,8 @@ from dasarian.core.arrays import Floats, Ints
 from dasarian.core.series import Site
 
 EARTH_KM = 6371.0
+# How far a rain gauge speaks for a place, or for a shorter record.
+REACH_KM = 100.0
 KM_PER_DEGREE = EARTH_KM * np.pi / 180
 NEIGHBOURS, CELLS = 8, 4  # that a place draws on, among gauges and on a grid
 _SAME_SPOT_KM = 0.01

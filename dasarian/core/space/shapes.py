@@ -107,7 +107,7 @@ def _is_tangled(geometry: Any) -> bool:
         np.count_nonzero(straddles(start, end, starts, ends) & straddles(starts, ends, start, end))
         for start, end in zip(starts[sampled], ends[sampled], strict=True)
     ]
-    return sum(crossings) > _MOST_CROSSINGS * len(sampled)
+    return int(sum(crossings)) > _MOST_CROSSINGS * len(sampled)
 
 
 def points_in(geometry: Any, count: int) -> tuple[Floats, Floats]:

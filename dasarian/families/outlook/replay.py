@@ -94,10 +94,8 @@ class Block:
         self.fitted = _end_to_end(list(distinct.values())) | {
             "variances": np.array([each["variances"] for each in fits])
         }
-        self.marginal, self.bounds = (
-            seasonal.CLIMATES[fits[0]["kind"]],
-            VARIABLES[series.variable].bounds(unit.step),
-        )
+        self.marginal = seasonal.CLIMATES[fits[0]["kind"]]
+        self.bounds = VARIABLES[series.variable].bounds(unit.step)
 
         observed = series.start + np.flatnonzero(~np.isnan(series.values))
         ends, remembered = observed[np.searchsorted(observed, origins) - 1] + 1, state.YEARS * cycle

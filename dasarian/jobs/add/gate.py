@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
 from typing import Any, cast
 
@@ -124,11 +123,9 @@ def through_gate(request: BatchIn, context: Context, model: Model) -> Passed:
 
 def _first_unfinished(step: Step, site: Site) -> int:
     """Today's reading may be in, but not the total of a period that runs past today."""
-    now = datetime.now(UTC) + timedelta(hours=_EARLIEST_ZONE if site.utc_offset is None else site.utc_offset)
+    now = periods.local_now(_EARLIEST_ZONE if site.utc_offset is None else site.utc_offset)
     finest = Step.HOUR if step is Step.HOUR else Step.DAY
-    return periods.containing(
-        finest, int(periods.periods_of(finest, np.datetime64(now.replace(tzinfo=None)))) + 1, step
-    )
+    return periods.containing(finest, int(periods.periods_of(finest, np.datetime64(now))) + 1, step)
 
 
 def _refusal(row: str | None, series: Series, period: int, reason: Message) -> Refusal:

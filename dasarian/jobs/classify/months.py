@@ -94,11 +94,9 @@ def classed(
     counts = np.bincount(cells.ravel(), minlength=count * classes).reshape(count, classes).tolist()
     if centres is None:
         centres = (ordered[:, paths // 2] + ordered[:, (paths - 1) // 2]) / 2 if paths > 2 else ordered[:, 0]
-    figures, ranks, unknown = (
-        centres.round(2).tolist(),
-        scale.ranks(centres).tolist(),
-        np.isnan(ordered[:, -1]).tolist(),
-    )
+    figures = centres.round(2).tolist()
+    ranks = scale.ranks(centres).tolist()
+    unknown = np.isnan(ordered[:, -1]).tolist()
     lacking, rows = [0] * count if missing is None else missing.tolist(), []
     for place in range(count):
         start = periods.label(step, first + place)

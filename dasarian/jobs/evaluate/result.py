@@ -132,6 +132,10 @@ class Backtest(Scored):
     """Over all sites: each source's weights, and outlook's skill with and without them."""
     _by_lead: Hidden[bool] = hidden()
 
+    @property
+    def shown_by_lead(self) -> bool:
+        return self._by_lead
+
     def tables(self) -> Mapping[str, Table]:
         tables = super().tables()
         return {"by_lead": tables["by_lead"], **tables} if self._by_lead else tables

@@ -57,9 +57,9 @@ def _values(row: GuidanceIn) -> tuple[Kind, list[Any]]:
         raise InputError("guidance.one_kind", "members")
     if row.members is not None:
         return "members", [each for each in row.members if each not in _NO_VALUE]
-    return (
-        ("terciles", [getattr(row.terciles, each) for each in TERCILES]) if row.terciles else ("anomaly", [row.anomaly])
-    )
+    if row.terciles:
+        return "terciles", [getattr(row.terciles, each) for each in TERCILES]
+    return "anomaly", [row.anomaly]
 
 
 @lru_cache(maxsize=4096)

@@ -61,9 +61,8 @@ class GuidedStage:
         if self.scenario:
             warnings.insert(0, scenario_mark(self.scenario))
         skill = [each for found in self._skills.values() for each in found]
-        return GuidanceUse(
-            summary=summary if sources else Message("guidance.none_given"), sources=sources, skill=skill
-        ), warnings
+        summary = summary if sources else Message("guidance.none_given")
+        return GuidanceUse(summary=summary, sources=sources, skill=skill), warnings
 
     def _uses(self) -> Iterator[Used | Unused]:
         def latest(stream: Stream) -> int:

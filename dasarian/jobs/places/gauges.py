@@ -11,7 +11,6 @@ from dasarian.core.space.records import usual_level
 from dasarian.families import DEFAULT_FAMILY, family_named
 from dasarian.jobs.history import History
 
-REACH_KM = 100.0
 # An area is coloured whole on a map, so its ground must be nearer to the data than a place.
 AREA_REACH_KM = 40.0
 # A grid covers its own land, and this is enough for a coast that its mask cuts off.

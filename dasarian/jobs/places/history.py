@@ -13,11 +13,12 @@ from dasarian.core.interruption import stop_if_abandoned
 from dasarian.core.messages import Message
 from dasarian.core.series import Key, Series, Site
 from dasarian.core.space.between import MOST_COMPARED
+from dasarian.core.space.network import REACH_KM
 from dasarian.core.space.records import changes_with_height, lapse, mean_record, point_record, raised
 from dasarian.jobs.history import History
 from dasarian.jobs.notes import data_warnings
 from dasarian.jobs.places import areas
-from dasarian.jobs.places.gauges import AREA_REACH_KM, REACH_KM, Gauges
+from dasarian.jobs.places.gauges import AREA_REACH_KM, Gauges
 from dasarian.jobs.places.locate import locate, why_unplaced
 from dasarian.jobs.places.result import Place
 from dasarian.jobs.request import HistoryRequest

@@ -58,10 +58,8 @@ def run(request: SchemeRequest, context: Context) -> SchemeResult:
     if len(history.selected) > 1:
         raise InputError("scheme.one_site", "only", sites=history.selected)
     check_et0_sites(request, history)
-    start, forecaster = (
-        first_date(request, history),
-        Forecaster(asked, history.with_whole_sites(), horizon_for(history.step)),
-    )
+    start = first_date(request, history)
+    forecaster = Forecaster(asked, history.with_whole_sites(), horizon_for(history.step))
     ((site, found),) = forecaster.sites()
     record, weather = rain_of(site, found, forecaster.skipped).history, Weather(site, found, request)
     # A crop of a year, sown on the last date, reaches this far.
@@ -118,10 +116,8 @@ def _patterns(request: SchemeRequest) -> tuple[list[maths.Pattern], Floats]:
     given = [each if isinstance(each, PatternIn) else PatternIn(crops=each) for each in request.patterns]
     patterns: list[maths.Pattern] = []
     for position, each in enumerate(given):
-        field, named = (
-            f"patterns[{position}]",
-            [CropIn(name=one) if isinstance(one, str) else one for one in each.crops],
-        )
+        field = f"patterns[{position}]"
+        named = [CropIn(name=one) if isinstance(one, str) else one for one in each.crops]
         crops = [None if one.name.casefold() in _FALLOW else crop_from(one.traits(), field) for one in named]
         if not any(crops):
             raise InputError("scheme.only_fallow", field)

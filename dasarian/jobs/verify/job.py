@@ -79,9 +79,8 @@ def run(request: VerifyRequest, context: Context) -> Verification:
 
 
 def _within(rows: Sequence[Any], request: VerifyRequest) -> list[Any]:
-    since, until = (
-        moment and periods.parse_moment(moment, name) for name, moment in request if name in ("since", "until")
-    )
+    since = request.since and periods.parse_moment(request.since, "since")
+    until = request.until and periods.parse_moment(request.until, "until")
     dated = ((row, periods.parse_moment(row.start, "start")) for row in rows)
     return [row for row, start in dated if (since or start) <= start <= (until or start)]
 

@@ -51,10 +51,8 @@ def cpt_rows(content: bytes, asking: Asking) -> Iterator[Rows]:
         sites, rows, columns = asking.cells(grid[:, 0], longitudes)
         asking.budget.spend(asking.file, rows=len(sites))
         values = np.where(np.isclose(grid[rows, columns + 1], missing), np.nan, grid[rows, columns + 1])
-        days, variable = (
-            (_days(tags["S"][:10], asking.file)[0], *_span(tags["T"], asking.file)),
-            _variable(tags, asking),
-        )
+        days = (_days(tags["S"][:10], asking.file)[0], *_span(tags["T"], asking.file))
+        variable = _variable(tags, asking)
         if not is_chance:
             values = unit_called(variable, tags.get("units", ""), asking.file).convert(values, days[2] - days[1] + 1)
         members = found[variable, is_chance, tuple(sites)].setdefault(days, {})

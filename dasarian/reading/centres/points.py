@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dasarian.core.arrays import Floats, Ints
+from dasarian.core.arrays import Floats, Ints, signed_degrees
 from dasarian.core.errors import InputError
 from dasarian.core.guidance import Kind, Rows, check_days, stream_of
 from dasarian.core.messages import Message
@@ -85,7 +85,7 @@ def _nearest(wanted: Floats, axis: Floats) -> tuple[Ints, np.ndarray]:
     order = np.argsort(axis % 360)
     after = np.searchsorted(axis[order] % 360, wanted % 360)
     either = order[np.array([after - 1, after % len(axis)])]
-    apart = np.abs((axis[either] - wanted + 180) % 360 - 180)
+    apart = np.abs(signed_degrees(axis[either] - wanted))
     spacing = np.median(np.abs(np.diff(axis))) if len(axis) > 1 else _LONE_CELL
     return either[apart.argmin(axis=0), np.arange(len(wanted))], apart.min(axis=0) <= 0.51 * spacing
 

@@ -78,10 +78,8 @@ def sites_of(table: Table, used: Flags, findings: Findings) -> RowSites:
                 codes = np.unique(id_codes * len(names) + codes, return_inverse=True)[1]
                 names = [names[name] + (f" ({ids[code]})" if shared[name] > 1 else "") for code, name in pairs]
     else:
-        codes, names = (
-            np.zeros(len(rows), dtype=np.int64),
-            [default_name if "site" in facts else facts.get("site_id") or default_name],
-        )
+        codes = np.zeros(len(rows), dtype=np.int64)
+        names = [default_name if "site" in facts else facts.get("site_id") or default_name]
         aliases = {facts["site_id"]: names[0]} if "site_id" in facts else {}
     places = places_of(table, used, findings)
     sites = located(names, codes, places, rows, findings)

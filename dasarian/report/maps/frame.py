@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dasarian.core.arrays import Floats
+from dasarian.core.arrays import Floats, signed_degrees
 from dasarian.core.space.network import KM_PER_DEGREE
 from dasarian.core.wording import Wording
 from dasarian.report.markup import Html, tag
@@ -46,12 +46,12 @@ class Frame:
     def point(self, latitude: Any, longitude: Any) -> tuple[Any, Any]:
         """x and y, of numbers or of arrays."""
         centre = self.west + WIDTH / 2 / self.per_longitude
-        longitude = (longitude - centre + 180) % 360 - 180 + centre
+        longitude = signed_degrees(longitude - centre) + centre
         return (longitude - self.west) * self.per_longitude, (self.north - latitude) * self.per_latitude
 
     def coordinates(self, x: float, y: float) -> tuple[float, float]:
         """The latitude and longitude under a point."""
-        return self.north - y / self.per_latitude, (self.west + x / self.per_longitude + 180) % 360 - 180
+        return self.north - y / self.per_latitude, signed_degrees(self.west + x / self.per_longitude)
 
     @property
     def attributes(self) -> dict[str, str]:
@@ -65,7 +65,7 @@ class Frame:
             x = (longitude - self.west) * self.per_longitude
             yield tag("path", d=f"M{x:.1f} 0V{self.height}", stroke=RULE, stroke_width=0.6)
             if x < WIDTH - 50:
-                yield label(_degrees((longitude + 180) % 360 - 180, "west", "east", t), x + 3, 11, FAINT)
+                yield label(_degrees(signed_degrees(longitude), "west", "east", t), x + 3, 11, FAINT)
         step = _round_below((self.north - south) / 2.2)
         for latitude in np.arange(math.ceil(south / step), self.north / step) * step:
             y = (self.north - latitude) * self.per_latitude

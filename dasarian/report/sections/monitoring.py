@@ -130,10 +130,8 @@ def heading_chart(season: SeasonSoFar, heading: Heading, step: Step, t: Wording)
     xs = list(range(first, first + count + 1))
     bands = {level: [0, *values.tolist()] for level, values in heading.cumulative.items()}
     tallest = [0, bands["0.9"][-1], *(each.total for each in heading.past), heading.normal or 0]
-    plot, legend = (
-        Plot.scaled((first, first + count), tallest, t),
-        {"line.observed": t("watch.filled" if season.missing_days else "column.observed")},
-    )
+    plot = Plot.scaled((first, first + count), tallest, t)
+    legend = {"line.observed": t("watch.filled" if season.missing_days else "column.observed")}
     for curve in heading.past_curves.values():
         plot.line("past", xs, [0, *curve.tolist()])
     plot.band("outer", xs, bands["0.1"], bands["0.9"])
