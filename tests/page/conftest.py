@@ -41,8 +41,8 @@ def browser():
         pytest.skip("there is no chromium on PATH")
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
+        yield browser
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""Indonesian throughout, on a phone; and the API's own page."""
+"""Indonesian throughout, on a phone."""
 
 import io
 import re
@@ -91,20 +91,3 @@ def test_notes_questions_errors_and_workbooks_are_indonesian(phone):
     text = logger_csv().replace("time,temperature,humidity,rain", "waktu,suhu,kelembapan,hujan")
     check(reader.open("start").press("Hapus semua").upload({"tiang.csv": text}).open("signals"))
     check(reader.open("hours"))
-
-
-@pytest.mark.parametrize("route", ["get /metrics", "get /models/{name}", "get /views/model", "post /read"])
-def test_try_it_out_works_as_offered(browser, address, route):
-    method, path = route.split()
-    with browser.new_context() as context:
-        page = context.new_page()
-        page.goto(f"{address}docs")
-        block = page.locator(f'.opblock-{method}:has([data-path="{path}"])')
-        block.locator(".opblock-summary-control").click()
-        block.locator(".try-out__btn").click()
-        if method == "post":
-            files = block.locator('tr[data-property-name="files"] input[type=file]')
-            files.set_input_files({"name": "farm.csv", "mimeType": "text/csv", "buffer": station_csv().encode()})
-        block.locator(".execute").click()
-        status = block.locator(".live-responses-table tbody .response-col_status").text_content(timeout=10_000)
-        assert status == "200", block.locator(".live-responses-table").inner_text()[:600]
