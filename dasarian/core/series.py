@@ -75,6 +75,8 @@ class Series:
 
     def until(self, end: int) -> "Series":
         """Cut, or padded with gaps, so that `end` is the next period."""
+        if end == self.end:
+            return self
         start = min(self.start, end)
         return self.with_values(start, self.between(start, end))
 
@@ -87,8 +89,11 @@ class Series:
     def updated(self, newer: "Series") -> "Series":
         """Extended or replaced by the numbers in `newer`. Its gaps replace nothing."""
         start = min(self.start, newer.start)
-        values = np.array(self.between(start, max(self.end, newer.end)))
-        np.copyto(values[newer.start - start : newer.end - start], newer.values, where=~np.isnan(newer.values))
+        if newer.start == self.end:  # the usual update, which has nothing to replace
+            values = np.concatenate([self.values, newer.values])
+        else:
+            values = np.array(self.between(start, max(self.end, newer.end)))
+            np.copyto(values[newer.start - start : newer.end - start], newer.values, where=~np.isnan(newer.values))
         partial = {**(self.partial or {}), **newer.partial} if newer.partial else self.partial
         return Series(self.site, self.variable, self.step, start, values, partial)
 

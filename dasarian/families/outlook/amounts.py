@@ -106,7 +106,7 @@ def values_at(climate: Fitted, span: Ints, places: Ints, mean: Floats, spread: F
     np.subtract(table[:, 1:], table[:, :-1], out=slope[:, :-1])
     table -= slope * _KNOT_NUMBERS
     position = scaled(_KNOTS_PER_UNIT * (mean + _REACH), _KNOTS_PER_UNIT * spread, scores)
-    if scores.ndim > 1 or (np.abs(mean) + spread * scores[-1]).max() >= _REACH:
+    if scores.ndim > 1 or np.count_nonzero(np.abs(mean) + spread * scores[-1] >= _REACH):
         position.clip(0, _KNOTS - 1, out=position)
     knot = position.astype(np.intp)
     knot += (places * _KNOTS)[..., None]

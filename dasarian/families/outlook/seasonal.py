@@ -128,11 +128,13 @@ def coming(
 ) -> Anomalies:
     """`past` holds the anomalies up to the last observation, and `shares` are the `memory_shares` from there."""
     variances, noise, (carried, used) = fitted["variances"], fitted["noise"].take(places), shares
-    strength, past_strength, errors = np.ones(places.shape), None, [oceans.errors]
+    errors = [oceans.errors]
     if "persistence" in fitted:
         errors.append(persistence.MISSED**0.5 * fitted["ocean_spread"].take(places)[..., None])
         strength, past_strength = fitted["persistence"].take(places), fitted["persistence"].take(past_places)
         carried, used = carried * strength[..., None], used * strength[..., None]
+    else:
+        strength, past_strength = np.ones(places.shape), None
     cycle, may_jump = past.shape[-1] // state.YEARS, fitted["kind"] == "levels"
     now = state.state_of(past - oceans.past, past_strength, variances, cycle, may_jump=may_jump)
     learnt = used @ now.explained

@@ -48,6 +48,26 @@ def _bins(cycle: int) -> _Bins:
     )
 
 
+def _gains(variances: Floats, counts: Floats, cycle: int, may_jump: bool) -> tuple[Floats, Floats, Floats]:
+    """What the bins' means say of each memory and of each jump, and the covariance that they explain."""
+    bins, size = _bins(cycle), counts.shape[-1]
+    covariance = variances[..., 1:] @ bins.between
+    covariance[..., :: size + 1] += variances[..., :1] / counts
+    sides = cross = variances[..., 1:, None] * bins.with_newest
+    if may_jump:
+        sides = np.empty((*counts.shape[:-1], len(bins.with_newest) + len(bins.steps), size))
+        sides[..., : len(bins.with_newest), :], sides[..., len(bins.with_newest) :, :] = cross, bins.steps
+    solved = np.linalg.solve(covariance.reshape(*counts.shape, size), sides.mT)
+    gain, seen = solved[..., : len(bins.with_newest)], solved[..., len(bins.with_newest) :]
+    return gain, seen, cross @ gain
+
+
+@cached_arrays
+def _kept_gains(variances: bytes, counts: bytes, cycle: int, may_jump: bool) -> tuple[Floats, Floats, Floats]:
+    """They depend on where the gaps are and not on the values, so a site's requests share them."""
+    return _gains(np.frombuffer(variances), np.frombuffer(counts), cycle, may_jump)
+
+
 def state_of(anomalies: Floats, strength: Floats | None, variances: Floats, cycle: int, *, may_jump: bool) -> State:
     """From the last `YEARS` of anomalies, and the memories' `strength` in each if it is not 1.
 
@@ -59,16 +79,12 @@ def state_of(anomalies: Floats, strength: Floats | None, variances: Floats, cycl
     # fmax turns a gap into a number, which its weight of 0 then removes.
     sums = (np.minimum(np.fmax(anomalies, -limit), limit) * weights) @ bins.members
     counts = (weights * weights) @ bins.members + 1e-9
-    covariance, size = variances[..., 1:] @ bins.between, counts.shape[-1]
-    covariance[..., :: size + 1] += variances[..., :1] / counts
-    means, cross = (sums / counts)[..., None, :], variances[..., 1:, None] * bins.with_newest
-    sides = cross
-    if may_jump:
-        sides = np.empty((*counts.shape[:-1], len(bins.with_newest) + len(bins.steps), size))
-        sides[..., : len(bins.with_newest), :], sides[..., len(bins.with_newest) :, :] = cross, bins.steps
-    solved = np.linalg.solve(covariance.reshape(*counts.shape, size), sides.mT)
-    gain, seen = solved[..., : len(bins.with_newest)], solved[..., len(bins.with_newest) :]
-    mean, explained = (means @ gain)[..., 0, :], cross @ gain
+    if counts.ndim == 1:
+        gain, seen, explained = _kept_gains(variances.tobytes(), counts.tobytes(), cycle, may_jump)
+    else:
+        gain, seen, explained = _gains(variances, counts, cycle, may_jump)
+    means = (sums / counts)[..., None, :]
+    mean = (means @ gain)[..., 0, :]
     if not may_jump:
         return State(mean, explained, np.zeros(explained.shape))
 
