@@ -61,11 +61,15 @@ def take_typed(request: TypedRequest, context: Context) -> Taken:
     typed = read_typed(request.text, site, request.variables, request.date_order)
     taken = Taken(Step.MONTH if typed.months_only else _step_of(typed.values, request.data_step, model), typed.refused)
     by_variable: dict[str, dict[np.datetime64, TypedValue]] = defaultdict(dict)
+    units: dict[str, str | None] = {}
     places = periods.periods_of(taken.step, np.array([cell.time for cell in typed.values], "datetime64[s]"))
     middle = np.sort(places)[(len(places) - 1) // 2 :][:1]
     for cell, is_far in zip(typed.values, abs(places - middle) > FARTHEST, strict=True):
         if (misfit := _misfit(cell, taken.step, model.step if model else request.data_step)) or is_far:
             taken.refuse(cell, misfit or Message("recent.far"))
+            continue
+        if cell.unit != units.setdefault(cell.variable, cell.unit):
+            taken.refuse(cell, Message("recent.other_unit"))
             continue
         if earlier := by_variable[cell.variable].get(cell.time):
             taken.refuse(earlier, Message("recent.again", row=cell.row))

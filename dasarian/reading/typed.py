@@ -11,6 +11,7 @@ from functools import cache
 import numpy as np
 
 from dasarian.core.catalogue import topic
+from dasarian.core.errors import InputError
 from dasarian.core.language import Language
 from dasarian.core.messages import Message
 from dasarian.core.variables import VARIABLES
@@ -21,7 +22,7 @@ from dasarian.reading.parsing.numbers import Cell, numbers_in
 from dasarian.reading.sources import PLAIN_TABLE, plain
 
 _NAME = "typed"
-_MOST_ASKED = 20
+MOST_COLUMNS = 50
 _FIGURE = re.compile(r"[-+.,]?\d")
 # A date, perhaps with its time, and then values with only spaces between.
 _SPACED = re.compile(r"(\d+[-/.]\w+[-/.]\d+(?:[ T]\d\d?:\d\d(?::\d\d)?)?+)\s+([^,\s].*)")
@@ -104,10 +105,12 @@ def _rows(text: str, site: str, variables: Sequence[str], refused: list[Refused]
     for number, line in enumerate(text.splitlines(), 1):
         if not any(cells := _split(line)):
             continue
+        if any(cells[MOST_COLUMNS:]):
+            raise InputError("recent.too_wide", row=number, most=MOST_COLUMNS)
         if not any(map(_FIGURE.match, cells)):
             columns = _columns(cells, number, variables, refused)
             continue
-        columns = columns or _unnamed(cells, variables)
+        columns = columns or _unnamed(cells[:MOST_COLUMNS], variables)
         if len(cells) < len(columns) or any(cells[len(columns) :]):
             refused.append(Refused(number, line, Message("recent.ragged", cells=len(cells), names=len(columns))))
             continue
@@ -157,6 +160,6 @@ def _unnamed(cells: Sequence[str], variables: Sequence[str]) -> list[_Column]:
     raise unsettled(
         *(
             Question(Message("recent.which", number=number, example=cell), "columns", str(number), choices)
-            for number, cell in enumerate(cells[1 : _MOST_ASKED + 1], 2)
+            for number, cell in enumerate(cells[1:], 2)
         )
     )

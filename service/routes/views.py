@@ -1,5 +1,6 @@
 """/views: the page's charts and sentences as HTML, drawn by the code that draws the bulletin."""
 
+from collections.abc import Callable
 from itertools import islice
 from typing import Annotated, Any, get_args
 
@@ -125,6 +126,10 @@ def _view(html: str, history: History) -> Response:
     return json_response(View(html=html, start=periods.label(history.step, history.start), version=version))
 
 
+async def _drawn(service: State, body: ViewRequest, draw: Callable[[History], str]) -> Response:
+    return await service.respond(lambda: _view(draw(history := body.history(service)), history))
+
+
 @router.post("/views/record", response_model=View)
 async def record(
     body: Annotated[RecordRequest, _example(_DEMO)], service: Service, lang: Lang = Language.ENGLISH
@@ -163,12 +168,9 @@ async def season(
     body: Annotated[SeasonRequest, _example(_DEMO)], service: Service, lang: Lang = Language.ENGLISH
 ) -> Response:
     """The onset, dry spells, the planting calendar and the Oldeman zone."""
-
-    def work() -> Response:
-        history = body.history(service)
-        return _view(views.season_view(SiteReport(body, history), _on_page(lang), body.parts), history)
-
-    return await service.respond(work)
+    return await _drawn(
+        service, body, lambda history: views.season_view(SiteReport(body, history), _on_page(lang), body.parts)
+    )
 
 
 @router.post("/views/monitor", response_model=View)
@@ -192,12 +194,7 @@ async def site_map(
     lang: Lang = Language.ENGLISH,
 ) -> Response:
     """The map of every site that `map` names. Each mark has its site's name in `data-site`."""
-
-    def work() -> Response:
-        history = body.history(service)
-        return _view(views.map_view(body, history, _on_page(lang)), history)
-
-    return await service.respond(work)
+    return await _drawn(service, body, lambda history: views.map_view(body, history, _on_page(lang)))
 
 
 @router.post("/views/scheme", response_model=View)

@@ -71,8 +71,14 @@ def test_a_mistyped_year_costs_only_its_own_hour(client):
     assert "Check the year" in answer.json()["html"]
 
 
+def test_one_row_s_unit_is_never_applied_to_another(client):
+    answer = typed(client, "date;rain (in)\n2025-12-11;1\ndate;rain\n2025-12-21;25.4")
+    assert (values(answer), answer.json()["refused"]) == ({("rain", "dasarian", "2025-12-11"): [25.4]}, 1)
+
+
 def test_too_much_text_is_refused(client):
     assert typed(client, "1" * (LONGEST_TEXT + 1)).status_code == 422
+    assert typed(client, "a " * 51).json()["code"] == "recent.too_wide"
 
 
 @given(st.lists(st.sampled_from(["3", "12,5", "-1", "7e9", "x", "1l2", "9999"]), min_size=1, max_size=12))

@@ -83,7 +83,7 @@ def test_notes_questions_errors_and_workbooks_are_indonesian(phone):
     reader.press("Batal").choose("language", "en").upload({"kebun.csv": text, "foto.jpg": "x"}).choose("language", "id")
     assert reader.page.locator("#quality li").count() >= 4
     check(reader)
-    check(reader.open("year"))
+    check(reader.open("year").choose("from", "end"))
     book = openpyxl.load_workbook(io.BytesIO(reader.download("xlsx").path().read_bytes()))
     cells = " ".join(str(cell) for sheet in book for row in sheet.values for cell in row if isinstance(cell, str))
     assert "mustahil" in cells

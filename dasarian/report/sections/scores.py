@@ -31,7 +31,7 @@ def backtest_sections(metrics: Backtest, t: Wording) -> list[Html]:
     """One for each variable. Only the first is unfolded."""
     if not metrics.leaderboard:
         return [tag("p.notice", t("scores.none"))]
-    sections = []
+    sections: list[Html] = []
     for variable in sorted({row.variable for row in metrics.leaderboard}, key=lambda name: (name != "rain", name)):
         board = [row for row in metrics.leaderboard if row.variable == variable]
         leads = [row for row in metrics.scores if row.variable == variable]
