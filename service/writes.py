@@ -8,6 +8,8 @@ from fastapi import Depends, Request
 from service.problems import ForbiddenError
 from service.routing import Service
 
+_PROXY_MARKS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
+
 
 async def _may_write(request: Request, service: Service) -> None:
     """It reads only the settings and the headers, so it also holds for a request that is handled apart."""
@@ -19,6 +21,9 @@ async def _may_write(request: Request, service: Service) -> None:
     # A page can have its own name resolve to this machine, and then counts as of the same origin.
     if not is_loopback(_name_in(host := headers.get("host", ""))):
         raise ForbiddenError("database.foreign_host", "Host", host=host)
+    # A proxy on this machine makes its callers look local, and most say that they passed the request on.
+    if mark := next((name for name in _PROXY_MARKS if name in headers), None):
+        raise ForbiddenError("database.proxied", mark)
     own = (f"http://{host}", f"https://{host}")
     if headers.get("origin", own[0]) not in own or headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
         raise ForbiddenError("database.foreign_page", "Origin")

@@ -44,6 +44,8 @@ def test_open_writes_are_still_closed_to_other_pages_and_names(on_sqlite, settin
     for origin in ("https://planner.example", "http://localhost:3000", "null"):
         assert codes(client, origin=origin) == {"database.foreign_page"}
     assert codes(client, sec_fetch_site="same-site") == {"database.foreign_page"}
+    for header in ("x_forwarded_for", "forwarded", "via", "x_real_ip"):
+        assert codes(client, **{header: "192.0.2.7"}) == {"database.proxied"}
     assert not dasarian.batches(model="net").batches
     assert codes(client, host="[::1]:9000", origin="http://[::1]:9000", sec_fetch_site="same-origin") == {None}
 
