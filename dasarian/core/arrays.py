@@ -19,6 +19,11 @@ def read_only(values: _Array) -> _Array:
     return values
 
 
+def runs_of(flags: Flags) -> Ints:
+    """(run, 2): where each run of true flags begins, and the place after its end."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
 def signed_degrees(angle: _Degrees) -> _Degrees:
     """A longitude, or the difference of two, from −180 up to 180."""
     return (angle + 180) % 360 - 180

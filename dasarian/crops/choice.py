@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dasarian.core.arrays import Flags, Floats, read_only
+from dasarian.core.arrays import Flags, Floats, read_only, runs_of
 from dasarian.crops.balance import Balance
 from dasarian.crops.calendar import YEAR, Calendar
 from dasarian.crops.conditions import Conditions
@@ -124,7 +124,7 @@ class Option:
         merit = self.merit[earliest:]
         if (top := merit[:YEAR].max()) == -np.inf:
             return None
-        runs = runs_of(merit >= top - WINDOW_MARGIN)
+        runs = first_and_last(merit >= top - WINDOW_MARGIN)
         first, last = _bridged(runs, self.safe[earliest:])
         if first == 0 and merit[: last + 1].max() < top - _PAST_ITS_BEST:
             first, last = _bridged([run for run in runs if run[0] > last], self.safe[earliest:])
@@ -157,11 +157,9 @@ def options_of(calendar: Calendar, balance: Balance, conditions: Conditions, pos
     return [Option(calendar, balance, conditions, irrigated, position) for irrigated in ways]
 
 
-def runs_of(flags: Flags) -> list[tuple[int, int]]:
-    """The first and last index of each run."""
-    padded = np.concatenate([[False], flags, [False]])
-    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
-    return [(first, stop - 1) for first, stop in zip(edges[::2], edges[1::2], strict=True)]
+def first_and_last(flags: Flags) -> list[tuple[int, int]]:
+    """Of each run of true flags."""
+    return [(first, stop - 1) for first, stop in runs_of(flags).tolist()]
 
 
 def _bridged(runs: Sequence[tuple[int, int]], safe: Flags) -> tuple[int, int]:

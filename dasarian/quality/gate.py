@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from dasarian.core import periods
-from dasarian.core.arrays import Flags, Floats, signed_degrees
+from dasarian.core.arrays import Flags, Floats, runs_of, signed_degrees
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.series import Key, Series, Site
@@ -23,7 +23,7 @@ from dasarian.quality.ledger import Ledger
 from dasarian.quality.record import unit_against
 from dasarian.quality.running_totals import without_running_totals
 from dasarian.quality.sensors import report_clock, report_stuck
-from dasarian.quality.track import DAY_SECONDS, Track, runs_of
+from dasarian.quality.track import DAY_SECONDS, Track
 from dasarian.quality.units import doubted_unit, may_be_doubted
 
 _STRAY_DISTANCE = 8 * 365 * DAY_SECONDS

@@ -7,13 +7,12 @@ import numpy as np
 
 from dasarian.core import periods
 from dasarian.core.aggregation import MEAN_COVERAGE
-from dasarian.core.arrays import Floats
+from dasarian.core.arrays import Floats, runs_of
 from dasarian.core.messages import Message
 from dasarian.core.series import Key, Series
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.quality.findings import Findings, Note
-from dasarian.quality.track import runs_of
 
 Span = tuple[int, int]  # a first period, and the period after the last
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from dasarian.core.arrays import runs_of
 from dasarian.core.messages import Message
 from dasarian.core.series import Site
 from dasarian.core.steps import Step
 from dasarian.quality.findings import Findings, Note
-from dasarian.quality.track import Track, runs_of
+from dasarian.quality.track import Track
 
 # The fewest equal readings, and the shortest time, that count as a stuck sensor.
 _STUCK_READINGS = 10

@@ -71,8 +71,3 @@ class Track:
         if self.first is not None and len(self.values) <= MAX_RECORD_PERIODS:
             return Series(self.site, self.variable, self.step, self.first, self.values)
         return series_of(Records(self.site, self.times, {self.variable: self.values}), own=self.step)[0]
-
-
-def runs_of(flags: Flags) -> Ints:
-    """(run, 2): where each run of true flags begins, and the place after its end."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)

@@ -10,13 +10,13 @@ import pandas as pd
 
 from dasarian.core import periods
 from dasarian.core.aggregation import aggregate
-from dasarian.core.arrays import Floats, Times
+from dasarian.core.arrays import Floats, Times, runs_of
 from dasarian.core.series import Key, Records, Series, Site
 from dasarian.core.space.grid import Grid
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.quality.plausibility import Span, without
-from dasarian.quality.track import Track, runs_of
+from dasarian.quality.track import Track
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.report import Coverage, Gap, Report
 

@@ -88,9 +88,8 @@ def _dssat(site: SiteWeather, notes: Sequence[str]) -> Files:
     more |= {"WIND": days["wind_speed"] * _KM_A_DAY} if "wind_speed" in days else {}
     elevation = _MISSING if place.elevation is None else place.elevation
     height = place.wind_height or STANDARD_WIND_HEIGHT if "WIND" in more else _MISSING
-    station = (
-        f"{place.latitude:9.3f}{signed_degrees(place.longitude or 0):9.3f}{elevation:6.0f}{site.mean_temperature:6.1f}"
-    )
+    east = signed_degrees(place.longitude or 0)
+    station = f"{place.latitude:9.3f}{east:9.3f}{elevation:6.0f}{site.mean_temperature:6.1f}"
     station += f"{site.temperature_amplitude:6.1f}{_MISSING:6.1f}{height:6.1f}"
     title = f"$WEATHER : {' '.join(ascii_text(site.site).split())[:60]}\n{_comments(notes)}\n"
     header = "@  DATE  SRAD  TMAX  TMIN  RAIN" + "".join(f"{name:>6}" for name in more)

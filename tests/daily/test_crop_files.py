@@ -51,6 +51,8 @@ def test_radiation_and_evapotranspiration_match_fao_56s_worked_example():
     day = {"temperature_min": 12.3, "temperature_max": 21.5, "sunshine": 9.25, "humidity": 70.5, "wind_speed": 2.78}
     noise = np.random.default_rng(0).uniform(0.8, 1.2, 2192)
     noise[-179] = 1
+    # A winter's day there is shorter than the example's sunshine.
+    day["sunshine"] *= 0.65 + 0.35 * np.cos(2 * np.pi * (np.arange(2192) - (2192 - 179)) / 365.25)
     series = [
         {"site": "Brussels", "variable": name, "step": "day", "start": "2016-01-01", "values": value * noise}
         for name, value in (day | {"rain": 2}).items()

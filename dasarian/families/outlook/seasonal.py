@@ -177,10 +177,8 @@ def forecast(
             oceans = Oceans(*_ocean_effects(drivers, fitted["response"].tobytes(), end, series.end, horizon))
         else:  # With no index, the oceans may be in any state, and their whole effect is an error.
             oceans = Oceans(0.0, 0.0, fitted["response"].take(places, axis=0))
-    past_places, shares = (
-        _calendar(end - state.YEARS * cycle, end, cycle)[1],
-        memory_shares(series.end - end + 1, horizon, cycle),
-    )
+    past_places = _calendar(end - state.YEARS * cycle, end, cycle)[1]
+    shares = memory_shares(series.end - end + 1, horizon, cycle)
     expected = coming(fitted, anomalies(state.YEARS * cycle), past_places, places, shares, oceans)
     expected = steer(expected) if steer else expected
     values = marginal.values_at(fitted["climate"], ahead, places, expected.mean, expected.spread, NORMAL_QUANTILES)

@@ -9,7 +9,16 @@ from dasarian.classes.scales import Scale
 from dasarian.core.arrays import Flags, Floats
 from dasarian.core.paths import sorted_quantiles
 from dasarian.crops.calendar import YEAR, Calendar
-from dasarian.crops.choice import GOOD_YIELD, ROWS, Option, best_planting, best_way, chance_of, failure_of, runs_of
+from dasarian.crops.choice import (
+    GOOD_YIELD,
+    ROWS,
+    Option,
+    best_planting,
+    best_way,
+    chance_of,
+    failure_of,
+    first_and_last,
+)
 from dasarian.crops.conditions import Conditions
 from dasarian.crops.field import Field
 from dasarian.crops.sequence import farming_year, in_window
@@ -175,7 +184,7 @@ def _opening(span: DateSpan) -> str:
 
 def _seasons(calendar: Calendar, flags: Flags, irrigated: bool) -> list[DateSpan]:
     """The runs that begin within a year, each followed to its end."""
-    runs = [(first, min(last, first + YEAR - 1)) for first, last in runs_of(flags) if first < YEAR]
+    runs = [(first, min(last, first + YEAR - 1)) for first, last in first_and_last(flags) if first < YEAR]
     return [_span(calendar, *run, irrigated) for run in runs]
 
 

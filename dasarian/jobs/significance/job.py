@@ -53,8 +53,9 @@ def _posted(request: SignificanceRequest, sites: Iterable[Site], warnings: list[
     found = [(rows_as_observed(each, positions, gate), positions) for each, positions in found]
     warnings += data_warnings(findings.merged_notes(), None, {each.site for each, _ in found})
     # The first row's order decides which column of the orthogonal array each parameter gets.
+    order = [name for row in rows[:1] for name in row]
     return [
-        replace(each, columns={name: each.columns[name] for name in rows[0] if name in each.columns} | {**each.columns})
+        replace(each, columns={name: each.columns[name] for name in order if name in each.columns} | {**each.columns})
         for each, _ in found
     ]
 

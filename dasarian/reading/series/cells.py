@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from dasarian.core.arrays import Flags, Floats
+from dasarian.core.arrays import Flags, Floats, runs_of
 from dasarian.core.messages import Message
 from dasarian.core.steps import Step
 from dasarian.quality.findings import Findings, Kind, Note
-from dasarian.quality.track import DAY_SECONDS, Track, runs_of
+from dasarian.quality.track import DAY_SECONDS, Track
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.parsing.numbers import Cell
 from dasarian.reading.series.tracks import CellTrack

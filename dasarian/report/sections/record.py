@@ -10,11 +10,11 @@ import numpy as np
 
 from dasarian.core import periods
 from dasarian.core.aggregation import aggregate
+from dasarian.core.arrays import runs_of
 from dasarian.core.series import Series
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.core.wording import Wording
-from dasarian.quality.track import runs_of
 from dasarian.report.markup import Html, joined, table, tag
 from dasarian.report.plot import Plot, figure
 from dasarian.report.sections.outlook import measure
