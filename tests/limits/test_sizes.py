@@ -117,3 +117,10 @@ def test_a_gauge_that_is_too_new_to_forecast_leaves_the_places_around_it_as_they
     batch = {"network": {"start": "2025-12-01", "sites": [gauge], "values": [[40], [50]]}}
     assert writer.post("/models/demo/observations", json=batch).json()["added"] == 2
     assert [writer.post("/forecast", json=body).json()["forecasts"] for body in bodies] == earlier
+
+
+def test_batches_cannot_add_up_to_more_guidance_than_a_forecast_takes(writer):
+    *most, last = dasarians(2001)
+    assert writer.post("/models/demo/observations", json={"guidance": most}).json()["added"] == 2000
+    assert writer.post("/models/demo/observations", json={"guidance": [last]}).status_code == 413
+    assert writer.post("/forecast", json=STATION).status_code == 200

@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from dasarian.core.errors import InputError
+from dasarian.core.errors import InputError, TooLargeError
 from dasarian.core.guidance import Guidance, Issues, Stream, day_label, merged
 from dasarian.core.indices import INDICES
+from dasarian.core.series import Key
 from dasarian.core.steps import Step
 from dasarian.guidance.archive import by_series
+from dasarian.guidance.guide import MAX_SPANS
+from dasarian.guidance.targets import targets_of
 from dasarian.jobs.add.changes import Changes
 from dasarian.jobs.add.gate import Passed
 from dasarian.jobs.add.request import BatchIn
@@ -37,12 +40,22 @@ def addable_guidance(request: BatchIn, context: Context, model: Model, passed: P
     return measured
 
 
+def _check_spans(step: Step, key: Key, guidance: Guidance) -> None:
+    """A batch that took a series past the limit would have every later forecast of it refused."""
+    newest = max(each.days[-1, 0] for each in guidance.values())
+    current = [each.where(each.days[:, 2] >= newest) for each in guidance.values()]
+    targets = (targets_of(step, each) for each in current if len(each.days))
+    if sum(len(set(zip(each.first, each.stop, strict=True))) for each in targets) > MAX_SPANS:
+        raise TooLargeError("guidance.too_many_spans", "guidance", series=key, most=MAX_SPANS)
+
+
 def new_guidance(model: Model, given: Guidance, changes: Changes) -> tuple[Guidance, list[AddedGuidance]]:
     """The rows that are new or different, and what they are. They are counted in `changes`."""
     new: dict[Stream, Issues] = {}
     summaries = []
     for key, streams in by_series(given).items():
         held = merged(stored_lesson(model, key).guidance, held_by(model).added.get(key, {}))
+        _check_spans(model.step, key, merged(held, streams))
         for stream, issues in streams.items():
             before = held[stream].numbers_on(issues.days) if stream in held else np.full(issues.numbers.shape, np.nan)
             same, added = np.abs(before - issues.numbers).max(axis=1) < 1e-6, np.isnan(before[:, 0])
