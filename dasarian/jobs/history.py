@@ -154,6 +154,11 @@ class History:
         """For jobs that describe a site, not a series."""
         return self.selecting({site: self.site_keys(site) for site in self.selected})
 
+    def with_rain_alone(self) -> "History":
+        """Selects each site's rain, and leaves out the sites that have none."""
+        rain = {site: [key] for site in self.selected if (key := Key(site, "rain")) in self.site_keys(site)}
+        return self.selecting(rain)
+
     def series(self, key: Key) -> Series:
         stop_if_abandoned()  # Every job comes here for each of its series.
         posted = self.observations.series.get(key)

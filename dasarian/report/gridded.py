@@ -34,10 +34,10 @@ class Cells:
         """None unless every site is a cell."""
         if (grid := history.grid) is None:
             return None
-        found = grid.cells(*coordinates(map(history.observations.site, history.selected)))
-        return found and cls(
-            grid, dict(zip(history.selected, zip(*(each.tolist() for each in found), strict=True), strict=True))
-        )
+        if not (found := grid.cells(*coordinates(map(history.observations.site, history.selected)))):
+            return None
+        rows, columns = (each.tolist() for each in found)
+        return cls(grid, dict(zip(history.selected, zip(rows, columns, strict=True), strict=True)))
 
     def axes(self) -> Iterator[tuple[str, Floats, dict[str, str]]]:
         north, east = self.grid.names

@@ -9,7 +9,6 @@ from dasarian.classes.year import Year
 from dasarian.core import periods
 from dasarian.core.errors import CannotFitError, InputError, TooLargeError
 from dasarian.core.messages import Message
-from dasarian.core.series import Key
 from dasarian.core.steps import Step
 from dasarian.core.totals import NamedWindow, Window, windows
 from dasarian.core.wording import Wording
@@ -47,10 +46,10 @@ class Region:
         if len(history.selected) > MAX_SITES:
             raise TooLargeError("map.too_many", "only", count=len(history.selected), most=MAX_SITES)
         self.request, self.history = request, history
-        rain = {site: [key] for site in history.selected if (key := Key(site, "rain")) in history.site_keys(site)}
-        if not rain:
+        self._rain = history.with_rain_alone()
+        if not self._rain.selected:
             raise InputError("map.no_rain", "series")
-        self._rain = history.selecting(rain)
+        self._crops: set[str] = set()
         self._abouts: list[About] = []
 
     @property
@@ -144,13 +143,9 @@ class Region:
         for result in plan_parts(request.model_copy(update=first), self.history):
             for site in result.sites:
                 found[site.site] = site.crops[0].best.planted if site.crops[0].best else None
-                self._crops[site.crops[0].name] += 1
+                self._crops.add(site.crops[0].name)
         self._abouts.append(result)
         return found
-
-    @cached_property
-    def _crops(self) -> Counter[str]:
-        return Counter()
 
     @property
     def crop(self) -> str | None:

@@ -136,3 +136,10 @@ def test_the_scores_of_the_whole_distribution_equal_those_worked_out_apart(on_sq
     edges = usual.to_pandas()[[f"q{1 / 3}", f"q{2 / 3}"]].to_numpy()
     errors = (paths[:, None] <= edges[..., None]).mean(axis=-1) - (actual[:, None] <= edges)
     assert scores.rps == pytest.approx((errors**2).sum(axis=1)[edges[:, 0] < edges[:, 1]].mean(), rel=0.01)
+
+
+def test_an_issue_for_places_is_never_awaited(on_sqlite):
+    dasarian.add(model="net", sites=[{"name": "north", "latitude": -8.5, "longitude": 116}])
+    dasarian.issue(model="net", horizon=1, places=[{"name": "farm", "latitude": -8.6, "longitude": 116}])
+    dasarian.issue(model="net", horizon=1)
+    assert dasarian.verify(model="net").awaited == 1

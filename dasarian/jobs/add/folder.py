@@ -44,12 +44,8 @@ def add_folder(folder: Path, model: str, workspace: Workspace, read: Reader) -> 
     A file is known by its content, so that an old one never takes back a later correction.
     """
     with workspace.database.reading() as connection:
-        rows = (
-            connection.execute(select(taken.c.stamp, taken.c.digest).where(taken.c.model == model))
-            if connection
-            else ()
-        )
-        known = {stamp: digest for stamp, digest in rows}  # noqa: C416 - a result has `keys`, which misleads `dict`
+        rows = connection.execute(taken.select().where(taken.c.model == model)) if connection else ()
+        known = {row.stamp: row.digest for row in rows}
     digests = set(known.values())
     new: list[_File] = []
     copies: list[_File] = []
@@ -77,9 +73,9 @@ def _stamped(folder: Path) -> Iterator[tuple[Path, str]]:
         paths = [Path(file.name) for file in files_at(folder, Findings())]
     except InputError:  # It has no data files.
         return
-    for status, path in sorted(
-        ((path.stat(), path) for path in paths), key=lambda pair: (pair[0].st_mtime_ns, pair[1])
-    ):
+    statuses = {path: path.stat() for path in paths}
+    for path in sorted(paths, key=lambda each: (statuses[each].st_mtime_ns, each)):
+        status = statuses[path]
         yield path, ascii((path.relative_to(folder).as_posix(), status.st_size, status.st_mtime_ns))
 
 

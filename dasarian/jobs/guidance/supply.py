@@ -47,9 +47,9 @@ class Supply:
         if not (request.guidance or context.guidance or request.scenario or (model and kept.has_guidance(model))):
             return None
         # Every site is read, since every site teaches.
-        names = (
-            (model.site_names if model else {key.site: None for key in observations.series}) if context.guidance else ()
-        )
+        names: Iterable[str] = ()
+        if context.guidance:
+            names = model.site_names if model else dict.fromkeys(key.site for key in observations.series)
         return cls(*given_guidance(request.guidance, context.guidance, map(observations.site, names)))
 
     def lesson(self, history: "History", key: Key) -> Lesson:

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dasarian.core import periods
 from dasarian.core.errors import CannotFitError, TooLargeError
 from dasarian.core.messages import Message
-from dasarian.core.series import Key
 from dasarian.core.steps import Step
 from dasarian.jobs.age import is_stale
 from dasarian.jobs.context import Context
@@ -30,12 +29,11 @@ def run(request: MonitorRequest, context: Context) -> MonitorResult:
 
 
 def monitor_history(request: MonitorRequest, history: History) -> MonitorResult:
-    gauges = {site: [key] for site in history.selected if (key := Key(site, "rain")) in history.site_keys(site)}
-    if not gauges:
+    history, found = history.with_rain_alone(), {}
+    if not (gauges := history.selected):
         raise CannotFitError("monitor.no_rain", "series")
     if len(gauges) > MAX_SITES:
         raise TooLargeError("monitor.too_many", "only", count=len(gauges), most=MAX_SITES)
-    history, found = history.selecting(gauges), {}
     said = about(request, history)
     if history.step is not Step.HOUR:
         # Two more periods, which an onset at the end of the season needs to be confirmed.

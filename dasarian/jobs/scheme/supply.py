@@ -40,7 +40,8 @@ def without_flow(request: SchemeRequest, context: Context) -> tuple[SchemeReques
         if each.variable != FLOW:
             others.append(each)
             continue
-        own = Observations.at(Step.MONTH if (each.step or request.step) is Step.MONTH else Step.DASARIAN)
+        step = Step.MONTH if (each.step or request.step) is Step.MONTH else Step.DASARIAN
+        own = Observations.at(step, keep_implausible=request.keep_implausible, allow_future=request.allow_future)
         unit = (None if each.unit_assumed else each.unit) or (request.units or {}).get(FLOW)
         own.add_values(each.site, FLOW, each.start, each.values, step=each.step, unit=unit, field=f"series[{position}]")
         own.admit()

@@ -51,6 +51,7 @@ def run(request: VerifyRequest, context: Context) -> Verification:
     only = set(request.only or ())
     keys, starts = {key for key in model.keys if not only or key.site in only}, []
     boards: dict[bool, dict[str, Board]] = {False: {}, True: {}}  # by whether they are hindcasts
+    awaited = 0
     for row in (row for row in rows if row.step == model.step):
         # A read of its own for each, so that SQLite's writers do not wait for the whole job.
         with database.reading() as connection:
@@ -58,6 +59,8 @@ def run(request: VerifyRequest, context: Context) -> Verification:
         start = periods.parse_period(model.step, row.start)
         if sum(_score(part, start, model, keys, boards[row.hindcast]) for part in parts):
             starts.append(start)
+        elif parts:  # An issue for places or of a scenario has none, and is never scored.
+            awaited += 1
     warnings = [SYNTHETIC] * bool(model.manifest["synthetic"])
     if not starts:
         warnings.append(Message("verify.no_outcome" if rows else "verify.nothing_issued", model=model.name))
@@ -70,7 +73,7 @@ def run(request: VerifyRequest, context: Context) -> Verification:
         synthetic=bool(model.manifest["synthetic"]),
         step=model.step,
         issues=len(starts),
-        awaited=len(rows) - len(starts),
+        awaited=awaited,
         forecasts=verified(boards[False].values()),
         hindcasts=verified(boards[True].values()),
         warnings=warnings,
