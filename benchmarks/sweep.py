@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -20,13 +21,19 @@ from service.inprocess import call
 from service.settings import Settings
 
 
-def best(work: Callable[[], object], repeats: int = 3) -> float:
+def cpu_time() -> float:
+    """Of this process and of those that it has waited for. Other work on the machine hardly changes it."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def best(work: Callable[[], object], repeats: int = 3, clock: Callable[[], float] = cpu_time) -> float:
     """Milliseconds."""
     times = []
     for _ in range(repeats):
-        began = time.perf_counter()
+        began = clock()
         work()
-        times.append(time.perf_counter() - began)
+        times.append(clock() - began)
     return 1e3 * min(times)
 
 
@@ -63,7 +70,8 @@ def main() -> None:
                 for job in jobs(folder, f"x{size}", size) + writes(folder, f"x{size}", size, 0):
                     job.request(client).raise_for_status()
                     ways = in_process(app, job), partial(job.request, client), partial(run, [*DASARIAN, *job.command])
-                    times = [*map(best, ways[:2]), best(ways[2]) if job.command else float("nan")]
+                    by_command = best(ways[2]) if job.command else float("nan")
+                    times = best(ways[0]), best(ways[1], clock=time.perf_counter), by_command
                     print("{:26}{:5}{:12.1f}{:9.1f}{:9.0f}".format(job.name, size, *times), flush=True)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from dasarian.core import periods
 from dasarian.core.aggregation import MEAN_COVERAGE
-from dasarian.core.arrays import Floats, runs_of
+from dasarian.core.arrays import Floats, Ints, runs_of
+from dasarian.core.caching import cached_arrays
 from dasarian.core.messages import Message
 from dasarian.core.series import Key, Series
 from dasarian.core.steps import Step
@@ -112,12 +113,17 @@ def _batches(members: Sequence[Series]) -> Iterator[list[Series]]:
         yield from (group[at : at + size] for at in range(0, len(group), size))
 
 
+@cached_arrays
+def _month_edges(step: Step, first: int, stop: int) -> Ints:
+    return periods.periods_of(step, periods.starts_of(Step.MONTH, np.arange(first, stop + 1)))
+
+
 def by_month(batch: list[Series]) -> tuple[int, Floats]:
     """Whole years of monthly values, from the January of the first. A total is scaled up for a few absent days."""
     step = batch[0].step
     first = periods.containing(step, min(series.start for series in batch), Step.MONTH) // 12 * 12
     stop = periods.containing(step, max(series.end for series in batch) - 1, Step.MONTH) // 12 * 12 + 12
-    edges = periods.periods_of(step, periods.starts_of(Step.MONTH, np.arange(first, stop + 1)))
+    edges = _month_edges(step, first, stop)
     parts = np.array([series.between(int(edges[0]), int(edges[-1])) for series in batch])
     known, firsts, sizes = ~np.isnan(parts), edges[:-1] - edges[0], np.diff(edges)
     counts = np.add.reduceat(known, firsts, axis=1, dtype=np.int32)
@@ -129,14 +135,15 @@ def by_month(batch: list[Series]) -> tuple[int, Floats]:
 
 def monthly_normals(months: Floats) -> Floats:
     """The median of each calendar month, repeated for every year."""
-    return np.tile(_median(months.reshape(len(months), -1, 12), axis=1), months.shape[1] // 12)
+    return np.tile(_median(months.reshape(len(months), -1, 12).mT), months.shape[1] // 12)
 
 
-def _median(values: Floats, axis: int = -1) -> Floats:
-    """Without the gaps; NaN where there is nothing else."""
-    ordered, count = np.sort(values, axis), np.count_nonzero(~np.isnan(values), axis, keepdims=True)
-    low, high = (np.take_along_axis(ordered, at, axis) for at in (np.maximum(count - 1, 0) // 2, count // 2))
-    return np.squeeze((low + high) / 2, axis)
+def _median(values: Floats) -> Floats:
+    """Along the last axis, without the gaps; NaN where there is nothing else."""
+    ordered = np.sort(values)
+    count, size = (ordered == ordered).sum(axis=-1), ordered.shape[-1]
+    firsts = np.arange(0, ordered.size, size).reshape(count.shape)
+    return (ordered.take(firsts + np.maximum(count - 1, 0) // 2) + ordered.take(firsts + count // 2)) / 2
 
 
 def _spread(values: Floats) -> Floats:
@@ -206,7 +213,7 @@ def _false_zeros(series: Series, first: int, rain: Floats, normals: Floats) -> I
 
     A real drought lengthens the dry season instead.
     """
-    edges = periods.periods_of(series.step, periods.starts_of(Step.MONTH, first + np.arange(len(rain) + 1)))
+    edges = _month_edges(series.step, first, first + len(rain))
     in_season = (normals >= WET_MONTH) & (normals >= np.nanmean(normals))
     doubted = np.flatnonzero((rain == 0) & in_season)
     runs = series.start + runs_of(~(series.values > 0))
@@ -230,7 +237,7 @@ def _odds_against_no_rain(totals: Floats) -> float:
 
 
 def _far_spans(departures: Floats, unit: str) -> Iterator[tuple[int, int, int, Message]]:
-    if unit not in LARGEST_DEPARTURE:
+    if unit not in LARGEST_DEPARTURE or not (abs(departures) > LARGEST_DEPARTURE[unit]).any():
         return
     far = abs(departures) > np.maximum(DEVIATIONS * _spread(departures), LARGEST_DEPARTURE[unit])[:, None]
     for row in np.flatnonzero(far.any(axis=1)).tolist():
