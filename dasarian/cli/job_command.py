@@ -26,6 +26,7 @@ from dasarian.jobs.monitor.request import MonitorRequest
 from dasarian.jobs.places.files import FROM_FILES
 from dasarian.jobs.plan.request import PlanRequest
 from dasarian.jobs.request import HistoryRequest
+from dasarian.jobs.result import About
 from dasarian.report import output
 from dasarian.report.formats import DRAWN, MOST_NUMBERS
 
@@ -86,6 +87,7 @@ def job_command(
         ends: InputsAndOutput = called(InputsAndOutput, unused | values)
         kind, more = ends.output_kind(_inputs(values)), typed(of_bulletin, values)
         request, language = checked(job.request, typed(own, values)), wording().language
+        _check_offered(job, kind)
         if ends.output and kind in DRAWN and kind not in job.files:
             if not (has_bulletin and isinstance(request, HistoryRequest)):
                 raise InputError("output.no_bulletin", "output")
@@ -114,6 +116,14 @@ def job_command(
     for_bulletin = options_for(of_bulletin, "For a bulletin.")
     of_files = (each for each in flattened(InputsAndOutput) if each.name not in unused)
     return taking([*options_for(own), *of_printing, *of_files, *for_bulletin], run)
+
+
+def _check_offered(job: Job[Asked, Found], kind: str | None) -> None:
+    """Before the work, since what `add` and `issue` keep would outlast a file that is refused."""
+    if kind == "zip" and kind not in job.files:
+        raise InputError("weather.only_archive", "output")
+    if kind == "geojson" and not issubclass(job.result, About):
+        raise InputError("places.no_sites", "output")
 
 
 def _inputs(values: Mapping[str, Any]) -> Iterator[Path]:

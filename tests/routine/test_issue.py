@@ -143,3 +143,11 @@ def test_an_issue_for_places_is_never_awaited(on_sqlite):
     dasarian.issue(model="net", horizon=1, places=[{"name": "farm", "latitude": -8.6, "longitude": 116}])
     dasarian.issue(model="net", horizon=1)
     assert dasarian.verify(model="net").awaited == 1
+
+
+def test_nothing_is_kept_when_the_output_is_of_a_kind_that_the_job_lacks(on_sqlite, cli, tmp_path):
+    YEAR.to_csv(tmp_path / "year.csv", index=False)
+    assert cli("issue", "--model", "net", "--output", tmp_path / "issue.zip")[0] == 1
+    assert cli("add", tmp_path / "year.csv", "--model", "net", "--output", tmp_path / "added.geojson")[0] == 1
+    assert not dasarian.issued(model="net").issued
+    assert not dasarian.batches(model="net").batches

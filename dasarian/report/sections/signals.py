@@ -112,10 +112,8 @@ def _unit_space(rows: RowValues, t: Wording) -> Html:
 def _effects(factors: Sequence[Factor], t: Wording) -> Html:
     """For each parameter, the mean signal-to-noise ratio of the runs with it and of those without."""
     ticks, decimals = round_ticks([getattr(each, level) for each in factors for level in ("level_1", "level_2")])
-    plot, heights = (
-        Plot((ticks[0], ticks[-1]), (0, len(factors))),
-        [len(factors) - 0.5 - i for i in range(len(factors))],
-    )
+    plot = Plot((ticks[0], ticks[-1]), (0, len(factors)))
+    heights = [len(factors) - 0.5 - i for i in range(len(factors))]
     plot.y_axis({y: t.variable(each.name) for y, each in zip(heights, factors, strict=True)})
     plot.x_axis({tick: t.number(tick, decimals) for tick in ticks}, most=4)
     for y, each in zip(heights, factors, strict=True):

@@ -150,9 +150,7 @@ def _restored(series: Series, tail: dict[str, Any] | None) -> Series:
     """With everything from the tail's start replaced by the tail, gaps too."""
     if tail is None:
         return series
-    head, partial = (
-        series.until(tail["start"]),
-        {period: (measured, days) for period, measured, days in tail["partial"]},
-    )
+    head = series.until(tail["start"])
+    partial = {period: (measured, days) for period, measured, days in tail["partial"]}
     values = read_only(np.concatenate([head.values, tail["values"]]))
     return Series(*series.key, series.step, head.start, values, partial or None).trimmed()
