@@ -28,8 +28,8 @@ from dasarian.reading.sources import CF_NAMES, COMMON_NAMES, ERA5_NAMES, plain
 _ONE_AT_A_TIME = threading.Lock()
 # What messages call an object that came from no file.
 XARRAY = "xarray"
-# Leads and members, by CF's standard names and by the names that IRI, ECMWF and Copernicus give them.
-_FORECAST_AXES = {"forecast_period", "realization", "L", "M", "hdate", "forecastMonth"}
+# The axes of a forecast, by CF's standard names and by the names that IRI, ECMWF and Copernicus give them.
+_LEADS, _MEMBERS = {"forecast_period", "L", "hdate", "forecastMonth"}, {"realization", "M"}
 
 
 def is_netcdf(content: bytes) -> bool:
@@ -71,7 +71,8 @@ def dataset_blocks(
     file: str, dataset: Any, options: ReadOptions, budget: Budget, findings: Findings
 ) -> Iterator[Block]:
     for name, size in dataset.sizes.items():
-        if size > 1 and {name, dataset[name].attrs.get("standard_name")} & _FORECAST_AXES:
+        meanings = {name, dataset[name].attrs.get("standard_name")}
+        if meanings & _LEADS or (size > 1 and meanings & _MEMBERS):
             raise InputError("read.is_forecast", file, axis=name)
     axis = time_axis(file, dataset, findings)
     time, times, step = axis.dimension, axis.times, axis.step
