@@ -47,7 +47,7 @@ def test_models_are_listed_and_labelled_synthetic(client):
 def test_an_empty_store_is_served(tmp_path):
     with TestClient(create_app(Settings(artifacts=tmp_path / "absent"))) as client:
         assert [client.get(f"/health/{probe}").status_code for probe in ("live", "ready")] == [200, 200]
-        assert client.get("/models").json() == {"models": []}
+        assert client.get("/models").json() == {"models": [], "warnings": []}
 
 
 @pytest.mark.parametrize("content", [b" " * 2000, iter([b" " * 600] * 4)], ids=["declared", "streamed"])
