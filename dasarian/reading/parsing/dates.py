@@ -29,6 +29,8 @@ _FILLERS = re.compile(
 _SWAPPED_BACK = Message("found.swapped_dates")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _ORDERS = {"dmy": (2, 1, 0), "mdy": (2, 0, 1), "ymd": (0, 1, 2)}
+# Databases write 0001-01-01 for no date, which must not pass for a year of two digits.
+_FIRST_CENTURY = re.compile(r"^00\d\d[-/.]|[-/.]00\d\d$")
 # How a date was written: beyond doubt, as a month alone, or as three numbers of which the year is last, or may be.
 _SURE, _MONTH_ONLY, _YEAR_LAST, _YEAR_AT_EITHER_END = range(4)
 _NO_DATE = (np.nan, np.nan, np.nan, _SURE)
@@ -142,6 +144,8 @@ def _as_text(cell: Any) -> str:
 
 def _fields(text: str) -> tuple[float, float, float, int]:
     """Year, month and day, or three numbers in the order written; then how the date was written."""
+    if _FIRST_CENTURY.search(text):
+        return _NO_DATE
     if (
         len(text) == 10
         and text[2] in "-/."
