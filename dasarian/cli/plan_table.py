@@ -83,6 +83,8 @@ def _print_dates(dates: Sequence[str], site: SitePlan) -> None:
 
 
 def _marks(planting: Planting) -> str:
+    if planting.temperature_in_doubt:
+        return "? "
     return ("i" if planting.irrigated else "*" if planting.safe else " ") + ("-" if planting.reduced else " ")
 
 

@@ -57,6 +57,7 @@ class Balance:
     too_cold: Flags
     too_hot: Flags
     stored: Floats  # mm in the field at the age from which the demand is counted
+    in_doubt: Flags  # by date alone: estimated temperatures cannot rule out cold or heat that fails it
 
     def yields(self, irrigated: bool) -> Floats:
         """% of a full yield. It is 0 where the crop does not establish, or where cold or heat fails it."""
@@ -100,7 +101,8 @@ def balance(field: Field, calendar: Calendar, since: int = 0) -> Balance:
     lacking = ((wanted - met) / (wanted + _TRACE)).clip(0, 1)
     unmet = irrigation / (demand + _TRACE) if crop.flooded else lacking
     satisfaction, by_water = (100 - 100 * unmet).clip(0, 100), (1 - crop.ky * lacking).clip(0, 1)
-    return Balance(demand, irrigation, satisfaction, soil.established, by_water, *_season(field, calendar), stored)
+    season, doubt = _season(field, calendar), warmth.in_doubt(field.warmth, calendar)
+    return Balance(demand, irrigation, satisfaction, soil.established, by_water, *season, stored, doubt)
 
 
 class _Upland:

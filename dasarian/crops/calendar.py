@@ -90,6 +90,12 @@ class Calendar:
         return self._by_lead(self._summed(self._flowering))
 
     @cached_property
+    def bearing(self) -> Floats:
+        """Likewise, the days in which it flowers and fills: mid-season and the first half of the late stage."""
+        age, stages = np.arange(self.crop.days), self.crop.stages
+        return self._by_lead(self._summed((age >= sum(stages[:2])) & (age < self.crop.days - stages[3] / 2)))
+
+    @cached_property
     def dated(self) -> tuple[tuple[str, ...], ...]:
         """For each of `first_days`: that day, the planting and the harvest."""
         days = self.first_days[:, None] + [0, self.lead_in, self.lead_in + self.crop.days - 1]

@@ -96,7 +96,7 @@ class Option:
 
     @cached_property
     def safe(self) -> Flags:
-        return self.failure <= self.conditions.risk
+        return (self.failure <= self.conditions.risk) & ~self.balance.in_doubt[ROWS]
 
     @cached_property
     def merit(self) -> Floats:
@@ -180,11 +180,11 @@ def best_planting(options: Sequence[Option]) -> tuple[Option, int]:
     """The best way and date to plant one crop. If that way has no `windows`, no date is safe: it is the least risky."""
     if (option := best_way(options)).windows:
         return option, option.windows[0].best
-    # Among equal risks, a date that water could save comes before one of the wrong season.
+    # Among equal risks, a date that water could save comes before one of the wrong season. Doubt is an even risk.
     totals = options[0].balance
     tie_break = 1e-5 * totals.yields(irrigated=True)[:YEAR].mean(axis=1) + 1e-7 * totals.satisfaction[:YEAR].mean(
         axis=1
     )
-    risks = np.array([each.failure[:YEAR] - tie_break for each in options])
+    risks = np.array([np.maximum(each.failure[:YEAR], totals.in_doubt[:YEAR] / 2) - tie_break for each in options])
     way, date = divmod(int(risks.argmin()), YEAR)
     return options[way], date

@@ -4,6 +4,7 @@ import numpy as np
 
 from dasarian.core.arrays import Floats
 from dasarian.core.series import Site
+from dasarian.crops import fao56
 from dasarian.crops.calendar import YEAR
 
 _TROPICAL_MEAN, _TROPICS, _COOLING_A_DEGREE = 27.5, 18.0, 0.55  # °C at sea level, up to this latitude, and beyond it
@@ -18,6 +19,12 @@ _MONTH_RAIN, _YEAR_RAIN = 40.0, 60.0
 _THIN_AIR = 0.0025
 # The share of the difference that a sea breeze leaves.
 _ON_A_COAST = 0.25
+# °C by which parched land under a high sun can pass the estimate, which knows nothing of the heat before a monsoon.
+_PARCHED = 6.0
+# MJ/m² a day above the air, between which the sun goes from low to high.
+_LOW_SUN, _HIGH_SUN = 25.0, 40.0
+# mm a dasarian, under which cloud and wet land keep a season from being hotter than the estimate.
+_SOAKED = 100.0
 
 
 def temperature(site: Site) -> Floats:
@@ -29,13 +36,30 @@ def temperature(site: Site) -> Floats:
 
 def temperature_doubt(site: Site) -> tuple[float, float]:
     """How much colder and warmer the site may really be. With no elevation, it could be 2,000 m up."""
-    either_way = 2 + abs(site.latitude or 0) // 15
-    return -either_way - 11 * (site.elevation is None), either_way
+    return -_error(site) - 11 * (site.elevation is None), _error(site)
+
+
+def extremes(site: Site, usual_rain: Floats, *, coastal: bool) -> tuple[Floats, Floats, Floats]:
+    """The coldest mean, the warmest mean and the hottest afternoons that each of the 36 dasarians may usually have."""
+    mean, month = temperature(site), _by_month(usual_rain)
+    season_before = np.mean([np.roll(usual_rain, back) for back in range(1, 10)], axis=0)
+    top = fao56.sun(site.latitude or 0, (np.arange(YEAR) + 0.5) * 365 / YEAR)[0]
+    parched = np.interp(top, (_LOW_SUN, _HIGH_SUN), (0, _PARCHED)) * np.exp(-(month + season_before) / _MONTH_RAIN)
+    warmest = mean + _error(site) * (1 - month / _SOAKED).clip(0, 1) + parched * (_ON_A_COAST if coastal else 1)
+    return mean - _error(site), warmest, warmest + daily_range(usual_rain, site.elevation or 0, coastal=coastal) / 2
+
+
+def _error(site: Site) -> float:
+    return 2 + abs(site.latitude or 0) // 15
+
+
+def _by_month(usual_rain: Floats) -> Floats:
+    return (np.roll(usual_rain, 1) + usual_rain + np.roll(usual_rain, -1)) / 3
 
 
 def daily_range(usual_rain: Floats, elevation: float, *, coastal: bool) -> Floats:
     """°C, from the usual rain of the year's 36 dasarians. Cloud and moist land narrow it, the land for all the year."""
-    month = (np.roll(usual_rain, 1) + usual_rain + np.roll(usual_rain, -1)) / 3
+    month = _by_month(usual_rain)
     dryness = np.exp(-month / _MONTH_RAIN - usual_rain.mean() / _YEAR_RAIN) * (_ON_A_COAST if coastal else 1)
     wet = _WET_RANGE + _THIN_AIR * min(max(elevation, 0), 2000)
     return wet + (_DRY_RANGE - wet) * dryness

@@ -21,6 +21,7 @@ class Warmth:
     mean: Floats
     high: Floats | None = None
     doubt: tuple[float, float] = (0, 0)
+    extremes: tuple[Floats, ...] = ()  # of an estimate: its coldest mean, warmest mean and hottest afternoons
 
     @property
     def measured(self) -> bool:
@@ -35,6 +36,16 @@ def too_cold(warmth: Warmth, calendar: Calendar) -> Flags:
 def too_hot(high: Floats, calendar: Calendar) -> Flags:
     """(date, path): heat while it flowers."""
     return _meets(calendar.flowering, high > (calendar.crop.heat_limit or np.inf), _HOT_DAYS)
+
+
+def in_doubt(warmth: Warmth | None, calendar: Calendar) -> Flags:
+    """By date: within the error of an estimate, cold or heat could fail the crop. Measurements leave no such doubt."""
+    if warmth is None or not warmth.extremes:
+        return np.zeros(calendar.dates, dtype=bool)
+    crop, (coldest, warmest, hottest) = calendar.crop, warmth.extremes
+    harmful = (coldest < crop.min_temperature) | (hottest > (crop.heat_limit or np.inf))
+    stifling = warmest >= (np.inf if crop.max_temperature is None else crop.max_temperature)
+    return (_meets(calendar.bearing, harmful, _HOT_DAYS) | _meets(calendar.tender, stifling, _HOT_DAYS))[:, 0]
 
 
 def _meets(days: Floats, flagged: Flags, fewest: int) -> Flags:

@@ -144,3 +144,28 @@ def test_real_stations_are_told_what_their_farmers_do(shared):
     assert ("2019-06-04" <= cotton.chosen.date <= "2019-07-20", wheat.safe_windows) == (True, ())
     (wheat,) = dasarian.plan(patancheru, crops=["wheat"], water_supply=900, start="2019-04-01").sites[0].crops
     assert {each.date[5:7] for each in wheat.plantings if each.safe} <= {"10", "11", "12"}
+
+
+@pytest.mark.parametrize(("latitude", "turn"), [(29, 0), (-29, 6)])
+def test_a_date_is_not_safe_where_estimated_temperatures_could_fail_it(latitude, turn):
+    # A subtropical plain, parched before its summer rains. Months are counted from midwinter.
+    months = np.roll([20, 20, 15, 10, 15, 60, 200, 190, 90, 15, 5, 10], turn)
+    rain = np.random.default_rng(0).gamma(3, np.tile(np.repeat(months / 9, 3), 30)).round(1)
+    crops = [{"name": "wheat", "planted": f"2021-{2 + turn:02}-21"}, "paddy"]
+    asked = {"crops": crops, "water_supply": 1800, "latitude": latitude, "elevation": 200}
+    wheat, paddy = plan("2021-01-01", rain, **asked).sites[0].crops
+
+    def safe(crop):
+        return {(int(each.date[5:7]) - turn - 1) % 12 + 1 for each in crop.plantings if each.safe}
+
+    assert {11} <= safe(wheat) <= {9, 10, 11, 12, 1}
+    # From February or March it would flower in the heat before the rains, and from October in the cold.
+    assert safe(paddy) & {2, 3, 6, 10} == {6}
+    assert any(each.temperature_in_doubt and each.shortfall < 0.05 for each in wheat.plantings)
+    assert "Cold or heat could fail the crop" in wheat.standing.advice.text
+
+
+def test_a_crop_that_is_always_in_doubt_says_so_and_gives_no_small_chance():
+    (maize,) = plan(crops=[{"name": "maize", "heat_limit": 25}]).sites[0].crops
+    assert maize.best is None
+    assert ("only measured temperatures" in maize.advice.text, "chance" in maize.advice.text) == (True, False)

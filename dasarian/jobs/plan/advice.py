@@ -46,14 +46,20 @@ def for_crop(
     return replace(words, text=Message(code, now=[sooner, *_reduced([start])], later=words.text))
 
 
-def for_no_date(least: Chosen, conditions: Conditions, seasons: Sequence[DateSpan], never_warm: bool) -> Statement:
+def for_no_date(
+    least: Chosen, conditions: Conditions, seasons: Sequence[DateSpan], never_warm: bool, *, in_doubt: bool = False
+) -> Statement:
     """`seasons` are those that would suit the crop if it had all the water that it wants."""
     more = []
-    if least.failure <= HOPELESS:
+    if least.failure <= HOPELESS and in_doubt:
+        more = [Message("planting.least_risky_in_doubt", date=least.date), Message("planting.in_doubt")]
+    elif least.failure <= HOPELESS:
         way = "irrigated" if least.irrigated else "rain_fed"
         failure = stated_failure(least, conditions.risk)
         more = [Message("planting.least_risky", date=least.date, way=way, failure=failure), *_reduced([least])]
-    if not seasons:
+    if not seasons and in_doubt:
+        more = more or [Message("planting.in_doubt")]
+    elif not seasons:
         more.append(Message("planting.never_warm" if never_warm else "planting.no_season"))
     elif least.failure > HOPELESS:
         more.append(Message("planting.if_watered", seasons=[_dates(each) for each in seasons]))
@@ -71,10 +77,12 @@ def is_poor(chosen: Chosen) -> bool:
 
 
 def for_standing(
-    crop: str, dates: Mapping[str, str], failure: float, usual_yield: float, need: float, unseen: int
+    crop: str, dates: Mapping[str, str], failure: float, usual_yield: float, need: float, unseen: int, in_doubt: bool
 ) -> Statement:
     """`unseen` counts the dasarians since planting that the record lacks."""
     more = [Message("planting.expect_less")] if usual_yield < GOOD_YIELD else []
+    if in_doubt:
+        more.append(Message("planting.in_doubt"))
     if unseen:
         more.append(Message("planting.unseen", count=unseen))
     outlook = {"failure": failure, "share": usual_yield / 100, "need": need}

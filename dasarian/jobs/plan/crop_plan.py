@@ -75,8 +75,9 @@ def crop_plan(
     if window:
         words = advice.for_crop(chosen, window, following, (_chosen(now, 0), open_now) if now and open_now else None)
     else:
-        seasons = _seasons(calendar, _unsuitable(rain_fed) <= field.conditions.risk, irrigated=True)
-        words = advice.for_no_date(chosen, field.conditions, seasons, _never_warm(option))
+        doubt = option.balance.in_doubt[ROWS]
+        seasons = _seasons(calendar, (_unsuitable(rain_fed) <= field.conditions.risk) & ~doubt, irrigated=True)
+        words = advice.for_no_date(chosen, field.conditions, seasons, _never_warm(option), in_doubt=doubt[best])
     return CropPlan(
         name=calendar.crop.name,
         definition=Definition(**vars(calendar.crop)),
@@ -151,6 +152,7 @@ def _plantings(field: Field, options: Sequence[Option], levels: Sequence[float])
         "shortfall": watered.failure.tolist() if watered.irrigated else nothing,
         "too_cold": _chances(totals.too_cold) if measured else nothing,
         "too_hot": _chances(totals.too_hot) if measured else nothing,
+        "temperature_in_doubt": totals.in_doubt.tolist(),
         "unsuitable": _unsuitable(rain_fed).tolist(),
         "safe": (rain_fed.safe | irrigated).tolist(),
         "irrigated": irrigated.tolist(),

@@ -97,6 +97,8 @@ class Planting(Dated):
     """The chance that cold fails the crop. null without temperatures."""
     too_hot: float | None
     """The chance that heat fails it at flowering. null without temperatures."""
+    temperature_in_doubt: bool
+    """Temperatures are estimated, and within their error could fail it. It is then not safe, whatever its chances."""
     unsuitable: float
     """The chance that the season fails it however it is watered: by cold, heat, or warmth or rain that do not suit."""
     safe: bool

@@ -27,7 +27,7 @@ _CHOSEN = [
     *columns_of("flag", "reduced"),
 ]
 _CHANCES = ("establishment", "failure", "shortfall", "too_cold", "too_hot", "unsuitable")
-_MARKS = ("safe", "irrigated", "reduced")
+_MARKS = ("safe", "irrigated", "reduced", "temperature_in_doubt")
 _STANDING = [
     *columns_of("date", "own_planted", "own_harvest"),
     *columns_of("share", "own_failure"),

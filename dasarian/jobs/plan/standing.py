@@ -45,5 +45,7 @@ def standing_crop(weather: Weather, options: Sequence[Option], planted: int, lev
         demand=rounded(totals.demand.mean()),
         soil_water=rounded(spare.mean()),
         irrigation=irrigation,
-        advice=advice.for_standing(crop.name, dates, failure, float(np.median(yields)), irrigation.mean, unseen),
+        advice=advice.for_standing(
+            crop.name, dates, failure, float(np.median(yields)), irrigation.mean, unseen, totals.in_doubt[0]
+        ),
     )

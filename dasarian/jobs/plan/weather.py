@@ -111,5 +111,6 @@ class Weather:
             return Warmth(mean, mean + _AFTERNOON if high is None else high)
         if self.site.latitude is None:
             return None
-        mean = estimate.temperature(self.site).astype(np.float32)[dasarians % YEAR, None]
-        return Warmth(mean, doubt=estimate.temperature_doubt(self.site))
+        extremes = estimate.extremes(self.site, self.usual_rain, coastal=self.conditions.coastal)
+        mean, *rest = np.array([estimate.temperature(self.site), *extremes], np.float32)[:, dasarians % YEAR, None]
+        return Warmth(mean, doubt=estimate.temperature_doubt(self.site), extremes=tuple(rest))

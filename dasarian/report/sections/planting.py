@@ -73,6 +73,8 @@ def _crop(chosen: Chosen, t: Wording) -> str:
 
 def _failure(chance: float, planting: Planting | None, t: Wording) -> str:
     """With the part of it that is due to cold or to heat."""
+    if planting and planting.temperature_in_doubt:
+        return t("plan.in_doubt", chance=t.chance(chance))
     if planting and planting.too_cold:
         return t("plan.by_cold", chance=t.chance(chance), cold=t.chance(planting.too_cold))
     if planting and planting.too_hot:
