@@ -128,7 +128,7 @@ def _print_seasons(season: Seasons, *, forecast: bool) -> None:
         if each.daily:
             print(onset_in_words(each.daily))
     if season.seasons:
-        print(line("leading_rule", rule=season.rule))
+        print(line("leading_rule", rule=season.rule), line("smoothed_normal" if forecast else "recorded_normal"))
 
 
 def _timing(event: Event | Length, *, forecast: bool) -> list[object]:

@@ -135,3 +135,11 @@ def test_every_interface_and_kind_of_model_answers(client, store, cli, tmp_path)
 def test_lomboks_last_rain_was_35_days_old(shared):
     result = dasarian.monitor(shared / "data" / "bmkg" / "west-nusa-tenggara.xlsx", start="2023-10-21")
     assert (result.sites[0].dry_days.count, result.sites[0].dry_days.label) == (35, "very_long")
+
+
+@pytest.mark.parametrize("start", ["2015-10-01", "2017-02-01", "2019-09-11", "2020-12-01"])
+def test_a_site_has_one_normal_onset(monitor, trained, start):
+    classes = dasarian.classify(model="net", artifacts=trained, start=start, of="forecast")
+    for site, classed in zip(monitor(start=start).sites, classes.sites, strict=True):
+        same = next(each for each in classed.season.seasons if each.name == site.season.name)
+        assert site.season.onset.normal == same.by(classed.season.rule).onset.normal is not None

@@ -230,21 +230,13 @@ class _Occurrence:
 
     def _spread(self, values: Ints, past: Ints, ordinary: Ints | None) -> Length:
         """Quantiles among the paths, and the median among the years, that have a value."""
-        known, known_past = np.sort(values[values >= 0]), np.sort(past[past >= 0])
-        median, normal = _quantile(known, 0.5), None
-        if len(known_past) >= FEWEST_NORMAL_YEARS:
-            usual = (
-                known_past if ordinary is None or ordinary.max(initial=NONE) < 0 else np.sort(ordinary[ordinary >= 0])
-            )
-            normal = _quantile(usual, 0.5)
-            # Two medians that lie a day apart, on either side of a dasarian's end, are no shift.
-            if ordinary is not None and len(known) and abs(_fine_median(known) - _fine_median(usual)) < 0.5:
-                normal = median
+        known = np.sort(values[values >= 0])
+        median, normal = _quantile(known, 0.5), _normal(known, past, ordinary)
         return Length(
             median=median,
             quantiles={str(level): _quantile(known, level) for level in self.levels},
             normal=normal,
-            normal_count=len(known_past),
+            normal_count=int(np.count_nonzero(past >= 0)),
             shift=None if median is None or normal is None else median - normal,
         )
 
@@ -263,6 +255,26 @@ class _Occurrence:
             unconfirmed=int(np.count_nonzero(indexes == UNCONFIRMED)) / paths,
             normal_none=round(float((settled == NONE).mean()), 3) if len(settled) >= FEWEST_NORMAL_YEARS else None,
         )
+
+
+def normal_onset(site: SiteSeasons, first: int, season: Season, onsets: Ints | None) -> int | None:
+    """In dasarians from `first`, as `describe_seasons` gives it. `onsets` are a forecast's, if there is one."""
+    past = season.agreed_onset(site.earlier_years(first, season), site.rule)
+    if onsets is None:
+        return _normal(past[:0], past, None)
+    usual = site.normal.smoothed(season.driest, season.driest + season.reach)
+    return _normal(np.sort(onsets[onsets >= 0]), past, None if usual is None else season.onset(usual, site.rule))
+
+
+def _normal(known: Ints, past: Ints, ordinary: Ints | None) -> int | None:
+    """The median of the `ordinary` years if there are any, or else of the `past` ones. `known` is in order."""
+    if len(known_past := past[past >= 0]) < FEWEST_NORMAL_YEARS:
+        return None
+    usual = np.sort(known_past if ordinary is None or ordinary.max(initial=NONE) < 0 else ordinary[ordinary >= 0])
+    # Two medians that lie a day apart, on either side of a dasarian's end, are no shift.
+    if ordinary is not None and len(known) and abs(_fine_median(known) - _fine_median(usual)) < 0.5:
+        return _quantile(known, 0.5)
+    return _quantile(usual, 0.5)
 
 
 def _ordinary_outcomes(site: SiteSeasons, season: Season, rule: Rule) -> Sequence[Ints | None]:

@@ -62,6 +62,7 @@ class Onset:
     expected: str | None
     """The paths' median, while there is no `date`."""
     normal: str | None
+    """The same that the bulletin and a forecast's classes give."""
 
 
 @part

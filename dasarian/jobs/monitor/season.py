@@ -16,7 +16,7 @@ from dasarian.core.paths import Forecast, sorted_quantiles
 from dasarian.core.series import Series
 from dasarian.core.steps import Step
 from dasarian.core.totals import FEWEST_NORMAL_YEARS
-from dasarian.jobs.classify.season import status_of
+from dasarian.jobs.classify.season import normal_onset, status_of
 from dasarian.jobs.forecast.totals import Terciles
 from dasarian.jobs.monitor.fallen import fallen, same_spans
 from dasarian.jobs.monitor.parts import Heading, Onset, PastSeason, SeasonSoFar
@@ -65,12 +65,12 @@ def _onset(site: SiteSeasons, first: int, season: Season, forecast: Forecast | N
     status = status_of(season, *gaps.bounds(site.history, first, first + season.reach), elapsed, site.rule)
     begun, chance, expected = _BEGUN.get(status), None, None
     date = median(site.dates(first, season)[0], 1)
+    onsets = season.onset(np.nan_to_num(site.paths(first, season, forecast)), site.rule) if forecast else None
     if date:
         begun = True
-    elif forecast:
-        onsets = season.onset(np.nan_to_num(site.paths(first, season, forecast)), site.rule)
+    elif onsets is not None:
         chance, expected = float(((onsets >= 0) & (onsets < elapsed)).mean()), median(onsets, len(onsets) / 2)
-    usual = median(season.agreed_onset(site.earlier_years(first, season), site.rule), FEWEST_NORMAL_YEARS)
+    usual = normal_onset(site, first, season, onsets)
     return Onset(
         rule=site.rule,
         status=status,
@@ -78,7 +78,7 @@ def _onset(site: SiteSeasons, first: int, season: Season, forecast: Forecast | N
         date=date,
         chance_begun=1.0 if begun else chance,
         expected=expected,
-        normal=usual,
+        normal=None if usual is None else periods.label(Step.DASARIAN, first + usual),
     )
 
 
