@@ -98,6 +98,9 @@ def test_a_field_is_not_left_idle_while_a_crop_is_safe():
     plan = dasarian.plan(**RECORD, start="2020-03-01", crops=["paddy", "soybean"], risk=0.05).sites[0]
     assert {each.crop for each in plan.sequence.crops} == {"paddy"}
     assert [each.crop for each in plan.sequence.until_then] == ["soybean"]
+    assert re.match(
+        r"Best plan: first rain-fed soybean from .*\. Next farming year: rain-fed paddy", plan.sequence.advice.text
+    )
 
 
 def test_a_dryland_crop_is_rotated_if_another_would_do():

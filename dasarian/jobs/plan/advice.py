@@ -90,9 +90,10 @@ def for_standing(
 
 
 def for_sequence(plantings: Sequence[Chosen], failure: float, until_then: Sequence[Chosen]) -> Statement:
-    more = [Message("planting.until_then", steps=_steps(until_then))] if until_then else []
-    more += _reduced([*plantings, *until_then])
-    return Statement.of(Message("planting.sequence", steps=_steps(plantings), failure=failure, more=more))
+    """The crops are named in the order in which they are sown."""
+    first = [Message("planting.until_then", steps=_steps(until_then))] if until_then else []
+    year = Message("planting.next_year" if until_then else "planting.year", steps=_steps(plantings), failure=failure)
+    return Statement.of(Message("planting.sequence", parts=[*first, year, *_reduced([*until_then, *plantings])]))
 
 
 def for_no_sequence(conditions: Conditions, never_warm: bool) -> Statement:
