@@ -10,6 +10,7 @@ from dasarian.cli.printing import chance, figure, line, print_table, printable, 
 from dasarian.cli.speech import wording
 from dasarian.jobs.classify.climate import SchmidtFerguson
 from dasarian.jobs.classify.months import Classed
+from dasarian.jobs.classify.rainfall import Compared
 from dasarian.jobs.classify.result import ClassifyResult, SiteClasses
 from dasarian.jobs.classify.season import Event, Length, Seasons
 
@@ -76,6 +77,10 @@ def _summary(site: SiteClasses) -> Iterator[str]:
 
 
 def _cell(row: Classed, decimals: int) -> str:
+    if row.label is None and row.probabilities and isinstance(row, Compared) and row.usual:
+        label, share = max(row.probabilities.items(), key=lambda pair: pair[1])
+        usual = line("usual_chance", chance=row.usual.get(label, 0))
+        return f"{'-':>5} {words(label)} {chance(share)} {usual}"
     if row.label is None:
         return "-"
     marks = "*" * getattr(row, "clipped", False) + "+" * bool(row.missing_days)

@@ -85,8 +85,11 @@ def _days_of(step: Step, span: Span) -> tuple[str, str]:
 
 def span_note(series: Series, span: Span, what: Message, *, kept: bool) -> Note:
     since, until = _days_of(series.step, span)
-    code = "found.span_kept" if kept else "found.span_left_out"
-    message = Message(code, first=since[:7], last=until[:7], what=what, yes=True)
+    if since[:7] == until[:7]:
+        message = Message("found.month_kept" if kept else "found.month_left_out", month=since[:7], what=what, yes=True)
+    else:
+        code = "found.span_kept" if kept else "found.span_left_out"
+        message = Message(code, first=since[:7], last=until[:7], what=what, yes=True)
     return Note("implausible", message, *series.key, start=since, end=until)
 
 

@@ -135,6 +135,25 @@ def test_no_rain_in_a_usually_dry_month_is_never_wet(site):
     assert found["sifat_hujan"]["months"][7]["undefined"] == "The normal is 0 mm."
 
 
+def test_a_month_that_is_nearly_rainless_has_no_per_cent_of_normal(site):
+    years = np.random.default_rng(0).uniform(50, 150, (31, 12))
+    years[:, 6] = np.resize([0, 0, 6], 31)
+    found = site(record := series(years.ravel(), start="1990-01-01", step="month"), step="month")
+    assert [labels(found[name])[6] for name in ("sifat_hujan", "imd")] == [None, None]
+    last = dasarian.monitor(series=[record], step="month", start="2020-08-01").sites[0].last_month
+    assert (last.total, last.percent, last.label) == (0, None, None)
+
+
+def test_a_forecast_month_is_not_labelled_with_a_class_that_hardly_happens(site):
+    years = np.random.default_rng(0).uniform(50, 150, (30, 12))
+    years[:, 5:8] = np.resize([0, 0, 1, 0, 70, 0, 2], (30, 3))
+    found = site(series(years.ravel(), start="1990-01-01"), step="month", of="forecast", start="2020-01-01")
+    january, july = found["sifat_hujan"]["months"][:7:6]
+    assert (january["label"], july["label"]) == ("normal", None)
+    assert july["probabilities"]["below_normal"] > 0.5
+    assert "Few years" in july["undefined"]
+
+
 def test_a_gap_leaves_out_its_month_alone(site):
     rain = noisy(NOVEMBER_TO_APRIL).tolist()
     rain[-20] = None

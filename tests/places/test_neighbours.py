@@ -148,8 +148,9 @@ def test_a_wet_month_of_zeros_is_left_out_of_files_and_requests(days):
     rain.loc["2021-03", "c"] = 0
     reading, notes = notes_on(rain, sites)
     assert [(key, note.start, note.end) for key, note in notes.items()] == [
-        (("c", "found.span_left_out"), "2021-03-01", "2021-03-31")
+        (("c", "found.month_left_out"), "2021-03-01", "2021-03-31")
     ]
+    assert notes["c", "found.month_left_out"].message.startswith("In 2021-03 ")
     assert reading.to_pandas().query("site == 'c'").value.isna().sum() == 31
     assert notes_on(rain, sites, keep_implausible=True)[0].to_pandas().value.notna().all()
     network = {"start": "2020-01-01", "step": "day", "sites": sites.rename(columns={"site": "name"}).to_dict("records")}

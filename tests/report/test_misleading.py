@@ -113,7 +113,7 @@ def test_a_dryland_crop_is_rotated_if_another_would_do():
     assert sorted(grown) == ["mung-bean", "soybean", "soybean"]
 
 
-def test_a_warning_in_the_dry_season_says_that_it_is_usual_and_a_silent_gauge_has_no_count():
+def test_an_ordinary_dry_season_is_no_drought_and_a_silent_gauge_has_no_count():
     days = [date(2008, 1, 1) + timedelta(count) for count in range((date(2019, 8, 1) - date(2008, 1, 1)).days)]
     rain = np.random.default_rng(0).uniform(0, 20, len(days)) * [not 5 <= day.month <= 10 for day in days]
     series = [
@@ -121,8 +121,16 @@ def test_a_warning_in_the_dry_season_says_that_it_is_usual_and_a_silent_gauge_ha
         for site, values in {"east": rain, "west": rain[:-60]}.items()
     ]
     sites = dasarian.monitor(series=series).sites
-    assert sites[0].alerts[0].text.endswith("So little rain is usual at this time of year.")
+    assert sites[0].alerts == ()
     assert [row[3][-9:] for row in network_rows(sites, Wording())[1]] == ["(extreme)", "–"]
+
+
+def test_late_rains_are_a_drought_from_when_they_were_due():
+    days = pd.date_range("2008-01-01", "2019-12-10")
+    rain = np.random.default_rng(0).uniform(0, 2.5, len(days)) * ~days.month.isin(range(5, 11)) * (days < "2019-05-01")
+    series = [{"site": "a", "variable": "rain", "step": "day", "start": "2008-01-01", "values": rain.tolist()}]
+    (alert,) = dasarian.monitor(series=series, keep_implausible=True).sites[0].alerts
+    assert (alert.level, "leaves out 184 days" in alert.text) == ("siaga", True)
 
 
 def test_the_warning_of_old_data_gives_their_last_day():

@@ -39,16 +39,17 @@ def test_dry_days_are_those_that_a_walk_back_finds(later):
 
 def test_a_count_that_crosses_a_gap_says_so_and_an_outage_is_no_drought(monitor):
     def after_rain(values, **more):
-        return monitor(series=[days("north", "2021-06-01", [9, *values])], **more).sites[0]
+        more |= {"drought_rain": 200, "keep_implausible": True}
+        return monitor(series=[days("north", "2021-03-02", [9, *values])], **more).sites[0]
 
     whole = after_rain([0] * 39)
-    assert (whole.dry_days.count, whole.dry_days.label, whole.dry_days.last_rain) == (39, "very_long", "2021-06-01")
+    assert (whole.dry_days.count, whole.dry_days.label, whole.dry_days.last_rain) == (39, "very_long", "2021-03-02")
     assert [(each.kind, each.level) for each in whole.alerts] == [("drought", "siaga")]
     crossing = after_rain([0] * 20 + [None] * 10 + [0] * 9)
     assert (crossing.dry_days.count, crossing.dry_days.missing, crossing.dry_days.at_least) == (39, 10, 9)
     assert "crosses a gap of 10 days" in crossing.dry_days.text
     assert [each.level for each in crossing.alerts] == ["waspada"]
-    outage = after_rain([0] * 9, start="2021-08-01")
+    outage = after_rain([0] * 9, start="2021-05-01")
     assert (outage.dry_days.count, outage.alerts, outage.reporting.status) == (None, (), "silent")
 
 

@@ -1,6 +1,7 @@
 """The classes of each month's rain: BMKG's amounts and sifat hujan, IMD's departures, and SPI."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,8 +24,10 @@ from dasarian.jobs.classify.months import Chances, Classed, classed, shares
 
 # Missing days leave a total standing if they could add no more than this share of it.
 _HARDLY = 0.1
-# A per cent of less than this, in mm, says nothing about a coming month.
-_LEAST_NORMAL = 5
+# A per cent of less than this, in mm, says nothing about a month.
+LEAST_NORMAL = 5
+# A mean whose class has a smaller chance than this stands between many dry years and a few wet ones.
+_LEAST_CHANCE = 0.15
 
 
 @part
@@ -94,8 +97,7 @@ def describe_against_normal(rain: Year, *, departure: bool) -> AgainstNormal:
     first, places = rain.months.start, np.array(rain.months) % 12
     normal, ordinary = Normal.of(rain.record, rain.span, before=first), rain.ordinary_from(first)
     means, counts = normal.means[places] if ordinary is None else ordinary.mean(axis=0), normal.counts[places].tolist()
-    least = _LEAST_NORMAL if rain.forecast else 0
-    reasons = [_no_normal(count, mean, least) for count, mean in zip(counts, means.tolist(), strict=True)]
+    reasons = [_no_normal(count, mean) for count, mean in zip(counts, means.tolist(), strict=True)]
     _require_some(reasons)
     scale, usable = scales.IMD if departure else scales.SIFAT_HUJAN, [reason is None for reason in reasons]
 
@@ -108,7 +110,7 @@ def describe_against_normal(rain: Year, *, departure: bool) -> AgainstNormal:
     usual = None if ordinary is None else scale.ranks(against(ordinary))
     months = (
         Compared(
-            **vars(row),
+            **vars(_unless_unlikely(row)),
             normal=round(float(means[place]), 2) if counts[place] >= FEWEST_NORMAL_YEARS else None,
             usual=shares(scale.labels, usual[:, place]) if usual is not None and usable[place] else None,
         )
@@ -117,12 +119,18 @@ def describe_against_normal(rain: Year, *, departure: bool) -> AgainstNormal:
     return AgainstNormal(years=normal.years, months=tuple(months))
 
 
-def _no_normal(count: int, mean: float, least: float) -> Message | None:
+def _unless_unlikely(row: Classed) -> Classed:
+    if row.chance is None or row.chance >= _LEAST_CHANCE:
+        return row
+    return replace(row, label=None, undefined=Message("classify.unlikely_mean"))
+
+
+def _no_normal(count: int, mean: float) -> Message | None:
     if count < FEWEST_NORMAL_YEARS:
         return Message("classify.few_years", fewest=FEWEST_NORMAL_YEARS, count=count)
     if mean <= 0:
         return Message("classify.zero_normal")
-    return Message("classify.small_normal", least=least) if mean < least else None
+    return Message("classify.small_normal", least=LEAST_NORMAL) if mean < LEAST_NORMAL else None
 
 
 def describe_spi(rain: Year, scale: int) -> Spi:

@@ -8,13 +8,15 @@ from dasarian.core import periods
 from dasarian.core.arrays import Floats
 from dasarian.core.messages import Message
 from dasarian.core.series import Series
+from dasarian.core.steps import Step
 from dasarian.core.totals import FEWEST_NORMAL_YEARS
+from dasarian.jobs.classify.rainfall import LEAST_NORMAL
 from dasarian.jobs.monitor.parts import Fallen
 
 # Missing days leave a comparison standing if they could add no more than this share of the total or of its normal.
 _HARDLY = 0.1
-# A per cent of less than this, in mm, says nothing.
-_LEAST_NORMAL = 1
+# A per cent of less than this, in mm, says nothing of a dasarian.
+_LEAST_IN_DASARIAN = 1
 
 
 def same_spans(normal: Normal, first: int, stop: int) -> tuple[list[int], Floats]:
@@ -49,10 +51,11 @@ def fallen(rain: Series, first: int, stop: int, span: YearSpan | None) -> Fallen
     else:
         index, no_index = _spi(past.sum(axis=1), measured)
         undefined |= {"spi": no_index} if no_index else {}
-        if mean is not None and mean >= _LEAST_NORMAL:
+        least = _LEAST_IN_DASARIAN if step is Step.DASARIAN and stop - first < 3 else LEAST_NORMAL
+        if mean is not None and mean >= least:
             percent = 100 * measured / mean
         else:
-            undefined["percent"] = undefined.get("normal") or Message("classify.small_normal", least=_LEAST_NORMAL)
+            undefined["percent"] = undefined.get("normal") or Message("classify.small_normal", least=least)
     return Fallen(
         start=periods.label(step, first),
         end=periods.last_day(step, stop - 1),

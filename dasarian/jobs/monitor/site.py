@@ -14,6 +14,7 @@ from dasarian.core.messages import Message
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Key, Series
 from dasarian.core.steps import Step
+from dasarian.core.totals import FEWEST_NORMAL_YEARS
 from dasarian.jobs.forecaster import Ensemble
 from dasarian.jobs.history import History
 from dasarian.jobs.monitor.fallen import fallen
@@ -116,13 +117,22 @@ def _dry_days(days: Series, day: int, wet_from: float) -> DryDays:
 
 def _alerts(request: MonitorRequest, record: Series, forecast: Forecast, dry: DryDays | None) -> Iterator[Alert]:
     coming, start = forecast.values[0], periods.label(forecast.step, forecast.start)
-    if dry and dry.count:
-        # Only days that were seen to be dry raise the level.
-        days, chance = dry.count - dry.missing, float(np.mean(coming < request.drought_rain))
-        if chance > request.alert_chance and (reached := sum(days >= least for least in request.drought_days)):
+    if dry and dry.count and (chance := float(np.mean(coming < request.drought_rain))) > request.alert_chance:
+        normal, place = Normal.of(record, request.normal_years), forecast.start % forecast.step.cycle
+        rainless = (2 * (normal.grid < request.wet_day).sum(axis=0) > normal.counts) & (
+            normal.counts >= FEWEST_NORMAL_YEARS
+        )
+        spell = periods.parse_period(Step.DAY, dry.as_of) - np.arange(dry.count)
+        ordinary = int(
+            rainless[periods.periods_of(record.step, periods.starts_of(Step.DAY, spell)) % len(rainless)].sum()
+        )
+        # Only days that were seen to be dry, at a time when most years have rain, raise the level.
+        days = dry.count - dry.missing - ordinary
+        if not rainless[place] and (reached := sum(days >= least for least in request.drought_days)):
             level, rain = LEVELS[reached - 1], request.drought_rain
             more = [Message("monitor.uncounted", count=dry.missing)] * bool(dry.missing)
-            if Normal.of(record, request.normal_years).means[forecast.start % forecast.step.cycle] < rain:
+            more += [Message("monitor.rainless_season", count=ordinary)] * bool(ordinary)
+            if normal.means[place] < rain:
                 more.append(Message("monitor.usually_dry"))
             text = Message("monitor.drought", level=level, days=days, chance=chance, rain=rain, start=start, more=more)
             yield Alert(kind="drought", level=level, start=start, chance=chance, text=text)
