@@ -6,7 +6,7 @@ An entry is `name = [English, Indonesian]`. One with a cure is `name.text` and `
 
 import tomllib
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import MappingProxyType
 
@@ -25,6 +25,7 @@ def topic(name: str, language: Language) -> Mapping[str, str]:
     return MappingProxyType(texts)
 
 
+@lru_cache(maxsize=4096)
 def template(code: str, language: Language) -> str | None:
     return topic(code.partition(".")[0], language).get(code)
 
