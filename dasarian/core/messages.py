@@ -26,7 +26,7 @@ class Message(str):
         return partial(Message, self.code, **self.values), ()
 
     def worded(self, t: Wording) -> str:
-        return t.sentence(self.code, **self.values)
+        return str(self) if t is PLAIN else t.sentence(self.code, **self.values)
 
 
 def _plain(value: Any) -> Any:
