@@ -12,7 +12,7 @@ from dasarian.core.language import Language
 from dasarian.jobs.bulletin import BulletinRequest
 from dasarian.jobs.history import History
 from dasarian.jobs.result import About, Result
-from dasarian.report.formats import MEDIA_TYPES, file_name
+from dasarian.report.formats import MEDIA_TYPES, MOST_NUMBERS, file_name
 
 # A CSV row repeats its site and source, so it takes far more room than the same numbers in JSON.
 MAX_NUMBERS = 5_000_000
@@ -23,6 +23,10 @@ def described(*kinds: str) -> dict[str, Any]:
     """A response of these formats, for the API docs."""
     schemas = dict.fromkeys(kinds, _BINARY) | ({"geojson": {"type": "object"}} if "geojson" in kinds else {})
     return {"content": {MEDIA_TYPES[kind].partition(";")[0]: {"schema": each} for kind, each in schemas.items()}}
+
+
+def most_numbers(kind: str) -> int:
+    return MOST_NUMBERS.get(kind, MAX_NUMBERS)
 
 
 def table_file(

@@ -13,7 +13,7 @@ from dasarian.jobs.context import Context
 from dasarian.jobs.history import History
 from dasarian.jobs.job import Asked, Found, Job
 from dasarian.jobs.request import HistoryRequest
-from dasarian.report.formats import DRAWN, MOST_NUMBERS
+from dasarian.report.formats import DRAWN
 from service import downloads
 from service.bodies import Route
 from service.routing import Lang, json_response, state_of, with_examples
@@ -65,5 +65,5 @@ def _exported(
         return downloads.bulletin_file(
             whole, History.of(whole, context), language, kind, getattr(job.result, "default_map", "")
         )
-    context.most_numbers = MOST_NUMBERS.get(kind, downloads.MAX_NUMBERS)
+    context.most_numbers = downloads.most_numbers(kind)
     return downloads.table_file(job.parts(body, context), kind, language, job.name, table)

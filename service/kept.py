@@ -9,7 +9,6 @@ from dasarian.core.language import Language
 from dasarian.jobs.context import Context
 from dasarian.jobs.job import Asked, Found, Job
 from dasarian.jobs.request import Name
-from dasarian.report.formats import MOST_NUMBERS
 from service import downloads
 from service.routing import DEMO_MODEL, State
 
@@ -28,7 +27,7 @@ async def answer(
         context = Context(service.workspace)
         if kind == "json":
             return Response(job.run(request, context).to_json(lang), media_type="application/json")
-        context.most_numbers = MOST_NUMBERS.get(kind, downloads.MAX_NUMBERS)
+        context.most_numbers = downloads.most_numbers(kind)
         return downloads.table_file(job.parts(request, context), kind, lang, f"{fields['model']} {job.name}")
 
     return await service.respond(work)

@@ -20,6 +20,8 @@ Kind = Literal[
     "stuck", "clock", "coordinates", "unreadable", "index", "dropped", "missing_code", "blank_rain", "trace",
     "repeat", "corrected", "converted", "assumed", "unused",
 ]  # fmt: skip
+# The kinds whose rows had a reading and now give no value.
+VOIDING_KINDS = ("future", "outage", "conflict", "impossible", "min_above_max", "unreadable", "dropped")
 MOST_PLACES = 10
 _ROW_BITS = 32
 _ANSWERS = {"columns": "ROLE", "units": "UNIT", "timezone": "ZONE"}

@@ -18,7 +18,7 @@ from dasarian.core.series import Series, Site
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES, variable_named
 from dasarian.core.wording import Wording
-from dasarian.quality.findings import Findings, Note, Question, UnsettledError, once_each, unsettled
+from dasarian.quality.findings import VOIDING_KINDS, Findings, Note, Question, UnsettledError, once_each, unsettled
 from dasarian.quality.gate import Gate
 from dasarian.quality.neighbours import against_neighbours
 from dasarian.quality.plausibility import review
@@ -50,16 +50,7 @@ from dasarian.reading.values.units import in_our_units
 # A `File`, or an object of pandas or xarray.
 Input = Any
 # The kinds of note whose rows give no value.
-_LEAVE_NOTHING = (
-    "future",
-    "outage",
-    "conflict",
-    "impossible",
-    "min_above_max",
-    "unreadable",
-    "dropped",
-    "missing_code",
-)
+_LEAVE_NOTHING = (*VOIDING_KINDS, "missing_code")
 _USUAL_DAYS = {Step.HOUR: 1 / 24, Step.DAY: 1, Step.DASARIAN: 10, Step.MONTH: 30}
 
 

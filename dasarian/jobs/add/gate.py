@@ -20,7 +20,7 @@ from dasarian.jobs.add.result import Refusal
 from dasarian.jobs.context import Context
 from dasarian.jobs.intake import observations_of
 from dasarian.jobs.notes import data_warnings
-from dasarian.quality.findings import Note
+from dasarian.quality.findings import VOIDING_KINDS, Note
 from dasarian.quality.ledger import Given, Ledger
 from dasarian.quality.observations import UNNAMED_SITE
 from dasarian.store.model import Model
@@ -28,16 +28,7 @@ from dasarian.store.model import Model
 MOST_NAMED = 10_000
 # Where a site's time zone is not known, a date is in the future only if it is so everywhere.
 _EARLIEST_ZONE = 14
-_REFUSING_NOTES = (
-    "implausible",
-    "future",
-    "outage",
-    "conflict",
-    "impossible",
-    "min_above_max",
-    "unreadable",
-    "dropped",
-)
+_REFUSING_NOTES = (*VOIDING_KINDS, "implausible")
 _MOST_GUESSES = 5
 
 
