@@ -153,3 +153,22 @@ def test_the_release_is_named(cli):
 def test_a_newer_file_loses_nothing_silently(cli, store, tmp_path, days, site, message):
     (path := tmp_path / "new.csv").write_text("date,rain\n" + "".join(f"2026-01-{day:02},{day % 4}\n" for day in days))
     assert message in cli("forecast", path, "--model", "demo", "--artifacts", store, *site)[2]
+
+
+def test_an_error_names_no_field_that_the_command_lacks(cli):
+    assert cli("forecast")[2].startswith("Error: There is nothing to work on.")
+
+
+@pytest.mark.parametrize("option", [["--regional"], ["--map", "onset"]])
+def test_an_option_of_a_map_is_refused_where_none_is_drawn(cli, store, option):
+    code, _, errors = cli("forecast", "--model", "demo-network", "--artifacts", store, *option)
+    assert code == 1
+    assert errors.startswith(f"Error: {option[0]}: ")
+    assert "--output FILE.svg" in errors
+
+
+@pytest.mark.parametrize(("command", "default"), [("plan", "today's period."), ("monitor", "as of the last reading.")])
+def test_the_help_gives_each_jobs_own_start(cli, command, default):
+    text = " ".join(cli(command, "--help")[1].split())
+    assert text.partition("--start DATE")[2].partition("Default: ")[2].startswith(default)
+    assert "Default: (" not in text

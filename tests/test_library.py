@@ -98,3 +98,9 @@ def test_a_second_walk_skips_nothing_twice(tmp_path):
     for _ in range(2):
         assert [site.name for site, _ in forecaster.sites()] == ["long"]
         assert [each.site for each in forecaster.about().skipped] == ["short"]
+
+
+def test_a_store_with_an_hourly_model_is_listed_as_parquet(store, tmp_path):
+    dasarian.models(artifacts=store).save(tmp_path / "models.parquet")
+    last = pd.read_parquet(tmp_path / "models.parquet").set_index("name")["to"]
+    assert (last["demo"], last["demo-hourly"]) == (pd.Timestamp("2025-12-21"), pd.Timestamp("2025-12-31 23:00"))

@@ -62,4 +62,5 @@ def print_weather(result: "WeatherResult") -> None:
         print(printable(Message("weather.summary", site=site.site, paths=paths, first=site.start, last=last)))
         for note in site.notes:
             print(f"  {printable(note)}")
-    print(f"\n{printable(Message('weather.not_written'))}")
+    if not result.sites:  # the last part
+        print(f"\n{printable(Message('weather.not_written'))}")

@@ -24,7 +24,8 @@ def options_for(fields: Mapping[str, FieldInfo], note: str = "") -> Iterator[Par
         item = get_args(kind)[0] if get_origin(kind) is list else kind
         words = [flag.help or field.description, "Repeatable." if get_origin(kind) is list else None]
         if not (field.is_required() or field.default is None or kind is bool or flag.parse):
-            words.append(f"Default: {field.default}.")
+            default = " ".join(map(str, field.default)) if isinstance(field.default, tuple) else field.default
+            words.append(f"Default: {default}.")
         option = Option(
             flag.name or "--" + name.replace("_", "-"),
             metavar=flag.metavar or _METAVARS.get(item),

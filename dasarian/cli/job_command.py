@@ -30,7 +30,10 @@ from dasarian.jobs.result import About
 from dasarian.report import output
 from dasarian.report.formats import DRAWN, MOST_NUMBERS
 
-_OUTPUT_HELP = "Write .csv, .xlsx, .json, .geojson, .parquet, .nc, .html (bulletin), .svg (map), or .zip for `weather`."
+_OUTPUT_HELP = (
+    "Write .csv, .xlsx, .json, .parquet or .nc. Jobs that forecast also write .html (a bulletin), .svg (a map) and"
+    " .geojson; verify writes .html, and weather .zip."
+)
 _TABLE_HELP = "The table for a CSV file. sites has a row a site."
 
 
@@ -103,6 +106,8 @@ def job_command(
             )
         elif more:
             raise InputError("request.bulletin_only", next(iter(more)))
+        elif drawn_only := [name for name in ("regional", "map", "boundaries") if values.get(name)]:
+            raise InputError("request.drawn_only", drawn_only[0])
         elif ends.output:
             _write(job, request, ends.context(kind), ends.output, ends.table)
         elif ends.output_format is shared.Format.JSON:

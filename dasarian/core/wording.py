@@ -98,6 +98,8 @@ class Wording(Formatter):
             return self.say(path)
         if self.interface is Interface.PAGE and (field := _FIELD.fullmatch(path)):
             return template(f"control.{field[1]}", self.language) or ""  # its reader never sees the request
+        if self.interface is Interface.COMMAND and path in ("series", "records"):
+            return ""  # its reader gave files
         return self.flags.get(head[0], path) if (head := _FIELD_HEAD.match(path)) else path
 
     def get_field(self, field_name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, str]:

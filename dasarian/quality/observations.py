@@ -27,7 +27,8 @@ from dasarian.quality.rows import records_of
 from dasarian.quality.track import Track
 
 MAX_VALUES = 30_000_000
-UNNAMED_SITE = "station"
+# What stands for the site of data that name none, and of a file whose name is only a date.
+UNNAMED = UNNAMED_SITE, UNNAMED_FILE = "station", "site"
 
 
 @dataclass
@@ -78,7 +79,7 @@ class Observations:
         """Data that name no site are of a model's only one."""
         if not self.model or len(names := self.model.site_names) > 1:
             return site
-        if site not in (UNNAMED_SITE, names[0]):
+        if site not in (*UNNAMED, names[0]):
             raise InputError("history.other_site", site=site, model=self.model.name, own=names[0])
         return names[0]
 

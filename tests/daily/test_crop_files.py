@@ -99,7 +99,7 @@ def test_the_route_and_the_command_give_the_same_archive(client, cli, store, tmp
     assert "temperature range" in text
     assert "ynthetic" in text.partition("One possible")[2]
     assert len(pd.read_csv(io.BytesIO(client.post("/weather?format=csv", json=body).content))) == 2 * 365
-    assert "--output weather.zip" in cli(*asked)[1]
+    assert cli(*asked)[1].count("--output weather.zip") == 1
     assert cli("forecast", "--model", "demo", "--artifacts", store, "--output", tmp_path / "f.zip")[0] == 1
     assert not (tmp_path / "f.zip").exists()
 

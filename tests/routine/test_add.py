@@ -209,3 +209,16 @@ def test_a_loggers_hours_are_kept_for_an_hourly_model_and_make_days_for_another(
     for start, count in {"2021-01-01T00:00": 12, "2021-01-01T12:00": 36}.items():
         add(days("north", start, [0, 0.5, 0, 1.5] * (count // 4), step="hour"))
     assert [value for day, value in kept().items() if day >= "2021"] == [12, 12]
+
+
+def test_a_file_named_only_by_its_date_is_of_a_models_one_site_and_never_a_new_gauge(on_sqlite, tmp_path, monkeypatch):
+    north = rain_between(None, TRAINED_UNTIL).query("site == 'north'")
+    dasarian.train(north, name="one", families=["outlook"], jobs=1)
+    (tmp_path / "2021-01.csv").write_text("date,rain\n2021-01-01,3\n2021-01-02,0\n2021-01-03,12.5\n")
+    monkeypatch.chdir(tmp_path)  # A folder in the path would name the site.
+    read = dasarian.read("2021-01.csv")
+    assert dasarian.add(read, model="one").added == 3
+    assert set(dasarian.observations(model="one", added=True).to_pandas().site) == {"north"}
+    with pytest.raises(dasarian.DasarianError) as refusal:
+        dasarian.add(read, model="net")
+    assert refusal.value.code == "store.no_site"

@@ -22,7 +22,7 @@ from dasarian.jobs.intake import observations_of
 from dasarian.jobs.notes import data_warnings
 from dasarian.quality.findings import VOIDING_KINDS, Note
 from dasarian.quality.ledger import Given, Ledger
-from dasarian.quality.observations import UNNAMED_SITE
+from dasarian.quality.observations import UNNAMED
 from dasarian.store.model import Model
 
 MOST_NAMED = 10_000
@@ -59,7 +59,7 @@ class _OpenToNewSites:
         return getattr(self._model, name)
 
     def require_site(self, site: str, field: str = "site") -> None:
-        if site not in self.known and (not site.isprintable() or site == UNNAMED_SITE):
+        if site not in self.known and (not site.isprintable() or site in UNNAMED):
             self._model.require_site(site, field)
 
     def site(self, name: str) -> Site:

@@ -69,9 +69,11 @@ class Models(Result):
     """Of folders that cannot be read."""
 
     def tables(self) -> Mapping[str, Table]:
+        by_hour = any(model.step is Step.HOUR for model in self.models)
+        span = (Column(name, "time" if by_hour else "date") for name in ("from", "to"))
         columns = [
             *(Column("name", "text"), Column("version", "count"), Column("pinned", "count"), Column("kind", "text")),
-            *(Column("synthetic", "flag"), Column("step", "text"), Column("from", "date"), Column("to", "date")),
+            *(Column("synthetic", "flag"), Column("step", "text"), *span),
             *(Column("families", "text"), Column("sites", "count")),
         ]
         return {"models": Table(columns, map(ListedModel.row, self.models), ["name"])}

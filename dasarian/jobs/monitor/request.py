@@ -8,7 +8,7 @@ from dasarian.core.errors import InputError
 from dasarian.jobs.classify.request import Millimetres, NormalYears, SeasonRules
 from dasarian.jobs.flags import Flag
 from dasarian.jobs.forecast.request import ForecastRequest
-from dasarian.jobs.request import Request
+from dasarian.jobs.request import Moment, Request
 
 
 def _rising(field: str) -> AfterValidator:
@@ -39,4 +39,7 @@ class Thresholds(Request):
 class MonitorRequest(Thresholds, SeasonRules, ForecastRequest):
     """The body of /forecast. `horizon`, `samples`, `totals` and `thresholds` change nothing."""
 
+    start: Annotated[Moment | None, Flag(metavar="DATE")] = Field(
+        None, description="A period's first day: report as of the day before. Default: as of the last reading."
+    )
     normal_years: NormalYears = None

@@ -80,6 +80,11 @@ def crop_typed(text: str, kind: type[CropIn] = PlannedCrop) -> dict[str, Any]:
     return crop
 
 
+StartToday = Annotated[
+    Moment | None, Flag(metavar="DATE"), Field(description="A period's first day. Default: today's period.")
+]
+
+
 class FieldRequest(DemandTerms):
     """What every job that works out a crop's water is told of the field."""
 
@@ -98,11 +103,9 @@ class FieldRequest(DemandTerms):
 
 
 class PlanRequest(Conditions, FieldRequest, ForecastRequest):
-    """The body of /forecast. `horizon`, `samples`, `totals` and `thresholds` change only a bulletin.
+    """The body of /forecast. `horizon`, `samples`, `totals` and `thresholds` change only a bulletin."""
 
-    Without `start`, the plan begins today.
-    """
-
+    start: StartToday = None
     crops: Annotated[
         list[CropItem], Flag("--crop", "NAME", _CROP_HELP, lambda texts: list(map(crop_typed, texts)), repeated=True)
     ] = Field(list(DEFAULT_CROPS), max_length=MAX_CROPS, description=f"Known crops: {', '.join(CROPS)}.")

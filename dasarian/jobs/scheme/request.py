@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Discriminator, Field, Tag
 from dasarian.core.errors import InputError
 from dasarian.crops.calendar import YEAR
 from dasarian.jobs.flags import Flag, number, numbers
-from dasarian.jobs.plan.request import CropIn, FieldRequest, crop_typed
+from dasarian.jobs.plan.request import CropIn, FieldRequest, StartToday, crop_typed
 from dasarian.jobs.request import HistoryRequest, Moment, Name, Request
 
 MAX_GROUPS, MAX_PATTERNS, MAX_STAGGER = 12, 8, 6
@@ -61,11 +61,12 @@ _PATTERN_HELP = "Crops in order, as paddy+paddy+soybean. Add @600 for its share 
 
 
 class SchemeRequest(FieldRequest, HistoryRequest):
-    """A site's rain as for /forecast, and the scheme. Without `start`, its year begins today.
+    """A site's rain as for /forecast, and the scheme.
 
     The supply is `supply`, or else a series of `river_flow` among the observations, at any site.
     """
 
+    start: StartToday = None
     hectares: Hectares | None = Field(None, description="The scheme's area. Default: the sum of the groups'.")
     groups: Annotated[Groups, Flag(metavar="N|HA,HA,...", parse=_groups_typed)] = Field(
         1, description="How many equal groups of fields (golongan), or each one's hectares, in the order of starting."

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from dasarian.core.messages import Message
 from dasarian.core.variables import VARIABLES
 from dasarian.quality.findings import Findings
+from dasarian.quality.observations import UNNAMED_FILE
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.headers.header import Header
 from dasarian.reading.headers.roles import role_of
@@ -134,7 +135,7 @@ def point_name(north: float, east: float) -> str:
 
 
 def place_in_path(path: str) -> str:
-    return place_in(_levels(path)[0].stem) or "site"
+    return place_in(_levels(path)[0].stem) or UNNAMED_FILE
 
 
 @lru_cache(maxsize=64)
