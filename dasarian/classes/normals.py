@@ -1,6 +1,6 @@
 """The years that a normal is taken from, and a record carried on by a forecast's paths."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,8 @@ from dasarian.core.totals import NORMAL_YEARS
 from dasarian.families import DEFAULT_FAMILY
 
 YearSpan = tuple[int, int]
+# With fewer, the months that a normal leaves out would show in the forecast as a lean.
+_SETTLED_YEARS = 20
 
 
 @part
@@ -68,12 +70,19 @@ class Normal:
     def used(self) -> Series:
         return self.series.with_values(self.first, self.series.between(self.first, self.stop)).trimmed()
 
+    @cached_property
+    def settled(self) -> "Normal":
+        """Up to the last New Year if the record is long enough, so that it stands still through a year."""
+        cycle = self.series.step.cycle
+        earlier = replace(self, first=self.first // cycle * cycle, stop=self.stop // cycle * cycle)
+        return earlier if self.stop % cycle and earlier.counts.min() >= _SETTLED_YEARS else self
+
     def smoothed(self, first: int, stop: int) -> Floats | None:
         """(500, period) ordinary years at the time of year of these periods, for a forecast to be compared with.
 
         None if the normal's years are under two, or do not cover the calendar.
         """
-        return smoothed_paths(self.used, first, stop, self.family)
+        return smoothed_paths(self.settled.used, first, stop, self.family)
 
     @cached_property
     def years(self) -> Years | None:

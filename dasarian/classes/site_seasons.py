@@ -1,6 +1,8 @@
 """A site's usual rainy seasons, the rule that suits them, and their dates in a record or on a forecast's paths."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from dasarian.classes import gaps
 from dasarian.classes.normals import Normal, YearSpan, joined, joined_without_gaps
 from dasarian.classes.seasons import ALL_RULES, RUN, UNCONFIRMED, WET, Agronomic, Regime, Rule, Season, usual_seasons
 from dasarian.core.arrays import Floats, Ints
+from dasarian.core.caching import cached_arrays
 from dasarian.core.errors import CannotFitError
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Series
@@ -16,9 +19,14 @@ from dasarian.families import DEFAULT_FAMILY
 
 # Shares of years in which a rule finds the onset.
 NEARLY_ALL, MOST = 0.9, 0.8
-# The smoothed climatology breaks a run of wet dasarians a little more often than real years do.
-_SMOOTHED_ALLOWANCE = 0.05
-_AMPLE_YEARS, _BEYOND_DOUBT = 20, 0.96
+# A rule takes the place of the one in use only when its shares clear those by this much.
+_CLEARLY = 0.06
+# The rule is reviewed at the end of each year that this divides, and in between no new reading can change it.
+_REVIEWED_EVERY = 5
+# Fewer years than this can all have an onset by luck, so they are also dealt out anew, a dasarian at a time.
+_AMPLE_YEARS, _DEALS = 20, 200
+# That breaks a run of wet dasarians more often than real years do.
+_DEALT_ALLOWANCE = 0.05
 _DEFAULTS = Agronomic()
 
 
@@ -87,12 +95,21 @@ class SiteSeasons:
             onsets = season.agreed_onset(self._years(season.driest, season)[1], rule)
             if len(settled := onsets[onsets != UNCONFIRMED]) >= FEWEST_NORMAL_YEARS:
                 shares.append(float(np.mean(settled >= 0)))
-                # A second opinion takes a fit, and is needed only where a few years either way would decide.
-                if len(settled) >= _AMPLE_YEARS and not MOST <= shares[-1] < _BEYOND_DOUBT:
-                    continue
-            if (usual := self.normal.smoothed(season.driest, season.driest + season.reach)) is not None:
-                shares.append(min(float(np.mean(season.onset(usual, rule) >= 0)) + _SMOOTHED_ALLOWANCE, 1))
+            if len(settled) < _AMPLE_YEARS and self.normal.counts.min() > 1:
+                dealt = self._dealt.take(season.driest + np.arange(season.reach), axis=1, mode="wrap")
+                shares.append(min(float(np.mean(season.onset(dealt, rule) >= 0)) + _DEALT_ALLOWANCE, 1))
         return min(shares, default=None)
+
+    @cached_property
+    def _dealt(self) -> Floats:
+        """(deal, place in the year): each dasarian is that of any year which has it."""
+        rows = (_draws() * self.normal.counts).astype(np.intp)
+        return np.take_along_axis(np.sort(self.normal.grid, axis=0), rows, axis=0)
+
+
+@cached_arrays
+def _draws() -> Floats:
+    return np.random.default_rng(0).random((_DEALS, 36))
 
 
 def site_seasons(
@@ -103,29 +120,65 @@ def site_seasons(
     family: str = DEFAULT_FAMILY,
 ) -> SiteSeasons:
     """From rain by dasarian. Without a `rule`, it takes the one that suits the site."""
-    normal = Normal.of(gaps.mended(history), span)
+    normal = Normal.of(gaps.mended(history), span, family=family)
     if normal.counts.sum() < RUN:
         raise CannotFitError("classify.few_dasarians", fewest=RUN)
-    site = SiteSeasons(history, normal, *usual_seasons(normal.means, settings), rule="strict")
-    rule = rule or _suitable_rule(site, settings)
+    means = normal.settled.means
+    site = SiteSeasons(history, normal, *usual_seasons(means, settings), rule="strict")
+    rule = rule or (_rule_by(_shares(site), site, settings) if span else _rule_in_use(site, settings))
     if rule == "agronomic":
         # Where 50 mm is a good dasarian, a rainy season shows in the normals at a lower level.
-        regime, usual = usual_seasons(normal.means, settings, min(settings.first, WET))
+        regime, usual = usual_seasons(means, settings, min(settings.first, WET))
         if usual and (site.regime == "always_dry" or len(usual) > len(site.usual)):
             site = replace(site, regime=regime, usual=usual)
-    return replace(site, rule=rule, normal=replace(normal, family=family))
+    return replace(site, rule=rule)
 
 
-def _suitable_rule(site: SiteSeasons, settings: Agronomic) -> Rule:
+def _rule_in_use(site: SiteSeasons, settings: Agronomic) -> Rule:
+    """Two rules can put the normal onset a month apart, so a site near a threshold keeps the one that it had."""
+    reviews = _reviews(site)
+    latest = next(reviews, site)
+    shares = _shares(latest)
+    rule, close = _rule_by(shares, latest, settings), _rule_by(shares, latest, settings, _CLEARLY)
+    if close == rule or shares(close) < NEARLY_ALL:
+        return rule
+    for earlier in reviews:
+        shares = _shares(earlier)
+        if _rule_by(shares, earlier, settings) == close:
+            return close
+        if _rule_by(shares, earlier, settings, _CLEARLY) != close:
+            break
+    return rule
+
+
+def _reviews(site: SiteSeasons) -> Iterator[SiteSeasons]:
+    """The site as each review knew it, from the latest back. The first is when the record had enough for a normal."""
+    record, every = site.normal.series.trimmed(), 36 * _REVIEWED_EVERY
+    first = record.start + 36 * FEWEST_NORMAL_YEARS
+    stops = range(record.end - (record.end - 36) % every, first, -every)
+    for stop in (*stops, first):
+        if (normal := Normal.of(record.until(min(stop, record.end)))).counts.min() > 1:
+            yield replace(site, normal=normal)
+
+
+def _shares(site: SiteSeasons) -> Callable[[Rule], float]:
+    """Where the years are too few to tell, BMKG's rules are taken to work, unless the site is always dry."""
+
+    @cache
+    def share(rule: Rule) -> float:
+        found = site.found_share(rule)
+        return float(rule == "agronomic" or site.regime != "always_dry") if found is None else found
+
+    return share
+
+
+def _rule_by(share: Callable[[Rule], float], site: SiteSeasons, settings: Agronomic, margin: float = 0) -> Rule:
     """BMKG's where they work. Its alternative finds some wet month almost anywhere, so it only backs up the strict."""
-    strict = site.found_share("strict")
-    if strict is None:
-        return "agronomic" if site.regime == "always_dry" else "strict"
-    if strict >= NEARLY_ALL:
+    if share("strict") >= NEARLY_ALL + margin:
         return "strict"
-    shares = {rule: strict if rule == "strict" else site.found_share(rule) or 0 for rule in ALL_RULES}
     # Where the driest months still bring half of the 25 mm, that rule would find an onset in them.
-    humid = np.nanmin(site.normal.means.reshape(12, 3).mean(axis=1), initial=np.inf) >= settings.first / 2
-    if shares["alternative"] >= NEARLY_ALL and (strict >= MOST or humid):
+    driest = np.nanmin(site.normal.means.reshape(12, 3).mean(axis=1), initial=np.inf)
+    humid = driest >= (0.5 + margin) * settings.first
+    if share("alternative") >= NEARLY_ALL + margin and (share("strict") >= MOST + margin or humid):
         return "alternative"
-    return "agronomic" if shares["agronomic"] >= NEARLY_ALL else max(shares, key=shares.__getitem__)
+    return "agronomic" if share("agronomic") >= NEARLY_ALL else max(ALL_RULES, key=share)

@@ -4,11 +4,13 @@ from dasarian.cli.daily_table import print_days
 from dasarian.cli.printing import chance, figure, line, print_table, printable, say, titles
 from dasarian.cli.speech import wording
 from dasarian.core import periods
+from dasarian.core.series import Key
 from dasarian.jobs.age import age_in_words, ages_in_words
 from dasarian.jobs.forecast.result import ForecastResult
 from dasarian.jobs.forecast.totals import TERCILES, Total
 from dasarian.jobs.guidance.stage import scenario_mark
 from dasarian.jobs.result import About
+from dasarian.report.lean import lean_in_words
 
 
 def print_heading(about: About) -> None:
@@ -62,6 +64,8 @@ def print_forecast(result: ForecastResult) -> None:
                 header.append(line("against_normal"))
                 rows = [[*row, _skill_of(total)] for row, total in zip(rows, totals, strict=True)]
             print_table(header, rows)
+            for words in lean_in_words(series, result.origin.history.series(Key(series.site, series.variable))):
+                print(printable(words))
         print_days(series)
 
 

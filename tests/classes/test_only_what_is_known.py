@@ -207,3 +207,51 @@ def test_no_table_calls_a_chance_certain(cli, store, command):
     code, table, _ = cli(*command, *more, "--model", "demo", "--artifacts", store)
     assert (code, "<1%" in table) == (0, True)
     assert not re.search(r"(?<![\d.])(0|100) ?%(?!\w| of)", table)
+
+
+def with_failed_seasons(years, failed):
+    """A season that fails the strict rule has every third dasarian dry. The alternative finds an onset in all."""
+    values = np.tile(np.array([2.0] * 12 + [110, 30, 110] + [120] * 12 + [2] * 9), (years, 1))
+    values[failed, 13:27:3] = 30
+    return {"site": "farm", "variable": "rain", "start": "1971-01-01", "values": values.ravel()}
+
+
+def test_a_site_on_the_threshold_between_two_rules_keeps_its_rule():
+    """The strict rule finds 86 % after 22 years, 90 % after 30, and 93 % once a failed year has left the normal."""
+    whole = with_failed_seasons(40, [2, 12, 14])
+    found = [classes(whole | {"values": whole["values"][:count]}).season for count in range(22 * 36, 40 * 36 + 1, 51)]
+    assert {(each.rule, each.seasons[-1].by(each.rule).onset.normal[5:]) for each in found} == {
+        ("alternative", "05-01")
+    }
+
+
+@pytest.mark.parametrize(("failed", "rule"), [([], "strict"), ([1, 2], "strict"), ([22, 24, 26, 28], "alternative")])
+def test_a_review_takes_the_rule_that_clearly_works(failed, rule):
+    assert classes(with_failed_seasons(35, failed)).season.rule == rule
+
+
+def test_the_normal_of_a_long_record_stands_still_through_a_year():
+    whole, normals = rain(MONSOON, 26, seed=3), set()
+    for count in range(25 * 36, 26 * 36, 7):
+        site = classes(whole | {"values": whole["values"][:count]})
+        timing = site.season.seasons[-1].by(site.season.rule)
+        july = next(month.normal for month in site.sifat_hujan.months if month.month == 7)
+        normals.add((site.season.rule, timing.onset.normal[5:], timing.end.normal[5:], july))
+    assert len(normals) == 1
+
+
+def test_serangs_normal_onset_does_not_jump(shared):
+    data = dasarian.read(shared / "data/bmkg/serang-dasarian-wide.csv", variable="rain")
+    starts = ("2024-09-01", "2024-12-01", "2025-01-01", "2025-02-01")
+    found = [dasarian.classify(data, of="forecast", start=start).sites[0].season for start in starts]
+    assert len({(each.rule, each.seasons[-1].by(each.rule).onset.normal[5:]) for each in found}) == 1
+
+
+@pytest.mark.parametrize(("before", "words"), [(1.5, "were wetter in July than"), (0.6, "were drier in July than")])
+def test_a_lean_that_comes_from_the_years_before_the_normal_is_named(bulletin, before, words):
+    series = rain(np.full(36, 60.0), 80, shape=6)
+    assert "The years before" not in bulletin(series, start="2027-01-01")
+    series["values"].reshape(80, 36)[:50, 18:21] *= before
+    said = bulletin(series, start="2027-01-01")
+    assert f"The years before 1990 {words}" in said
+    assert "what is usual" not in said.partition("How far to trust it")[2]

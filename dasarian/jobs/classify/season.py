@@ -56,7 +56,7 @@ class Length:
     normal_count: int
     """The normal's years that have one. It takes five."""
     shift: int | None
-    """Median − normal. Above 0 is longer."""
+    """Median − normal, or 0 if they lie under half a dasarian apart. Above 0 is longer."""
 
 
 @part
@@ -71,7 +71,7 @@ class Event:
     normal: str | None
     normal_count: int
     shift: int | None
-    """Median − normal, in dasarians. Above 0 is later."""
+    """Median − normal in dasarians, or 0 if they lie under half a dasarian apart. Above 0 is later."""
     distribution: Sequence[DateChance]
     none: float
     """The chance that it does not happen."""
@@ -231,13 +231,18 @@ class _Occurrence:
     def _spread(self, values: Ints, past: Ints, ordinary: Ints | None) -> Length:
         """Quantiles among the paths, and the median among the years, that have a value."""
         known = np.sort(values[values >= 0])
-        median, normal = _quantile(known, 0.5), _normal(known, past, ordinary)
+        usual = _usual(past, ordinary)
+        median, normal = _quantile(known, 0.5), _quantile(usual, 0.5)
+        shift = None if median is None or normal is None else median - normal
+        # Two medians that lie a day apart, on either side of a dasarian's end, are no shift.
+        if shift and ordinary is not None and abs(_fine_median(known) - _fine_median(usual)) < 0.5:
+            shift = 0
         return Length(
             median=median,
             quantiles={str(level): _quantile(known, level) for level in self.levels},
             normal=normal,
             normal_count=int(np.count_nonzero(past >= 0)),
-            shift=None if median is None or normal is None else median - normal,
+            shift=shift,
         )
 
     def _event(self, indexes: Ints, past: Ints, ordinary: Ints | None) -> Event:
@@ -257,24 +262,18 @@ class _Occurrence:
         )
 
 
-def normal_onset(site: SiteSeasons, first: int, season: Season, onsets: Ints | None) -> int | None:
-    """In dasarians from `first`, as `describe_seasons` gives it. `onsets` are a forecast's, if there is one."""
+def normal_onset(site: SiteSeasons, first: int, season: Season, *, smoothed: bool) -> int | None:
+    """In dasarians from `first`, as `describe_seasons` gives it. Beside a forecast it is `smoothed`."""
     past = season.agreed_onset(site.earlier_years(first, season), site.rule)
-    if onsets is None:
-        return _normal(past[:0], past, None)
-    usual = site.normal.smoothed(season.driest, season.driest + season.reach)
-    return _normal(np.sort(onsets[onsets >= 0]), past, None if usual is None else season.onset(usual, site.rule))
+    usual = site.normal.smoothed(season.driest, season.driest + season.reach) if smoothed else None
+    return _quantile(_usual(past, None if usual is None else season.onset(usual, site.rule)), 0.5)
 
 
-def _normal(known: Ints, past: Ints, ordinary: Ints | None) -> int | None:
-    """The median of the `ordinary` years if there are any, or else of the `past` ones. `known` is in order."""
+def _usual(past: Ints, ordinary: Ints | None) -> Ints:
+    """In order: the values of the `ordinary` years if there are any, or else of the `past` ones. None of too few."""
     if len(known_past := past[past >= 0]) < FEWEST_NORMAL_YEARS:
-        return None
-    usual = np.sort(known_past if ordinary is None or ordinary.max(initial=NONE) < 0 else ordinary[ordinary >= 0])
-    # Two medians that lie a day apart, on either side of a dasarian's end, are no shift.
-    if ordinary is not None and len(known) and abs(_fine_median(known) - _fine_median(usual)) < 0.5:
-        return _quantile(known, 0.5)
-    return _quantile(usual, 0.5)
+        return past[:0]
+    return np.sort(known_past if ordinary is None or ordinary.max(initial=NONE) < 0 else ordinary[ordinary >= 0])
 
 
 def _ordinary_outcomes(site: SiteSeasons, season: Season, rule: Rule) -> Sequence[Ints | None]:

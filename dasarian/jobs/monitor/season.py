@@ -70,7 +70,7 @@ def _onset(site: SiteSeasons, first: int, season: Season, forecast: Forecast | N
         begun = True
     elif onsets is not None:
         chance, expected = float(((onsets >= 0) & (onsets < elapsed)).mean()), median(onsets, len(onsets) / 2)
-    usual = normal_onset(site, first, season, onsets)
+    usual = normal_onset(site, first, season, smoothed=onsets is not None)
     return Onset(
         rule=site.rule,
         status=status,

@@ -86,7 +86,7 @@ def skill_of(outlook: SeriesReport, t: Wording) -> str:
 def how_to_read(report: SiteReport, t: Wording) -> Html:
     """What the range and the normal are."""
     outlook = next(iter(report.series.values()))
-    years = any(month.normal for month in outlook.figures.totals) and Normal.of(outlook.history).years
+    years = any(month.normal for month in outlook.figures.totals) and Normal.of(outlook.history).settled.years
     normal = t("trust.normal_hours") if report.step is Step.HOUR else years and t("trust.normal_years", years=years)
     guided = any(each.used for each in report.forecaster.about().guidance.sources)
     return tag("p.note", f"{t('trust.unguided')} " * guided, t("trust.range"), " ", normal or None)

@@ -11,6 +11,7 @@ from dasarian.core.variables import VARIABLES
 from dasarian.core.wording import Wording
 from dasarian.jobs.forecast.result import SeriesForecast
 from dasarian.jobs.forecast.totals import TERCILES, Total
+from dasarian.report.lean import lean_in_words
 from dasarian.report.markup import Html, table, tag
 from dasarian.report.plot import Plot, figure
 from dasarian.report.site import SeriesReport
@@ -100,14 +101,19 @@ def tercile_chart(outlook: SeriesReport, t: Wording) -> Html:
     if not all(month.terciles for month in months):
         legend["none"] = t("tercile.undefined")
     drawing = plot.drawing("terciles", f"{t.variable(variable)}: {title}")
-    return figure(title, drawing, legend, *_months(outlook, t), t)
+    return tag("div", figure(title, drawing, legend, *_months(outlook, t), t), _lean(outlook, t))
 
 
 def month_table(outlook: SeriesReport, t: Wording) -> Html:
     title = t("tercile.table", measure=measure(outlook.figures.variable, Step.MONTH, t))
     undefined = not all(month.terciles for month in outlook.figures.totals)
     key = tag("p.note", t("tercile.undefined")) if undefined else None
-    return tag("div.listing", tag("p.caption", title), table(*_months(outlook, t), title), key)
+    return tag("div.listing", tag("p.caption", title), table(*_months(outlook, t), title), key, _lean(outlook, t))
+
+
+def _lean(outlook: SeriesReport, t: Wording) -> Html | None:
+    words = " ".join(map(t.say, lean_in_words(outlook.figures, outlook.history)))
+    return tag("p.note", words) if words else None
 
 
 def hour_table(outlooks: Sequence[SeriesReport], t: Wording) -> Html:

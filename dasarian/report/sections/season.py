@@ -67,6 +67,8 @@ def _expected(key: str, event: Event, t: Wording) -> list[Content]:
 def _against_normal(event: Event, t: Wording) -> str | None:
     if (shift := event.shift) is None:
         return None
+    if not shift and event.median != event.normal:
+        return t("season.near_normal")
     key = "season.later" if shift > 0 else "season.earlier" if shift < 0 else "season.as_normal"
     return t(key, shift=t.count(abs(shift), "dasarian"))
 
