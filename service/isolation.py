@@ -24,7 +24,7 @@ _KILLED = -9  # SIGKILL, which is how the kernel ends a process when memory runs
 
 
 async def handle_apart(settings: Settings, scope: Scope, body: bytes) -> list[Message]:
-    request = {name: scope[name] for name in ("method", "path", "query_string", "headers")}
+    request = {name: scope[name] for name in ("http_version", "method", "path", "query_string", "headers")}
     # -P keeps the working folder off the import path. Its own session keeps it alive through a Ctrl-C.
     command = [sys.executable, "-P", "-m", __name__]
     sent = pickle.dumps((settings, request, body))

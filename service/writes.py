@@ -12,7 +12,7 @@ _PROXY_MARKS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Fo
 
 
 async def _may_write(request: Request, service: Service) -> None:
-    """It reads only the settings and the headers, so it also holds for a request that is handled apart."""
+    """It reads only the settings and the request's head, so it also holds for a request that is handled apart."""
     settings, headers = service.settings, request.headers
     if settings.api_key:
         return
@@ -24,6 +24,9 @@ async def _may_write(request: Request, service: Service) -> None:
     # A proxy on this machine makes its callers look local, and most say that they passed the request on.
     if mark := next((name for name in _PROXY_MARKS if name in headers), None):
         raise ForbiddenError("database.proxied", mark)
+    # nginx by default says nothing and rewrites the Host, but speaks HTTP/1.0, as no browser or usual client does.
+    if request.scope.get("http_version") == "1.0":
+        raise ForbiddenError("database.proxied")
     own = (f"http://{host}", f"https://{host}")
     if headers.get("origin", own[0]) not in own or headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
         raise ForbiddenError("database.foreign_page", "Origin")

@@ -1,6 +1,6 @@
 """Makes a job a command: its options are the request's fields, beside those for files and output."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from inspect import signature
@@ -22,8 +22,8 @@ from dasarian.jobs.context import Context, Workspace
 from dasarian.jobs.faults import checked
 from dasarian.jobs.history import History
 from dasarian.jobs.job import Asked, Found, Job
+from dasarian.jobs.library import paths_among
 from dasarian.jobs.monitor.request import MonitorRequest
-from dasarian.jobs.places.files import FROM_FILES
 from dasarian.jobs.plan.request import PlanRequest
 from dasarian.jobs.request import HistoryRequest
 from dasarian.jobs.result import About
@@ -88,22 +88,13 @@ def job_command(
 
     def run(**values: Any) -> None:
         ends: InputsAndOutput = called(InputsAndOutput, unused | values)
-        kind, more = ends.output_kind(_inputs(values)), typed(of_bulletin, values)
+        kind, more = ends.output_kind(paths_among(values | {"output": None})), typed(of_bulletin, values)
         request, language = checked(job.request, typed(own, values)), wording().language
         _check_offered(job, kind)
         if ends.output and kind in DRAWN and kind not in job.files:
             if not (has_bulletin and isinstance(request, HistoryRequest)):
                 raise InputError("output.no_bulletin", "output")
-            whole, context = BulletinRequest.around(request, **more), ends.context(kind)
-            if job.keeps:
-                job.run(request, context)
-            output.write_bulletin(
-                whole,
-                History.of(whole, context),
-                ends.output,
-                language,
-                getattr(job.result, "default_map", ""),
-            )
+            _write_bulletin(job, request, BulletinRequest.around(request, **more), ends.context(kind), ends.output)
         elif more:
             raise InputError("request.bulletin_only", next(iter(more)))
         elif drawn_only := [name for name in ("regional", "map", "boundaries") if values.get(name)]:
@@ -131,14 +122,22 @@ def _check_offered(job: Job[Asked, Found], kind: str | None) -> None:
         raise InputError("places.no_sites", "output")
 
 
-def _inputs(values: Mapping[str, Any]) -> Iterator[Path]:
-    """Every file and folder that the options name, but the output."""
-    for name, value in values.items():
-        for each in value if isinstance(value, list | tuple) else [value]:
-            if each and name == "guidance_files":  # FILE or SOURCE=FILE
-                yield from (Path(each), Path(each.partition("=")[2] or each))
-            elif each and name != "output" and (name in FROM_FILES or isinstance(each, Path)):
-                yield Path(each)
+def _write_bulletin(
+    job: Job[Asked, Found], request: Asked, whole: BulletinRequest, context: Context, path: Path
+) -> None:
+    """It is drawn before anything is kept, and appears after."""
+    with output.replacing(path) as draft:
+
+        def draw(_: object = None) -> None:
+            default_map, kind = getattr(job.result, "default_map", ""), path.suffix.lower()[1:]
+            text = output.drawn(whole, History.of(whole, context), kind, wording().language, default_map)
+            draft.write_text(text, encoding="utf-8")
+
+        if job.keeps:
+            context.before_keeping = draw
+            job.run(request, context)
+        else:
+            draw()
 
 
 def _write(job: Job[Asked, Found], request: Asked, context: Context, path: Path, table: str | None) -> None:
@@ -148,6 +147,8 @@ def _write(job: Job[Asked, Found], request: Asked, context: Context, path: Path,
         warnings[:] = getattr(result, "warnings", ())
         return result
 
+    if table:
+        context.before_keeping = lambda result: result.table(table)
     parts = iter([job.run(request, context)]) if path.suffix.lower() == ".json" else job.parts(request, context)
     output.write_file(map(noted, parts), path, wording().language, table)
     print_warnings(warnings)

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
 
 from dasarian.core import periods
-from dasarian.core.arrays import Floats, Times, window
+from dasarian.core.arrays import Floats, Times, signed_degrees, window
 from dasarian.core.errors import InputError, TooLargeError
 from dasarian.core.steps import Step
 
@@ -36,6 +37,13 @@ class Site:
     def updated(self, newer: "Site") -> "Site":
         """This site with whatever `newer` knows."""
         return replace(self, **{name: value for name, value in vars(newer).items() if value is not None})
+
+    def now(self) -> datetime:
+        """By the site's own clock. Without its offset, by this machine's or by the sun's, whichever is ahead."""
+        now = periods.local_now(self.utc_offset)
+        if self.utc_offset is not None or self.longitude is None:
+            return now
+        return max(now, periods.local_now(signed_degrees(self.longitude) / 15))
 
 
 @dataclass(frozen=True, eq=False)

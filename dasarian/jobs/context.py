@@ -1,11 +1,11 @@
 """What a job works with beside its request: the store, and data that were read from files or a data frame."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dasarian.core.errors import InputError
 from dasarian.core.series import Indices
@@ -51,6 +51,8 @@ class Context:
     from_today: bool = False
     # For a job that is run in parts: the most numbers that the file being written may hold.
     most_numbers: int | None = None
+    # `add` and `issue` show it their result first. If it raises, nothing is kept.
+    before_keeping: Callable[[Any], object] = field(default=lambda result: None, kw_only=True)
     _versions: dict[tuple[str, int | None], Version] = field(default_factory=dict, init=False)
     _models: dict[tuple[str, int | None], Model] = field(default_factory=dict, init=False)
 

@@ -38,7 +38,6 @@ class History:
     places: Sequence[Place] = ()
     skipped: Sequence[Skipped] = ()
     given_grid: Grid | None = None
-    files_read: Sequence[str] = ()
     guidance: Supply | None = None
 
     def __init__(
@@ -73,7 +72,7 @@ class History:
         only = () if elsewhere else request.only or ()
         history = cls(observations, model, start=request.start, only=only, published=published)
         if context.data:
-            history.given_grid, history.files_read = context.data.grid, context.data.inputs
+            history.given_grid = context.data.grid
         place = (request.latitude, request.longitude, request.elevation)
         for name in history.selected if place != (None, None, None) else ():
             observations.add_site(Site(name, *place))
@@ -119,8 +118,8 @@ class History:
             self.warnings.append(Message("history.idle_sites", sites=sorted(idle)))
 
     def local_now(self) -> datetime:
-        """At the first site, or by this machine's clock if that site has no `utc_offset`."""
-        return periods.local_now(self.observations.site(next(iter(self.selected))).utc_offset)
+        """At the first site."""
+        return self.observations.site(next(iter(self.selected))).now()
 
     def from_today(self) -> "History":
         """With the start moved up to today's period, if it is behind."""

@@ -1,7 +1,9 @@
 """Makes a job a function of the library, whose keywords are the request's fields."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from inspect import Parameter, Signature
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -11,13 +13,14 @@ from dasarian.jobs.context import Context, Workspace
 from dasarian.jobs.faults import checked
 from dasarian.jobs.guidance.given import split_files
 from dasarian.jobs.job import Asked, Found, Job
-from dasarian.jobs.places.files import with_files_read
+from dasarian.jobs.places.files import FROM_FILES, with_files_read
 
 if TYPE_CHECKING:
     from dasarian.reading import Reading
 
 Returned = TypeVar("Returned", covariant=True)
 
+_MAY_BE_FILES = (*FROM_FILES, "guidance", "guidance_files", "exports")
 _COMMON = """
 data: what `dasarian.read` returns or takes, such as a path, a data frame or an xarray object.
 artifacts: The store of trained models. Default: DASARIAN_ARTIFACTS, or else ./artifacts.
@@ -30,9 +33,13 @@ class Function(Protocol[Returned]):
 
 def as_function(job: Job[Asked, Found]) -> Function[Found]:
     def function(data: object = None, *, artifacts: Path | str | None = None, **fields: Any) -> Found:
+        inputs = list(paths_among(fields))
         fields, guidance = split_files(fields)
         request = checked(job.request, as_json(fields))
-        return job.run(request, Context(Workspace.at(artifacts), reading_of(data, fields), guidance=guidance))
+        context = Context(Workspace.at(artifacts), reading_of(data, fields), guidance=guidance)
+        inputs += map(Path, context.data.inputs if context.data else ())
+        result = job.run(request, context)
+        return replace(result, _inputs=[each.absolute() for each in inputs]) if inputs else result
 
     declared = job.request.model_fields
     keywords = {name: Parameter.empty if each.is_required() else each.default for name, each in declared.items()}
@@ -49,6 +56,16 @@ def as_function(job: Job[Asked, Found]) -> Function[Found]:
     function.__name__ = function.__qualname__ = job.name
     function.__module__ = "dasarian"
     return function
+
+
+def paths_among(fields: Mapping[str, Any]) -> Iterator[Path]:
+    """The files and folders that keywords or options name. Guidance may be given as SOURCE=FILE."""
+    for name, value in fields.items():
+        for each in value if isinstance(value, list | tuple) else [value]:
+            if isinstance(each, PathLike) or (isinstance(each, str) and name in _MAY_BE_FILES):
+                yield Path(each)
+            if isinstance(each, str) and name.startswith("guidance") and (named := each.partition("=")[2]):
+                yield Path(named)
 
 
 def as_json(fields: Mapping[str, Any]) -> Any:

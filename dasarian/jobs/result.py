@@ -10,7 +10,7 @@ from dasarian.core import periods
 from dasarian.core.errors import InputError
 from dasarian.core.jsontext import to_json
 from dasarian.core.language import Language
-from dasarian.core.messages import Message, verbatim
+from dasarian.core.messages import Message
 from dasarian.core.parts import Hidden, Notice, Text, hidden, part
 from dasarian.core.steps import Step
 from dasarian.core.wording import api_wording
@@ -30,6 +30,13 @@ if TYPE_CHECKING:
 @part
 class Result:
     """Files and charts are made above this layer, so those methods call the library's function of the same name."""
+
+    _inputs: Hidden[Sequence[Path] | None] = hidden()
+
+    @property
+    def inputs(self) -> Sequence[Path]:
+        """The files and folders that a function of the library read for it, which `save` never replaces."""
+        return self._inputs or ()
 
     def tables(self) -> Mapping[str, Table]:
         """By name. The first is the result as one flat table."""
@@ -146,7 +153,7 @@ def about(
     scenario: Sequence[Supposed] = (),
 ) -> About:
     """`warnings` follow the history's own. A job's result is built from `**vars()` of this."""
-    model, once = history.model, [verbatim(each) for each in dict.fromkeys([*history.warnings, *warnings])]
+    model, once = history.model, list(dict.fromkeys([*history.warnings, *warnings]))
     return About(
         model=model.name if model else None,
         version=model.version.number if model else None,

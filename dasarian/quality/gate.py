@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from dasarian.core import periods
-from dasarian.core.arrays import Flags, Floats, runs_of, signed_degrees
+from dasarian.core.arrays import Flags, Floats, runs_of
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
 from dasarian.core.series import Key, Series, Site
@@ -217,11 +217,7 @@ class Gate:
 
 
 def today_at(site: Site) -> date:
-    """By the site's own clock. Without its offset, by this machine's or by the sun's, whichever is ahead."""
-    today = periods.local_now(site.utc_offset).date()
-    if site.utc_offset is not None or site.longitude is None:
-        return today
-    return max(today, periods.local_now(signed_degrees(site.longitude) / 15).date())
+    return site.now().date()
 
 
 @lru_cache(maxsize=32)

@@ -120,14 +120,14 @@ class Observations:
         rows = self._findings.posted_origins(f"{field}.values[{{}}]", np.arange(len(numbers)))
         self._posted[key] = track = series_track(key, own, first, numbers, rows, unit, field)
         self._enter(track)
-        limit = np.inf if self.allow_future else first_unobserved(own, today_at(self.site(site)))
+        limit = np.inf if self.allow_future else first_unobserved(own, today_at(self._located(site)))
         # Days that are taken for dasarians are all wrong, and not only those that run past today.
         runs_ahead = not step and len(numbers) and track.seconds[-1] >= limit
         if runs_ahead and np.count_nonzero(ahead := (track.seconds >= limit) & (abs(numbers) > 0)) > 1:
             place, last = self._findings.place(rows[ahead.argmax()]).named, periods.label(own, first + len(numbers) - 1)
             raise InputError("posted.runs_ahead", field, step=own, last=last, place=place, yes=True)
         if not len(numbers) or (track.seconds[0] >= limit and np.isnan(numbers).all()):  # it only selects the series
-            latest = first if self.allow_future else periods.period_of(own, today_at(self.site(site)))
+            latest = first if self.allow_future else periods.period_of(own, today_at(self._located(site)))
             self.given.setdefault(key, [Series(*key, own, min(first, latest), np.empty(0))])
             self._posted[key] = track.only(slice(0))
 

@@ -34,13 +34,12 @@ def save(
 
     `table` chooses among the result's tables for a CSV or Parquet file.
     """
-    from dasarian.jobs.library import as_json
+    from dasarian.jobs.library import as_json, paths_among
     from dasarian.jobs.scheme.result import SchemeResult
     from dasarian.jobs.verify.result import Verification
 
     path, language = Path(path), Language(lang)
-    inputs = result.origin.history.files_read if isinstance(result, About) else ()
-    kind = check_output(path, map(Path, inputs), "path", table)
+    kind = check_output(path, [*result.inputs, *paths_among(bulletin)], "path", table)
     if kind not in DRAWN or (kind == "html" and isinstance(result, SchemeResult | Verification)):
         if bulletin:
             raise InputError("request.bulletin_only", next(iter(bulletin)))

@@ -70,3 +70,16 @@ def test_serve_tells_the_app_where_it_listens(on_sqlite, monkeypatch):
     monkeypatch.setattr(server.uvicorn, "run", lambda *given, **settings: None)
     server.serve(on_sqlite, host="0.0.0.0")
     assert Settings().listens_on == "0.0.0.0"
+
+
+@pytest.mark.parametrize("apart", [1, 10**6])
+def test_a_proxy_that_adds_no_header_is_known_by_its_old_protocol(on_sqlite, apart):
+    app = create_app(Settings(listens_on="127.0.0.1", isolate_above_bytes=apart, request_log=False))
+
+    async def behind_nginx(scope, receive, send):
+        await app(scope | {"http_version": "1.0"}, receive, send)
+
+    client = TestClient(behind_nginx, base_url="http://127.0.0.1:8000")
+    answer = client.post("/models/net/observations", json=BODY | {"report": "x" * 70_000})
+    assert (answer.status_code, answer.json()["code"]) == (403, "database.proxied")
+    assert client.get("/models/net/batches").json()["batches"] == []

@@ -26,8 +26,6 @@ from dasarian.quality.observations import UNNAMED
 from dasarian.store.model import Model
 
 MOST_NAMED = 10_000
-# Where a site's time zone is not known, a date is in the future only if it is so everywhere.
-_EARLIEST_ZONE = 14
 _REFUSING_NOTES = (*VOIDING_KINDS, "implausible")
 _MOST_GUESSES = 5
 
@@ -114,9 +112,9 @@ def through_gate(request: BatchIn, context: Context, model: Model) -> Passed:
 
 def _first_unfinished(step: Step, site: Site) -> int:
     """Today's reading may be in, but not the total of a period that runs past today."""
-    now = periods.local_now(_EARLIEST_ZONE if site.utc_offset is None else site.utc_offset)
-    finest = Step.HOUR if step is Step.HOUR else Step.DAY
-    return periods.containing(finest, int(periods.periods_of(finest, np.datetime64(now))) + 1, step)
+    # Only a clock that is known tells which of today's hours are still to come.
+    finest = Step.HOUR if step is Step.HOUR and site.utc_offset is not None else Step.DAY
+    return periods.containing(finest, int(periods.periods_of(finest, np.datetime64(site.now()))) + 1, step)
 
 
 def _refusal(row: str | None, series: Series, period: int, reason: Message) -> Refusal:

@@ -1,5 +1,7 @@
 """The jobs that keep a batch of observations, and that list and undo batches."""
 
+from typing import Any
+
 from dasarian.core.errors import InputError
 from dasarian.core.parts import Notice
 from dasarian.jobs.add.changes import Changes, changes_to
@@ -36,21 +38,23 @@ def run_add(request: AddRequest, context: Context) -> AddResult:
             }
             number = log.append(connection, model.name, changes.series, changes.sites, **facts)
             write_guidance(connection, model.name, number, rows)
-    return AddResult(
-        model=model.name,
-        batch=number,
-        **_counts(changes, passed),
-        new_sites=tuple(passed.new_sites),
-        series=tuple(changes.summaries),
-        guidance=tuple(of_guidance),
-        corrections=tuple(changes.corrections),
-        refusals=tuple(passed.refusals),
-        warnings=passed.warnings,
-        notices=[Notice.of(each) for each in passed.warnings],
-    )
+        result = AddResult(
+            model=model.name,
+            batch=number,
+            **_counts(changes, passed),
+            new_sites=tuple(passed.new_sites),
+            series=tuple(changes.summaries),
+            guidance=tuple(of_guidance),
+            corrections=tuple(changes.corrections),
+            refusals=tuple(passed.refusals),
+            warnings=passed.warnings,
+            notices=[Notice.of(each) for each in passed.warnings],
+        )
+        context.before_keeping(result)
+    return result
 
 
-def _counts(changes: Changes, passed: Passed) -> dict[str, int]:
+def _counts(changes: Changes, passed: Passed) -> dict[str, Any]:
     return {name: getattr(changes, name) for name in ("added", "changed", "unchanged")} | {"refused": passed.refused}
 
 

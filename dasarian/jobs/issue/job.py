@@ -65,6 +65,7 @@ def run_issue(request: IssueRequest, context: Context) -> IssuedForecast:
     own: dict[str, Any] = vars(result) | {"known": known}
     own["_origin"] = Origin(request.model_copy(update={"start": result.start}), history)
     hindcast = history.start < periods.period_of(history.step, history.local_now())
+    context.before_keeping(result)
     with context.workspace.database.writing(model.name) as connection:
         if same := issues.repeated(connection, model.name, result.start, digest):
             return IssuedForecast(**own, number=same.number, time=same.time, hindcast=same.hindcast, repeated=True)

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from dasarian.core import periods
 from dasarian.core.arrays import Floats
 from dasarian.core.errors import CannotFitError, InputError
 from dasarian.core.interruption import stop_if_abandoned
@@ -32,8 +33,9 @@ class PlaceHistory(History):
     """`gauges` holds the history that these are worked out from. A place may have the name of a gauge."""
 
     def __init__(self, request: HistoryRequest, history: History) -> None:
-        vars(self).update(vars(history))
-        self._request = request
+        start = periods.label(history.step, history.start)
+        super().__init__(history.observations, history.model, start=start, published=history._all_indices)
+        self._request, self.guidance = request, history.guidance
         self.gauges = Gauges(history, request.max_distance, REACH_KM if request.places else AREA_REACH_KM)
         self.by_name: dict[str, Place] = {}
         skipped = []
@@ -46,7 +48,7 @@ class PlaceHistory(History):
         field = "places" if request.places else "areas"
         if not self.by_name:
             raise CannotFitError(skipped[0].reason, field).about(skipped[0].site)
-        self.places, self.given_grid = tuple(self.by_name.values()), None
+        self.places = tuple(self.by_name.values())
         self.selected = {name: self.site_keys(name) for name in self.by_name}
         given = {each.name: each for each in request.places or ()}
         sites = {each.name: self._site(each, given[each.name].columns if given else None) for each in self.places}

@@ -10,6 +10,7 @@ import numpy as np
 
 from dasarian.core import periods
 from dasarian.core.arrays import read_only
+from dasarian.core.caching import cached_with_owner
 from dasarian.core.errors import InputError
 from dasarian.core.indices import merged
 from dasarian.core.series import Indices, Key, Series, Site
@@ -21,20 +22,16 @@ from dasarian.verification.skill import Skill
 
 # The extra in which a retrained version keeps what its added observations replaced, so that they can still be undone.
 BENEATH = "added"
-# What a model remembers of its records, which is worked out afresh.
-_OWN = ("keys", "indices", "_updated")
 
 
 class UpdatedModel(Model):
     """The fits stay those of `trained`. A series that came only in batches has none, and is among the `untrained`."""
 
     def __init__(self, trained: Model, added: Added) -> None:
-        # The shards that are loaded stay shared.
-        vars(self).update({name: each for name, each in vars(trained).items() if name not in _OWN})
-        # A copy, since `trained` will hold this one, and a cycle would keep its version open and so unpruned.
-        self._trained = copy(trained)
-        vars(self._trained).pop("_updated", None)
-        self.added, self._sites, self._ends = added, {}, {}
+        super().__init__(trained.version)
+        # A copy shares the loaded shards. `of` keeps this one while `trained` lives, so holding that itself would
+        # keep its version open for ever, and so unpruned.
+        self._trained, self.added = copy(trained), added
         taken = self.manifest.get(BENEATH) or {}
         # Whether the version was trained on a batch that may have been undone since.
         self._stale = taken.get("log") == added.log and added.last_undo > taken["revision"]
@@ -50,16 +47,13 @@ class UpdatedModel(Model):
                 if not self._was_trained(key):
                     self._new[key.site].append(key.variable)
         self.end = max(ends)
-        self._histories = {}
         self.untrained = frozenset(Key(site, variable) for site, own in self._new.items() for variable in own)
 
     @staticmethod
+    @cached_with_owner
     def of(trained: Model, added: Added) -> "UpdatedModel":
         """Made once for each state of the database."""
-        latest = vars(trained).get("_updated")
-        if latest is None or latest.added is not added:
-            latest = vars(trained)["_updated"] = UpdatedModel(trained, added)
-        return latest
+        return UpdatedModel(trained, added)
 
     def bare(self) -> "UpdatedModel":
         """As if every batch were undone, those that the version was trained on too."""
@@ -127,6 +121,9 @@ class UpdatedModel(Model):
 
     def skill(self, family: str, key: Key) -> Skill | None:
         return self.trained.skill(family, key) if self._was_trained(key) else None
+
+    def extra(self, name: str, site: str | None = None) -> Any:
+        return self.trained.extra(name, site)
 
     def _was_trained(self, key: Key) -> bool:
         return key.site in self._positions and self.trained.has(key)
