@@ -14,9 +14,8 @@ from threadpoolctl import threadpool_limits
 
 from dasarian.core.errors import DasarianError, InputError
 from dasarian.core.messages import Message
-from dasarian.families import family_named
 from dasarian.store.model import Trained
-from training.work import Task, run
+from training.work import Task, blocks, run
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -25,10 +24,8 @@ CONNECT_SECONDS = 10.0
 # Long enough for a cluster that starts its workers on demand.
 NO_WORKER_SECONDS = 300.0
 POLL_SECONDS = 5.0
-# Fast tasks travel together, since each round trip costs a good part of one.
-FAST_TASKS_IN_BATCH = 8
 # Bounds what the scheduler and the workers hold, however large the run.
-BATCHES_IN_FLIGHT = 200
+BLOCKS_IN_FLIGHT = 100
 
 logger = logging.getLogger(__name__)
 
@@ -42,9 +39,9 @@ def run_on_cluster(tasks: Sequence[Task], address: str) -> Iterator[Trained]:
     with _connect(address) as client, _explained():
         release = metadata.version("dasarian")
         pending: deque[Future[list[Trained]]] = deque()
-        for position, batch in enumerate(_batches(tasks)):
-            pending.append(client.submit(_run_batch, batch, release, pure=False, priority=-position))
-            if len(pending) == BATCHES_IN_FLIGHT:
+        for position, block in enumerate(blocks(tasks)):
+            pending.append(client.submit(_run_block, block, release, pure=False, priority=-position))
+            if len(pending) == BLOCKS_IN_FLIGHT:
                 yield from _result(client, pending.popleft())
         while pending:
             yield from _result(client, pending.popleft())
@@ -76,18 +73,7 @@ async def _greet(address: str) -> None:
         await connection.close()
 
 
-def _batches(tasks: Sequence[Task]) -> Iterator[list[Task]]:
-    batch: list[Task] = []
-    for task in tasks:
-        batch.append(task)
-        if len(batch) == FAST_TASKS_IN_BATCH or not family_named(task.families[0]).fits_in_request:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
-
-
-def _run_batch(tasks: Sequence[Task], release: str) -> list[Trained]:
+def _run_block(tasks: Sequence[Task], release: str) -> list[Trained]:
     """Runs on a worker."""
     import scipy.linalg  # noqa: F401 - it brings a BLAS of its own, and only a loaded one can be limited
 
@@ -97,7 +83,7 @@ def _run_batch(tasks: Sequence[Task], release: str) -> list[Trained]:
         )
     # As in a local run. It is never lifted, since the worker's other threads may still be fitting.
     threadpool_limits(1)
-    return [run(task) for task in tasks]
+    return run(tasks)
 
 
 @contextmanager

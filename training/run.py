@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from joblib import Parallel, cpu_count, delayed, parallel_config
@@ -23,16 +23,16 @@ from dasarian.store.versions import Store
 from dasarian.store.writing import ModelWriter
 from dasarian.verification.left_out import left_out_skills
 from training.cluster import run_on_cluster
-from training.work import Task, end_with, run
+from training.work import Task, blocks, end_with, run
 
 # Starting worker processes takes about as long as this many series of the fast families.
-FEW_TASKS = 20
+FEW_TASKS = 100
 # A process costs memory, so by default the fast families get one for each so many series, beyond the first two.
 FAST_TASKS_IN_PROCESS = 250
 # Above this many sites, the slow families are fitted only when they are named.
 MANY_SITES = 20
 # Bounds the results that wait in memory when the workers are faster than the disk.
-TASKS_AT_ONCE = 1000
+BLOCKS_AT_ONCE = 64
 
 Progress = Callable[[Iterable[Trained], int], Iterable[Trained]]
 
@@ -161,6 +161,6 @@ def _run_here(tasks: Sequence[Task], jobs: int) -> Iterator[Trained]:
     # One BLAS thread everywhere: more only contend, and could change the last bits of a fit.
     workers = parallel_config("loky", inner_max_num_threads=1, initializer=end_with, initargs=(os.getpid(),))
     with threadpool_limits(1), workers:
-        for first in range(0, len(tasks), TASKS_AT_ONCE):
-            some = tasks[first : first + TASKS_AT_ONCE]
-            yield from Parallel(n_jobs=jobs, return_as="generator")(delayed(run)(task) for task in some)
+        waiting = blocks(tasks)
+        while some := list(islice(waiting, BLOCKS_AT_ONCE)):
+            yield from chain.from_iterable(Parallel(n_jobs=jobs, return_as="generator")(map(delayed(run), some)))

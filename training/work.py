@@ -1,9 +1,9 @@
-"""One task of a training run: fit and backtest some families on one unit of work."""
+"""The tasks of a training run. Each fits and backtests some families on one unit of work."""
 
 import os
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -12,11 +12,14 @@ import numpy as np
 from dasarian.core.errors import CannotFitError
 from dasarian.core.series import Panel
 from dasarian.families import family_named
+from dasarian.families.family import Fitter
 from dasarian.store.model import Fit, Skipped, Trained
-from dasarian.verification.backtest import backtest_with
+from dasarian.verification.backtest import backtest_with, prepare
 from dasarian.verification.skill import skill_of
 
 WATCH_SECONDS = 0.5
+# The fast families fit this many series as one block. More would no longer stay in the processor's cache.
+SERIES_IN_BLOCK = 32
 
 
 @dataclass(frozen=True)
@@ -37,11 +40,33 @@ def _keep_freed_memory() -> None:
     np.empty(8_000_000, np.uint8)
 
 
-def run(task: Task) -> Trained:
+def blocks(tasks: Iterable[Task]) -> Iterator[list[Task]]:
+    """The tasks in order, as one worker takes them. How many workers there are has no say, so it changes no result."""
+    block: list[Task] = []
+    for task in tasks:
+        block.append(task)
+        if len(block) == SERIES_IN_BLOCK or not family_named(task.families[0]).fits_in_request:
+            yield block
+            block = []
+    if block:
+        yield block
+
+
+def run(block: Sequence[Task]) -> list[Trained]:
     _keep_freed_memory()
-    trained, unit, fitters = Trained(), task.unit, []
-    for family in map(family_named, task.families):
-        fitter = family.fitter(family, unit, task.options.get(family.name))
+    fitters = [
+        [family.fitter(family, task.unit, task.options.get(family.name)) for family in map(family_named, task.families)]
+        for task in block
+    ]
+    for name in dict.fromkeys(name for task in block for name in task.families):
+        prepare([fitter for own in fitters for fitter in own if fitter.family.name == name])
+    return [_trained(task.unit, own) for task, own in zip(block, fitters, strict=True)]
+
+
+def _trained(unit: Panel, candidates: Sequence[Fitter]) -> Trained:
+    trained, fitters = Trained(), []
+    for fitter in candidates:
+        family = fitter.family
         try:
             fitted = fitter.fit()
         except CannotFitError as error:

@@ -21,13 +21,14 @@ LEVELS = read_only((np.arange(PATHS) + 0.5) / PATHS)
 # Not from scipy, whose import would take longer than the rest of a stored model's forecast.
 NORMAL_QUANTILES = read_only(np.array([NormalDist().inv_cdf(level) for level in LEVELS.tolist()]))
 _EQUAL_SHARES = np.full(PATHS, 1 / PATHS)
+_PLACE_BITS = 2**20 - 1  # room for 2,000 leads
 
 
 class Forecast:
     """One series' forecast from period `start`.
 
     `values` is (lead, 500), rising along each row; it is clipped in place to the variable's bounds. `ranking`
-    returns any numbers of that shape: path p takes, at each lead, the value whose rank its number has.
+    returns any finite numbers of that shape: path p takes, at each lead, the value whose rank its number has.
     """
 
     def __init__(
@@ -61,16 +62,23 @@ class Forecast:
     def end(self) -> int:
         return self.start + self.horizon
 
-    def order(self) -> Ints:
-        """(lead, 500): the path that takes each of `values`."""
-        return self._ranking().argsort(axis=1)
+    def by_path(self, ordered: Floats) -> Floats:
+        """From (lead, rank) to (lead, path)."""
+        # Sorting is three times as fast as argsort, so each number carries its place in its last bits.
+        numbers = np.array(self._ranking(), float, order="C")
+        places = numbers.view(np.int64)
+        places &= ~_PLACE_BITS
+        places |= _places(len(numbers))
+        numbers.sort()
+        places &= _PLACE_BITS
+        placed = np.empty(numbers.size, ordered.dtype)
+        placed[places] = ordered
+        return placed.reshape(numbers.shape)
 
     @cached_property
     def paths(self) -> Floats:
         """(500, lead). Row p of every forecast in one request belongs to the same possible future."""
-        ordered = np.empty_like(self.values)
-        np.put_along_axis(ordered, self.order(), self.values, axis=1)
-        return read_only(ordered.T)
+        return read_only(self.by_path(self.values).T)
 
     def mean(self) -> Floats:
         return self.values @ _EQUAL_SHARES
@@ -80,11 +88,16 @@ class Forecast:
         return sorted_quantiles(self.values, levels).T
 
 
+@lru_cache(maxsize=8)
+def _places(leads: int) -> Ints:
+    return read_only(np.arange(leads * PATHS).reshape(leads, PATHS))
+
+
 def sorted_quantiles(values: Floats, levels: Sequence[float]) -> Floats:
     """Quantiles along a sorted last axis, whose values stand at the middles of equal shares of probability."""
     below, above, weight = _positions(tuple(levels), values.shape[-1])
-    low = values.take(below, axis=-1)
-    return low + (values.take(above, axis=-1) - low) * weight
+    low = values.take(below, axis=-1, mode="wrap")  # the fastest mode; nothing wraps
+    return low + (values.take(above, axis=-1, mode="wrap") - low) * weight
 
 
 @lru_cache(maxsize=64)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -35,6 +35,10 @@ class Fitter:
         self.left_out: dict[Key, Message] = {}
         # The deciles of the hindcasts with no knowledge of the present year, where `hindcasts` can set them.
         self.blind: Hindcasts | None = None
+
+    @classmethod
+    def prepare(cls, backtests: Mapping[Self, tuple[Sequence[int], Sequence[int]]]) -> None:
+        """A chance to work on several units as one block. Each comes with what its `hindcasts` will be asked for."""
 
     def fit(self) -> Fitted:
         return self.family.fit_checked(self.unit, self.options)

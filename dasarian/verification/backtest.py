@@ -53,6 +53,12 @@ def backtest(
     return backtest_with([family.fitter(family, unit, (options or {}).get(family.name)) for family in families], unit)
 
 
+def prepare(fitters: Sequence[Fitter]) -> None:
+    """Lets one family's fitters, whose units share a step, an end and the indices, do some of their work together."""
+    alone = {each: each.unit.series[0] for each in fitters if len(each.unit.series) == 1}
+    fitters[0].prepare({each: (origins(series), earlier_origins(series)) for each, series in alone.items()})
+
+
 def backtest_with(fitters: Sequence[Fitter], unit: Panel) -> dict[str, dict[Key, Tally]]:
     """As `backtest`, with fitters that may already have done part of the work."""
     results: dict[str, dict[Key, Tally]] = {fitter.family.name: {} for fitter in fitters}

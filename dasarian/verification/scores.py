@@ -23,7 +23,9 @@ Row = Sequence[float | None] | Floats
 def pinball(actual: Floats, quantiles: Floats, levels: Sequence[float]) -> Floats:
     """The mean over levels τ (last axis) of max(τ·e, (τ − 1)·e), where e = actual − quantile."""
     error = actual[..., None] - quantiles
-    return (error @ np.asarray(levels) - np.minimum(error, 0) @ np.ones(len(levels))) / len(levels)
+    shares = np.array([levels, [1] * len(levels)], error.dtype) / len(levels)
+    rows = error.reshape(-1, len(levels))
+    return (rows @ shares[0] - np.minimum(rows, 0) @ shares[1]).reshape(error.shape[:-1])
 
 
 def crps(actual: Floats, members: Floats) -> Floats:
@@ -95,9 +97,9 @@ def table(sums: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def tercile_shares(members: Floats, terciles: Floats) -> Floats:
-    """The share of members (last axis) at or below each of the two terciles (last axis)."""
+    """The share of members (sorted along the last axis) at or below each of the two terciles (last axis)."""
     below = members[..., None, :] <= terciles.astype(members.dtype)[..., None]
-    return below.sum(axis=-1, dtype=np.int16) / members.shape[-1]
+    return np.where(below[..., -1], 1, below.argmin(axis=-1) / members.shape[-1])
 
 
 def compare(

@@ -32,6 +32,15 @@ def stored(panel, folder, **how):
     return {key: value for key, value in manifest.items() if key not in ("created", "checksum")}
 
 
+@pytest.fixture(scope="module", autouse=True)
+def small_blocks():
+    """So that a few gauges are shared among the workers."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("training.work.SERIES_IN_BLOCK", 8)
+        patch.setattr("training.run.FEW_TASKS", 20)
+        yield
+
+
 @pytest.fixture(scope="module", params=["synthetic", "bali"])
 def trained_here(request, tmp_path_factory):
     panel = gauges(60)
@@ -46,7 +55,7 @@ def test_the_number_of_processes_changes_nothing(tmp_path):
 
 
 def test_a_cluster_publishes_what_one_machine_does(cluster, trained_here, tmp_path, monkeypatch):
-    monkeypatch.setattr(on_dask, "BATCHES_IN_FLIGHT", 4)
+    monkeypatch.setattr(on_dask, "BLOCKS_IN_FLIGHT", 4)
     panel, expected = trained_here
     assert stored(panel, tmp_path, scheduler=cluster.address) == expected
 

@@ -19,7 +19,7 @@ from training.work import Task
     ("family", "tasks", "jobs", "expected"),
     [
         ("outlook", 5, -1, 1),
-        ("outlook", 100, -1, 2),
+        ("outlook", 200, -1, 2),
         ("outlook", 1000, -1, 4),
         ("outlook", 1000, 12, 12),
         ("outlook", 10_000, -1, 16),
@@ -28,7 +28,7 @@ from training.work import Task
 )
 def test_a_large_machine_starts_only_the_processes_that_pay(monkeypatch, family, tasks, jobs, expected):
     monkeypatch.setattr(run, "cpu_count", lambda: 16)
-    monkeypatch.setattr(run, "Parallel", lambda n_jobs, **_: lambda _: [n_jobs])
+    monkeypatch.setattr(run, "Parallel", lambda n_jobs, **_: lambda _: [[n_jobs]])
     assert set(run._run_here([Task([family], None, {})] * tasks, jobs)) == {expected}
 
 

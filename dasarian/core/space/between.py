@@ -30,9 +30,7 @@ class Source:
     @cached_property
     def scores(self) -> Floats:
         """(lead, 500): the normal score of each path's rank."""
-        scores = np.empty(self.forecast.values.shape, dtype=np.float32)
-        np.put_along_axis(scores, self.forecast.order(), NORMAL_QUANTILES, axis=1)
-        return scores
+        return self.forecast.by_path(NORMAL_QUANTILES.astype(np.float32))
 
     @cached_property
     def noise(self) -> Floats:

@@ -6,13 +6,14 @@ from dasarian.core.steps import Step
 from dasarian.families import climatology, old_hours
 from dasarian.families.family import Family, Fitted, NoOptions
 from dasarian.families.outlook import hourly, seasonal
+from dasarian.families.outlook.fitting import fit_all
 from dasarian.families.outlook.replay import AllOrigins
 
 
 def fit(panel: Panel, options: NoOptions) -> Fitted:
     (series,) = panel.series
     if panel.step is not Step.HOUR:
-        return seasonal.fit(series, panel.until(panel.end).indices)
+        return fit_all([series], panel.until(panel.end).indices)[0]
     return (
         climatology.fit(panel, options)
         if hourly.mostly_zeros(series)

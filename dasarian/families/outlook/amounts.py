@@ -10,9 +10,9 @@ import numpy as np
 
 from dasarian.core.arrays import Flags, Floats, Ints
 from dasarian.core.caching import cached_arrays
-from dasarian.core.series import Series
 from dasarian.families.family import Fitted
 from dasarian.families.outlook import yearly
+from dasarian.families.outlook.records import Records, year_sums
 from dasarian.families.outlook.smoothing import recency, ring_kernel, scaled
 
 HALF_LIFE_YEARS = 35
@@ -30,36 +30,47 @@ _KNOT_NUMBERS = np.arange(_KNOTS, dtype=np.float32)
 _KNOTS_PER_UNIT = (_KNOTS - 1) / (2 * _REACH)
 
 
-def fit(series: Series) -> Fitted:
-    grid = yearly.by_year(series)
-    known, cycle = ~np.isnan(grid), grid.shape[1]
-    roots, years = np.sqrt(np.where(known, grid, 0)), known.sum() / cycle
-    weights = known * recency(len(grid), HALF_LIFE_YEARS)[:, None]
+def fit(records: Records) -> Fitted:
+    cycle, roots = records.cycle, records.by_year(np.sqrt(np.fmax(records.values, 0)))
+    years = records.counts.sum(axis=1)[:, None] / cycle
+    weights = records.seen * recency(roots.shape[1], HALF_LIFE_YEARS)[:, None]
     mean, _ = yearly.smooth_mean(roots, weights)
     # The floor keeps a dry season's or a desert's rare storm inside the bins.
-    scale = np.maximum(mean, 0) + max(0.2 * mean.mean(), roots.max() / _LARGEST_RATIO, 1e-9)
+    floor = np.maximum(0.2 / cycle * mean.sum(axis=1), roots.max(axis=(1, 2)) / _LARGEST_RATIO)
+    scale = np.maximum(mean, 0) + np.maximum(floor, 1e-9)[:, None]
+    below = _shares_below(_bins(roots / scale[:, None]), weights, scale, years)
 
-    bins = _bins(roots / scale) + _BINS * np.arange(cycle)
-    counts = np.bincount(bins.ravel(), weights.ravel(), cycle * _BINS).reshape(cycle, _BINS)
-    apart = np.subtract.outer(np.log(scale), np.log(scale)) / (POOLED_WETNESS * (28 / years) ** 0.25)
-    pooling = ring_kernel(cycle, POOLED_MONTHS * cycle / 12) * (np.exp(-0.5 * apart**2) + 1e-9)
-    running = np.zeros((cycle, _BINS + 1))
-    counts.cumsum(axis=1, out=running[:, 1:])
-    below = (pooling / (pooling @ running[:, -1:])) @ running
+    # Each row is lifted above the last, so that one interpolation inverts all of a series' rows.
+    lift, used = 2.0 * np.arange(cycle)[:, None], below.shape[-1] - 1
+    (knot_shares, score_of_share), bin_edges = _normal_tables(), _tiled_edges(used, cycle)
+    wanted = knot_shares + lift
+    edges = np.array([np.interp(wanted, (each + lift).ravel(), bin_edges) for each in below])
+    table = np.square(np.expm1(edges) * (scale / 2 * ~_always_dry(roots, records.counts))[..., None])
+    middles = below[..., 1:] + below[..., :-1]
+    middles *= _SHARES / 2
+    middles += 0.5
+    scores = np.full((*scale.shape, _BINS), score_of_share[-1])
+    scores[..., :used] = score_of_share.take(middles.astype(np.intp), mode="wrap")
+    return {"scale": scale, "table": table.astype(np.float32), "scores": scores, "error": 0.7 / years}
 
-    # Each row is lifted above the last, so that one interpolation inverts them all.
-    lift = 2.0 * np.arange(cycle)[:, None]
-    knot_shares, score_of_share = _normal_tables()
-    edges = np.interp(knot_shares + lift, (below + lift).ravel(), np.tile(_BIN_EDGES, cycle))
-    table = (np.expm1(edges) / 2 * scale[:, None]) ** 2
-    table[_always_dry(roots, known)] = 0
-    middles = ((below[:, 1:] + below[:, :-1]) * (_SHARES / 2) + 0.5).astype(np.intp)
-    return {
-        "scale": scale,
-        "table": table.astype(np.float32),
-        "scores": score_of_share.take(middles),
-        "error": 0.7 / years,
-    }
+
+def _shares_below(bins: Ints, weights: Floats, scale: Floats, years: Floats) -> Floats:
+    """(series, place, edge of a bin), over the pooled places, up to the last bin that holds a value."""
+    cycle, edges = scale.shape[1], int(bins.max()) + 2
+    bins += edges * np.arange(scale.size).reshape(len(scale), 1, cycle) + 1
+    counts = np.bincount(bins.ravel(), (weights + np.zeros(bins.shape)).ravel(), scale.size * edges)
+    running = counts.reshape(*scale.shape, edges).cumsum(axis=-1)
+    wetness = np.log(scale) / (np.sqrt(2) * POOLED_WETNESS * (28 / years) ** 0.25)
+    pooling = np.exp(-np.square(wetness[..., None] - wetness[:, None]))
+    pooling += 1e-9
+    pooling *= ring_kernel(cycle, POOLED_MONTHS * cycle / 12)
+    pooling /= pooling @ running[..., -1:]
+    return pooling @ running
+
+
+@cached_arrays
+def _tiled_edges(used: int, cycle: int) -> Floats:
+    return np.tile(_BIN_EDGES[: used + 1], cycle)
 
 
 def _share_below(scores: Floats) -> Floats:
@@ -78,11 +89,11 @@ def _bins(ratios: Floats) -> Ints:
     return np.fmin(np.ceil(np.log1p(2 * ratios) * _BINS_PER_UNIT), _BINS - 1).astype(np.intp)
 
 
-def _always_dry(roots: Floats, known: Flags) -> Flags:
+def _always_dry(roots: Floats, counts: Floats) -> Flags:
     """The places in calendar months that have never had rain, over two years or more."""
-    per_month = roots.shape[1] // 12
-    wet, seen = (each.sum(axis=0).reshape(12, per_month).sum(axis=1) for each in (roots, known))
-    return np.repeat((wet == 0) & (seen >= 2 * per_month), per_month)
+    per_month = roots.shape[-1] // 12
+    wet, seen = (each.reshape(-1, 12, per_month).sum(axis=-1) for each in (year_sums(roots), counts))
+    return ((wet == 0) & (seen >= 2 * per_month)).repeat(per_month, axis=1)
 
 
 def anomalies(climate: Fitted, values: Floats, span: Ints, places: Ints) -> Floats:

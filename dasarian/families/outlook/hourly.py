@@ -129,6 +129,6 @@ def forecast(fitted: Fitted, series: Series, horizon: int) -> Forecast:
 
     def ranking() -> Floats:
         covariance = fitted["correlation"][np.ix_(hours, hours)] * 0.5 ** np.abs(np.subtract.outer(days, days))
-        return dependence.with_covariance(dependence.shocks(series.key, record.filled, end, horizon), covariance)
+        return dependence.correlated(series.key, record.filled, end, covariance)
 
     return Forecast(series.key, series.step, series.end, values, ranking)

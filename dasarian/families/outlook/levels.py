@@ -6,10 +6,10 @@ An anomaly is a standardised departure, so a warming record can run past its own
 import numpy as np
 
 from dasarian.core.arrays import Floats, Ints
-from dasarian.core.series import Series
 from dasarian.core.variables import VARIABLES
 from dasarian.families.family import Fitted
 from dasarian.families.outlook import yearly
+from dasarian.families.outlook.records import Records, year_sums
 from dasarian.families.outlook.smoothing import moving_mean, recency, ring_kernel, scaled
 
 HALF_LIFE_YEARS = 20
@@ -20,35 +20,37 @@ WARMING = 0.015  # °C a year; one station's record is too noisy to give its own
 _MOST_SKEW = 0.9  # within this, the Cornish-Fisher expansion keeps rising over the 500 quantiles
 
 
-def fit(series: Series) -> Fitted:
-    cycle = series.step.cycle
-    warms = VARIABLES[series.variable].unit == "°C" and np.nanmin(series.values) < np.nanmax(series.values)
-    trend = WARMING / cycle if warms else 0.0
-    grid = yearly.by_year(series.with_values(series.start, series.values - trend * np.arange(series.start, series.end)))
-    known = ~np.isnan(grid)
-    values, weights = np.where(known, grid, 0), known * recency(len(grid), HALF_LIFE_YEARS)[:, None]
+def fit(records: Records) -> Fitted:
+    cycle, seen = records.cycle, records.seen
+    in_degrees = np.array([VARIABLES[each.variable].unit == "°C" for each in records.members])
+    varies = np.fmin.reduce(records.values, axis=1) < np.fmax.reduce(records.values, axis=1)
+    trend = (WARMING / cycle * (in_degrees & varies))[:, None]
+    values = records.by_year(np.where(records.known, records.values - trend * records.span, 0))
+    weights, recent = (
+        seen * recency(seen.shape[1], each)[:, None] for each in (HALF_LIFE_YEARS, LEVEL_HALF_LIFE_YEARS)
+    )
     # The drifting level is set aside first, so that it bends neither the cycle nor the spread.
-    departures = values - yearly.place_means(values, weights)
-    drift = moving_mean(departures.ravel(), known.ravel(), cycle).reshape(grid.shape)
-    mean, error = yearly.smooth_mean(values - drift, weights)
-    recent = known * recency(len(grid), LEVEL_HALF_LIFE_YEARS)[:, None]
+    departures = (values - yearly.place_means(values, weights)[:, None]).reshape(len(values), -1)
+    drift = moving_mean(departures, seen.reshape(len(seen), -1), cycle).reshape(values.shape)
+    values -= drift
+    mean, error = yearly.smooth_mean(values, weights)
 
-    residuals, totals = values - drift - mean, weights.sum(axis=0)
-    squares = (weights * residuals**2).sum(axis=0)
-    overall = squares.sum() / totals.sum() + 1e-8
+    residuals, totals = values - mean[:, None], year_sums(weights)
+    squares = year_sums(weights * residuals**2)
+    overall = (squares.sum(axis=1) / totals.sum(axis=1) + 1e-8)[:, None]
     # The added counts draw a short record towards an even spread and no skew.
     kernel, added = ring_kernel(cycle, SPREAD_MONTHS * cycle / 12), cycle / 9
-    scale = np.sqrt((kernel @ squares + added * overall) / (kernel @ totals + added))
-    standard, kernel = (residuals / scale).clip(-3.5, 3.5), ring_kernel(cycle, SKEW_MONTHS * cycle / 12)
-    skew = 0.9 * kernel @ (weights * standard * standard * standard).sum(axis=0) / (kernel @ totals + 60)
+    scale = np.sqrt((squares @ kernel + added * overall) / (totals @ kernel + added))
+    standard, kernel = (residuals / scale[:, None]).clip(-3.5, 3.5), ring_kernel(cycle, SKEW_MONTHS * cycle / 12)
+    skew = 0.9 * year_sums(weights * standard * standard * standard) @ kernel / (totals @ kernel + 60)
     return {
-        "mean": mean + (drift * recent).sum() / recent.sum(),
+        "mean": mean + ((drift * recent).sum(axis=(1, 2)) / recent.sum(axis=(1, 2)))[:, None],
         "trend": trend,
         "scale": scale,
         "skew": skew.clip(-_MOST_SKEW, _MOST_SKEW),
         # Extra variance for not knowing the true cycle. The cycle's own error counts 3.5 times: once for itself, once
         # because fitting made the residuals too small, and the rest because the cycle changes over the years.
-        "error": 3.5 * error / overall,
+        "error": 3.5 * error[:, None] / overall,
     }
 
 

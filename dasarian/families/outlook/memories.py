@@ -6,8 +6,9 @@ scale (the Allan variance), which gaps do not bias.
 
 import numpy as np
 
-from dasarian.core.arrays import Floats, Ints
+from dasarian.core.arrays import Flags, Floats, Ints
 from dasarian.core.caching import cached_arrays
+from dasarian.families.outlook.records import Records
 from dasarian.families.outlook.smoothing import chances
 
 HALF_LIFE_DAYS = np.array([8, 30, 120, 500, 3000])
@@ -37,19 +38,17 @@ def mean_covariances(rho: Floats, edges: Ints) -> Floats:
     return -0.5 * np.diff(np.diff(summed, axis=1), axis=2) / np.outer(np.diff(edges), np.diff(edges))
 
 
-def binned(anomalies: Floats, edges: Ints) -> Floats:
-    """The sums and the counts between `edges` (first axis), which count periods back from the end."""
-    backwards = anomalies[::-1]
-    known, running = ~np.isnan(backwards), np.zeros((2, len(anomalies) + 1))
-    np.copyto(running[0, 1:], backwards, where=known)
-    running[1, 1:] = known
-    at_edges = running.cumsum(axis=1, out=running).take(edges, axis=1, mode="clip")
-    return at_edges[:, 1:] - at_edges[:, :-1]
+def _window_sums(values: Floats | Flags, edges: Ints) -> Floats:
+    """From (series, period) to the (window, pair, series) sums between `edges`, which count back from the end."""
+    running = np.zeros((values.shape[1] + 1, len(values)))
+    values.T[::-1].cumsum(axis=0, out=running[1:])
+    at_edges = running.take(edges, axis=0, mode="clip")
+    return at_edges[1:] - at_edges[:-1]
 
 
 @cached_arrays
 def _prior(kind: str, cycle: int) -> tuple[Floats, Floats, Floats]:
-    """Draws of the variances, with the inverse and the logarithm of each draw's Allan variance by scale."""
+    """Draws of the variances. By (scale, draw), the inverse of their Allan variance, and its term in the evidence."""
     medians, width = PRIORS[kind]
     normal = np.random.Generator(np.random.PCG64(0)).standard_normal((_DRAWS // 2, len(medians)))
     # A month averages three dasarians' noise, which makes its memories that much larger beside it.
@@ -57,12 +56,12 @@ def _prior(kind: str, cycle: int) -> tuple[Floats, Floats, Floats]:
     variances = np.column_stack([np.ones(_DRAWS), ratios])
     pairs = np.array([mean_covariances(np.append(0, decay(cycle)), n * np.arange(3)) for n in _SCALES[cycle]])
     expected = variances @ (pairs[:, :, 0, 0] - pairs[:, :, 0, 1]).T
-    return variances, 1 / expected, np.log(expected)
+    return variances, (1 / expected).T.copy(), (-0.5 * _DISCOUNT * np.log(expected)).T.copy()
 
 
 @cached_arrays
-def _pairs(years: int, cycle: int) -> tuple[Ints, Ints, Floats, Floats]:
-    """Overlapping pairs of neighbouring windows: their three edges, scale's number, fewest values and weight."""
+def _pairs(years: int, cycle: int) -> tuple[Ints, Floats, Floats]:
+    """Overlapping pairs of neighbouring windows: their three edges, their fewest values, and (scale, pair) weights."""
     edges, numbers, weights = [], [], []
     for number, scale in enumerate(_SCALES[cycle]):
         stride = max(scale // 2, 1)
@@ -71,22 +70,22 @@ def _pairs(years: int, cycle: int) -> tuple[Ints, Ints, Floats, Floats]:
         numbers.append(np.full(len(nearest), number))
         weights.append(0.5 ** ((nearest + scale) / (EVIDENCE_HALF_LIFE_YEARS * cycle)) * stride / scale)
     scale_of = np.concatenate(numbers)
-    return np.concatenate(edges, axis=1), scale_of, 0.6 * np.take(_SCALES[cycle], scale_of), np.concatenate(weights)
+    by_scale = (np.arange(len(_SCALES[cycle]))[:, None] == scale_of) * np.concatenate(weights)
+    return np.concatenate(edges, axis=1), 0.6 * np.take(_SCALES[cycle], scale_of)[:, None], by_scale
 
 
-def fit(anomalies: Floats, cycle: int, kind: str) -> Floats:
-    """The posterior mean of the variances: the white noise's, then each memory's."""
-    variances, inverse, logarithm = _prior(kind, cycle)
-    edges, scale_of, fewest, weights = _pairs(-(-len(anomalies) // cycle), cycle)
-    sums, counts = binned(anomalies, edges)
-    means = sums / np.maximum(counts, 1)
-    weights = weights * (np.minimum(counts[0], counts[1]) > fewest)
-    freedom = np.bincount(scale_of, weights, inverse.shape[1])
-    if not freedom.any():
-        return variances.mean(axis=0) / variances.mean(axis=0).sum()
-    squares = np.bincount(scale_of, weights * (means[0] - means[1]) ** 2, inverse.shape[1]) / 2
-    sizes = inverse @ squares / freedom.sum() + 1e-9
-    return (chances(-0.5 * _DISCOUNT * (freedom.sum() * np.log(sizes) + logarithm @ freedom)) * sizes) @ variances
+def fit(anomalies: Floats, records: Records, kind: str) -> Floats:
+    """(series, process): the posterior mean of the white noise's variance, then each memory's. A gap's anomaly is 0."""
+    variances, inverse, logarithm = _prior(kind, records.cycle)
+    edges, fewest, weights = _pairs(-(-anomalies.shape[1] // records.cycle), records.cycle)
+    counts, means = _window_sums(records.known, edges), _window_sums(anomalies, edges)
+    counted = np.minimum(counts[0], counts[1]) > fewest
+    means *= counted / np.maximum(counts, 1)
+    freedom, squares = (weights @ counted).T, (weights @ np.square(means[0] - means[1])).T
+    total = freedom.sum(axis=1, keepdims=True)
+    sizes = (squares / np.maximum(2 * total, 1e-9)) @ inverse + 1e-9
+    fitted = (chances(-0.5 * _DISCOUNT * total * np.log(sizes) + freedom @ logarithm) * sizes) @ variances
+    return fitted if total.all() else np.where(total > 0, fitted, variances.sum(axis=0) / variances.sum())
 
 
 def covariance(variances: Floats, cycle: int, count: int) -> Floats:

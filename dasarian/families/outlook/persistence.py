@@ -7,9 +7,10 @@ prior, which expects more persistence in the seasons that follow the oceans: the
 
 import numpy as np
 
-from dasarian.core.arrays import Floats, Ints
+from dasarian.core.arrays import Floats
 from dasarian.families.outlook import memories
-from dasarian.families.outlook.smoothing import ring_kernel
+from dasarian.families.outlook.records import Records
+from dasarian.families.outlook.smoothing import moving_sums, ring_kernel
 
 POOLED_MONTHS = 1.2
 NEIGHBOUR_MONTHS = 2
@@ -17,20 +18,21 @@ NEIGHBOUR_MONTHS = 2
 PRIOR_GAIN, MISSED = 2.0, 0.4
 _PRIOR_WIDTH, _PRIOR_SHIFT = 0.5, 0.2  # of the logarithm of the memories' variance
 MOST_PERSISTENT = 0.8  # the largest share of an anomaly's variance that is not noise
-_PRIOR_SCORES = np.linspace(-2.5, 2.5, 11)[:, None]
+_PRIOR_SCORES = np.linspace(-2.5, 2.5, 11)[:, None, None]
 
 
-def fit(residuals: Floats, places: Ints, variances: Floats, from_oceans: Floats) -> Floats:
-    """A factor on the memories at each place in the year. `residuals` are the anomalies less the oceans' effect."""
-    cycle, known, usual = len(from_oceans), ~np.isnan(residuals), variances[1:].sum()
+def fit(residuals: Floats, records: Records, variances: Floats, from_oceans: Floats) -> Floats:
+    """A factor on the memories at each (series, place). `residuals` are the anomalies less the oceans' effect."""
+    cycle, usual = records.cycle, variances[:, 1:].sum(axis=1, keepdims=True)
     reach, pooling = NEIGHBOUR_MONTHS * cycle // 12, ring_kernel(cycle, POOLED_MONTHS * cycle / 12)
-    filled, lags = np.where(known, residuals, 0), np.arange(1, reach + 1)
-    products = filled * np.convolve(filled, np.arange(2 * reach + 1) != reach, "same")
-    sums, squares, counts = (np.bincount(places, each, cycle) @ pooling for each in (products, filled**2, known))
+    neighbours, lags = moving_sums(residuals, reach) - residuals, np.arange(1, reach + 1)
+    sums, squares = (records.by_place(residuals * each) @ pooling for each in (neighbours, residuals))
+    counts = records.counts @ pooling
     size = squares / counts + 1e-9
     # Where many values are 0 their scores tie, and the products shrink as the square of the scores' variance does.
     untied = np.minimum(size + from_oceans, 1) ** 2
-    expected = 2 * counts * untied * (variances[1:] @ memories.decay(cycle)[:, None] ** lags).sum()
+    lasting = (memories.decay(cycle)[:, None] ** lags).sum(axis=1, keepdims=True)
+    expected = 2 * counts * untied * (variances[:, 1:] @ lasting)
     # The products' variance: each pair counts twice, and the pooling's weights are under 1.
     doubt = 4 * reach * counts * size**2 / np.sqrt(2)
     candidates = (1 + PRIOR_GAIN * from_oceans / usual) * np.exp(_PRIOR_WIDTH * _PRIOR_SCORES - _PRIOR_SHIFT)

@@ -3,10 +3,13 @@
 As in service, a fit is used with newer observations for a while, so a few fits serve all the origins.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
+from typing import Self
 
 import numpy as np
 
@@ -18,7 +21,7 @@ from dasarian.core.series import Indices, Key, Panel, Series
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.families import climatology
-from dasarian.families.family import Fitted, Fitter
+from dasarian.families.family import Family, Fitted, Fitter
 from dasarian.families.hindcasts import (
     DECILES,
     EVERY_MEMBER,
@@ -31,6 +34,7 @@ from dasarian.families.hindcasts import (
 )
 from dasarian.families.outlook import hourly, seasonal, state
 from dasarian.families.outlook.drivers import drivers_of
+from dasarian.families.outlook.fitting import fit_all, kind_of
 
 # The model is fitted again once the record has grown by a sixth, or the fit is this many months old. The earlier
 # origins wait twice as long.
@@ -41,6 +45,30 @@ TOTAL_PATHS = 80
 
 
 class AllOrigins(Fitter):
+    def __init__(self, family: Family, unit: Panel, options: object | None = None) -> None:
+        super().__init__(family, unit, options)
+        self._prepared: dict[int | None, Fitted] = {}  # by origin, with None for the whole record
+
+    @classmethod
+    def prepare(cls, backtests: Mapping[Self, tuple[Sequence[int], Sequence[int]]]) -> None:
+        """Fits the series together at each origin. A block that cannot be fitted is left to go one at a time."""
+        blocks: dict[int | None, list[Self]] = defaultdict(list)
+        for fitter, asked in backtests.items():
+            if fitter.unit.step is not Step.HOUR and not fitter.unit.lenders:
+                for origin in (None, *{at for _, at in fitter._refits(*asked, can_fit=lambda _: True)}):
+                    blocks[origin].append(fitter)
+        for origin, block in blocks.items():
+            family, panel = block[0].family, block[0].unit.with_series([each.unit.series[0] for each in block])
+            known = panel.until(panel.end) if origin is None else panel.until(origin, index_delay=INDEX_DELAY)
+            with suppress(CannotFitError):
+                for series in known.series:
+                    family.check(series)
+                for fitter, fitted in zip(block, fit_all(known.series, known.indices), strict=True):
+                    fitter._prepared[origin] = fitted
+
+    def fit(self) -> Fitted:
+        return self._prepared.get(None) or super().fit()
+
     def hindcasts(self, origins: Sequence[int], earlier: Sequence[int] = ()) -> dict[Key, Hindcasts]:
         (series,) = self.unit.series
         if series.step is Step.HOUR:
@@ -65,20 +93,31 @@ class AllOrigins(Fitter):
 
     def fits(self, origins: Sequence[int], earlier: Sequence[int]) -> Iterator[tuple[int, Fitted]]:
         """The fit in force at each origin that has one."""
-        (series,), fitted, fitted_at, fitted_on = self.unit.series, None, 0, 0
+        made: dict[int, Fitted] = {}
+
+        def can_fit(origin: int) -> bool:
+            with suppress(CannotFitError):
+                made[origin] = self._prepared.get(origin) or self.family.fit_checked(
+                    self.unit.until(origin, index_delay=INDEX_DELAY), self.options
+                )
+            return origin in made
+
+        return ((origin, made[at]) for origin, at in self._refits(origins, earlier, can_fit))
+
+    def _refits(
+        self, origins: Sequence[int], earlier: Sequence[int], can_fit: Callable[[int], bool]
+    ) -> Iterator[tuple[int, int]]:
+        """Each origin that has a fit, with the origin where that was made."""
+        (series,), fitted_at, fitted_on = self.unit.series, None, 0
         every, observed = [*earlier, *origins], series.start + np.flatnonzero(~np.isnan(series.values))
+        oldest = OLDEST_FIT[kind_of(series)] * series.step.cycle // 12
         for origin, count in zip(every, np.searchsorted(observed, every).tolist(), strict=True):
-            patience, age = 2 if origin < origins[0] else 1, 12 * (origin - fitted_at) / series.step.cycle
-            if (
-                not fitted
-                or count > fitted_on * (1 + patience * GROWTH)
-                or age >= patience * OLDEST_FIT[fitted["kind"]]
-            ):
-                with suppress(CannotFitError):
-                    fitted = self.family.fit_checked(self.unit.until(origin, index_delay=INDEX_DELAY), self.options)
-                    fitted_at, fitted_on = origin, count
-            if fitted:
-                yield origin, fitted
+            patience = 2 if origin < origins[0] else 1
+            due = fitted_at is None or origin - fitted_at >= patience * oldest
+            if (due or count > fitted_on * (1 + patience * GROWTH)) and can_fit(origin):
+                fitted_at, fitted_on = origin, count
+            if fitted_at is not None:
+                yield origin, fitted_at
 
 
 class Block:
@@ -90,7 +129,8 @@ class Block:
     def __init__(self, fits: Sequence[Fitted], unit: Panel, origins: Ints, horizon: int) -> None:
         (series,), self.origins, self.step = unit.series, origins, unit.step
         cycle, distinct = unit.step.cycle, {id(each): each for each in fits}
-        shift = cycle * np.array([list(distinct).index(id(each)) for each in fits])[:, None]
+        numbers = {each: number for number, each in enumerate(distinct)}
+        shift = cycle * np.array([numbers[id(each)] for each in fits])[:, None]
         self.fitted = _end_to_end(list(distinct.values())) | {
             "variances": np.array([each["variances"] for each in fits])
         }
@@ -99,27 +139,24 @@ class Block:
 
         observed = series.start + np.flatnonzero(~np.isnan(series.values))
         ends, remembered = observed[np.searchsorted(observed, origins) - 1] + 1, state.YEARS * cycle
-        behind, self.ahead = ends[:, None] + np.arange(-remembered, 0), origins[:, None] + np.arange(horizon)
-        past_places, self.places = behind % cycle + shift, self.ahead % cycle + shift
-        past = self.marginal.anomalies(
-            self.fitted["climate"], stretches(series, ends - remembered, remembered), behind, past_places
-        )
+        when = _when(unit.step, tuple(origins.tolist()), tuple(ends.tolist()), horizon)
+        # The past is (origin, year, place), so one year's places serve for all.
+        self.ahead, self.places, past_places = when.ahead, when.places + shift, when.past_places + shift[..., None]
+        past = stretches(series, ends - remembered, remembered).reshape(when.behind.shape)
+        past = self.marginal.anomalies(self.fitted["climate"], past, when.behind, past_places)
         oceans = seasonal.Oceans(0.0, 0.0, np.zeros((*self.places.shape, 0)))
         if "response" in self.fitted:
-            when = (unit.step, tuple(origins.tolist()), tuple(ends.tolist()), horizon)
-            before, after, errors = _drivers(_ByValue(unit.indices), tuple(self.fitted["indices"]), *when)
-            effects, past_effects = (self.fitted["response"].take(each, axis=0) for each in (self.places, past_places))
-            sums = np.ones(effects.shape[-1])
+            before, after, errors = _drivers(_ByValue(unit.indices), tuple(self.fitted["indices"]), when)
+            response = self.fitted["response"]
+            effects = response.take(self.places, axis=0)
             oceans = seasonal.Oceans(
-                (before * past_effects) @ sums, (after * effects) @ sums, (errors @ effects[..., None])[..., 0]
+                np.einsum("doyp,dop->oyp", before, response.T.take(past_places[:, 0], axis=1)).reshape(len(fits), -1),
+                np.einsum("old,old->ol", after, effects),
+                (errors @ effects[..., None])[..., 0],
             )
-        carried, used = zip(
-            *(seasonal.memory_shares(gap + 1, horizon, cycle) for gap in (origins - ends).tolist()), strict=True
-        )
+        past, past_places = past.reshape(len(fits), -1), np.tile(past_places[:, 0], state.YEARS)
         self.anomalies = {
-            "coming": seasonal.coming(
-                self.fitted, past, past_places, self.places, (np.array(carried), np.array(used)), oceans
-            ),
+            "coming": seasonal.coming(self.fitted, past, past_places, self.places, when.shares, oceans),
             "usual": seasonal.usual(self.fitted, self.places),
         }
 
@@ -167,21 +204,41 @@ class _ByValue:
         return isinstance(other, _ByValue) and self._values == other._values
 
 
-@lru_cache(maxsize=8)
-def _drivers(
-    given: _ByValue, names: tuple[str, ...], step: Step, origins: tuple[int, ...], ends: tuple[int, ...], horizon: int
-) -> tuple[Floats, ...]:
+@dataclass(frozen=True, eq=False)
+class _When:
+    """The calendar of a block, which the cells of a grid share."""
+
+    step: Step
+    ahead: Ints  # (origin, lead)
+    places: Ints
+    behind: Ints  # (origin, year, place): the periods up to the last observation
+    past_places: Ints  # (origin, 1, place)
+    shares: tuple[Floats, Floats]
+
+
+@lru_cache(maxsize=16)
+def _when(step: Step, origins: tuple[int, ...], ends: tuple[int, ...], horizon: int) -> _When:
+    ahead = np.add.outer(origins, np.arange(horizon))
+    behind = np.add.outer(ends, np.arange(-state.YEARS * step.cycle, 0).reshape(state.YEARS, -1))
+    by_origin = (
+        seasonal.memory_shares(at - end + 1, horizon, step.cycle) for at, end in zip(origins, ends, strict=True)
+    )
+    carried, used = (read_only(np.array(each)) for each in zip(*by_origin, strict=True))
+    places, past_places = (read_only(each % step.cycle) for each in (ahead, behind[:, :1]))
+    return _When(step, read_only(ahead), places, read_only(behind), past_places, (carried, used))
+
+
+@lru_cache(maxsize=16)
+def _drivers(given: _ByValue, names: tuple[str, ...], when: _When) -> tuple[Floats, ...]:
     """As known at each origin: the drivers before its last observation, those ahead, and the errors of those ahead."""
-    rows, per_month = [], step.cycle // 12
-    for origin, end in zip(origins, ends, strict=True):
-        known = Panel(step, origin, [], indices=given.indices).until(origin, index_delay=INDEX_DELAY).indices
+    rows, per_month = [], when.step.cycle // 12
+    for origin, behind, ahead in zip(when.ahead[:, 0].tolist(), when.behind, when.ahead // per_month, strict=True):
+        known = Panel(when.step, origin, [], indices=given.indices).until(origin, index_delay=INDEX_DELAY).indices
         drivers = drivers_of(known, list(names))
         assert drivers, "the fit had these indices, and it is no later than the origin"
-        behind, ahead = np.arange(end - state.YEARS * step.cycle, end), np.arange(origin, origin + horizon)
-        rows.append(
-            (drivers.at(behind // per_month), drivers.at(ahead // per_month), drivers.errors_at(ahead // per_month))
-        )
-    return tuple(read_only(np.array(each)) for each in zip(*rows, strict=True))
+        rows.append((drivers.at(behind // per_month), drivers.at(ahead), drivers.errors_at(ahead)))
+    before, after, errors = map(np.array, zip(*rows, strict=True))
+    return read_only(np.moveaxis(before, -1, 0).copy()), read_only(after), read_only(errors)
 
 
 def _usual_hours(series: Series, origins: Ints) -> Hindcasts | None:

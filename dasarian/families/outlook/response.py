@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from dasarian.core.arrays import Floats, Ints
+from dasarian.core.arrays import Flags, Floats
 from dasarian.core.caching import cached_arrays
 from dasarian.families.outlook.drivers import INDO_PACIFIC_DRIVERS
+from dasarian.families.outlook.records import Records
 from dasarian.families.outlook.smoothing import chances, moving_mean
 
 # Prior standard deviations: of each driver's effect, and in proportion of its annual and half-yearly change.
@@ -29,34 +30,40 @@ def _seasons(kind: str, cycle: int) -> Floats:
     return np.array([np.ones(cycle), *waves])
 
 
-def fit(drivers: Floats, anomalies: Floats, places: Ints, cycle: int, kind: str) -> Floats:
-    """(place, driver): the anomaly that one unit of each of the (period, driver) `drivers` brings.
+def fit(drivers: Floats, anomalies: Floats, records: Records, kind: str) -> tuple[Floats, Floats, Flags]:
+    """The anomaly that one unit of each of the (period, driver) `drivers` brings, by (series, place, driver).
 
-    The Atlantic explains only what the other oceans leave. Where it does not count, its columns are left out.
+    It also gives their whole effect on each (series, period), and the series for which the Atlantic counts. That
+    explains only what the other oceans leave, and elsewhere its columns are 0.
     """
     main, atlantic = drivers[:, :INDO_PACIFIC_DRIVERS], drivers[:, INDO_PACIFIC_DRIVERS:]
-    response, _ = _ridge(main, PRIORS[kind][0], anomalies, places, cycle, kind)
+    response, effect, _ = _ridge(main, PRIORS[kind][0], anomalies, records, kind)
     if not atlantic.size:
-        return response
-    left = anomalies - np.vecdot(main, response.take(places, axis=0))
-    more, evidence = _ridge(atlantic, ATLANTIC_SIZES[kind], left, places, cycle, kind)
-    return np.hstack([response, more]) if evidence > np.log(ATLANTIC_EVIDENCE) else response
+        return response, effect, np.zeros(len(effect), bool)
+    more, its_effect, evidence = _ridge(atlantic, ATLANTIC_SIZES[kind], anomalies - effect, records, kind)
+    counts = evidence > np.log(ATLANTIC_EVIDENCE)
+    return np.dstack([response, more * counts[:, None, None]]), effect + its_effect * counts[:, None], counts
 
 
 def _ridge(
-    drivers: Floats, sizes: tuple[float, ...], anomalies: Floats, places: Ints, cycle: int, kind: str
-) -> tuple[Floats, Floats]:
-    """The response, and the logarithm of its Bayes factor over having none."""
-    span = PRIORS[kind][2]
-    known, seasons = ~np.isnan(anomalies), _seasons(kind, cycle)
-    rows = np.vstack([np.where(known, anomalies, 0), (drivers * sizes).T])
-    rows = (rows - moving_mean(rows, known, DRIFT_YEARS * cycle)) * known
-    target, design = rows[0], (rows[1:, None] * seasons.take(places, axis=1)).reshape(-1, len(places))
-    noise = (1 + (span - 1) * cycle / 36) * (target @ target / known.sum() + 1e-9)
-    weights, axes = np.linalg.eigh(design @ design.T / noise)
-    pulls = (design @ target / noise) @ axes
-    gains = _STRENGTHS / (1 + _STRENGTHS * weights)
-    evidence = 0.5 * (gains * pulls**2 - np.log1p(_STRENGTHS * weights)).sum(axis=1)
-    coefficients = axes @ (chances(evidence + _STRENGTH_LOG_PRIOR) @ gains * pulls)
-    overall = np.logaddexp.reduce(evidence + _STRENGTH_LOG_PRIOR) - np.logaddexp.reduce(_STRENGTH_LOG_PRIOR)
-    return seasons.T @ coefficients.reshape(len(sizes), -1).T * sizes, overall
+    drivers: Floats, sizes: tuple[float, ...], anomalies: Floats, records: Records, kind: str
+) -> tuple[Floats, Floats, Floats]:
+    """The response, its effect, and the logarithm of its Bayes factor over having none."""
+    cycle, known, seasons = records.cycle, records.known, _seasons(kind, records.cycle)
+    scaled, waves = (drivers * sizes).T, seasons.take(records.places, axis=1)
+
+    def quick_part(rows: Floats, known: Flags) -> Floats:
+        return (rows - moving_mean(rows, known, DRIFT_YEARS * cycle)) * known
+
+    target = quick_part(anomalies, known)
+    design = (quick_part(scaled, known[:, None])[:, :, None] * waves).reshape(len(known), -1, waves.shape[1])
+    spread = np.vecdot(target, target) / records.counts.sum(axis=1) + 1e-9
+    noise = (1 + (PRIORS[kind][2] - 1) * cycle / 36) * spread[:, None]
+    weights, axes = np.linalg.eigh(design @ design.mT)
+    pulls, shrinking = np.vecmat(np.matvec(design, target), axes) / noise, _STRENGTHS * (weights / noise)[:, None]
+    gains = _STRENGTHS / (1 + shrinking)
+    evidence = 0.5 * (np.matvec(gains, pulls**2) - np.log1p(shrinking).sum(axis=-1)) + _STRENGTH_LOG_PRIOR
+    coefficients = np.matvec(axes, np.vecmat(chances(evidence), gains) * pulls)
+    response = (coefficients.reshape(len(target), len(sizes), -1) @ seasons).mT * sizes
+    effect = coefficients @ (scaled[:, None] * waves).reshape(-1, waves.shape[1])
+    return response, effect, np.logaddexp.reduce(evidence, axis=1) - np.logaddexp.reduce(_STRENGTH_LOG_PRIOR)

@@ -15,55 +15,16 @@ from dasarian.core.arrays import Floats, Ints
 from dasarian.core.caching import cached_arrays
 from dasarian.core.paths import NORMAL_QUANTILES, Forecast
 from dasarian.core.series import Indices, Series
-from dasarian.core.variables import VARIABLES
 from dasarian.families.family import Fitted
-from dasarian.families.outlook import amounts, levels, memories, persistence, response, state
-from dasarian.families.outlook.drivers import ATLANTIC, Drivers, drivers_of
+from dasarian.families.outlook import amounts, levels, memories, persistence, state
+from dasarian.families.outlook.drivers import Drivers, drivers_of
+from dasarian.families.outlook.records import calendar
 from dasarian.families.outlook.smoothing import recency
 
-YEARS = 100
-INDEX_MONTHS = 60  # an index is used if it covers this much of the record, or half of a shorter record
 FADE_HALF_LIFE_YEARS = 0.5  # beyond a year ahead, the memories fade out at this rate
 # Two series' paths move together as their records did. Recent years count most, since a young gauge has no others.
 LINK_HALF_LIFE_YEARS = 8
 CLIMATES = {"amounts": amounts, "levels": levels}
-
-
-def fit(series: Series, indices: Indices) -> Fitted:
-    series, cycle = series.trimmed(), series.step.cycle
-    series = series.with_values(max(series.start, series.end - YEARS * cycle), series.values[-YEARS * cycle :])
-    kind = "amounts" if VARIABLES[series.variable].sums else "levels"
-    climate = CLIMATES[kind].fit(series)
-    span, places, months = _calendar(series.start, series.end, cycle)
-    anomalies = CLIMATES[kind].anomalies(climate, series.values, span, places)
-    needed = min(INDEX_MONTHS, (months[-1] - months[0]) / 2)
-    names = sorted(name for name, index in indices.items() if _overlap(index, months) >= needed)
-    fitted, from_oceans = {"kind": kind, "climate": climate, "indices": names}, np.zeros(cycle)
-    if drivers := drivers_of(indices, names):
-        observed = drivers.at(months)
-        fitted["response"] = response.fit(observed, anomalies, places, cycle, kind)
-        if (counted := fitted["response"].shape[1]) < observed.shape[1]:
-            fitted["indices"] = [name for name in names if name not in ATLANTIC]
-        effect = (observed[:, :counted] * fitted["response"].take(places, axis=0)) @ np.ones(counted)
-        from_oceans = np.bincount(places, effect**2, cycle) * cycle / len(span)
-        anomalies = anomalies - effect
-    variances = fitted["variances"] = memories.fit(anomalies, cycle, kind)
-    noise = np.full(cycle, variances[0])
-    if kind == "amounts":
-        strength = fitted["persistence"] = persistence.fit(anomalies, places, variances, from_oceans)
-        noise = amounts.noise(strength**2 * variances[1:].sum(), (1 + persistence.MISSED) * from_oceans)
-    return fitted | {"ocean_spread": np.sqrt(from_oceans), "noise": noise + climate["error"]}
-
-
-def _overlap(index: Series, months: Ints) -> int:
-    return int(np.count_nonzero(~np.isnan(index.between(int(months[0]), int(months[-1]) + 1))))
-
-
-@cached_arrays
-def _calendar(first: int, stop: int, cycle: int) -> tuple[Ints, Ints, Ints]:
-    """These periods, their places in the year and their months."""
-    span = np.arange(first, stop)
-    return span, span % cycle, span // (cycle // 12)
 
 
 @cached_arrays
@@ -83,8 +44,8 @@ def _ocean_effects(drivers: Drivers, response_bytes: bytes, end: int, start: int
     each_driver = np.ones(drivers.values.shape[1])  # multiplying by this sums over them, faster than `sum` does
     by_place = np.frombuffer(response_bytes).reshape(-1, len(each_driver))
     cycle = len(by_place)
-    _, past_places, past_months = _calendar(end - state.YEARS * cycle, end, cycle)
-    _, places, months = _calendar(start, start + horizon, cycle)
+    _, past_places, past_months = calendar(end - state.YEARS * cycle, end, cycle)
+    _, places, months = calendar(start, start + horizon, cycle)
     effects = by_place.take(places, axis=0)
     return (
         (drivers.at(past_months) * by_place.take(past_places, axis=0)) @ each_driver,
@@ -114,12 +75,11 @@ class Anomalies(NamedTuple):
     right: Floats
 
     def covariance(self, variances: Floats, cycle: int) -> Floats:
-        leads = np.arange(self.mean.shape[-1])
-        result = (
-            memories.covariance(variances, cycle, len(leads)) * self.strength[..., None] * self.strength[..., None, :]
-        )
+        leads = self.mean.shape[-1]
+        result = memories.covariance(variances, cycle, leads)
+        result *= np.einsum("...i,...j->...ij", self.strength, self.strength)
         result += self.left @ self.right.mT
-        result[..., leads, leads] += self.noise
+        result.reshape(*self.noise.shape[:-1], -1)[..., :: leads + 1] += self.noise
         return result
 
 
@@ -167,17 +127,17 @@ def forecast(
     end = series.end if (last := series.last_observed) is None else last + 1
 
     def anomalies(count: int) -> Floats:
-        span, places, _ = _calendar(end - count, end, cycle)
+        span, places, _ = calendar(end - count, end, cycle)
         return marginal.anomalies(fitted["climate"], series.between(end - count, end), span, places)
 
-    ahead, places, _ = _calendar(series.end, series.end + horizon, cycle)
+    ahead, places, _ = calendar(series.end, series.end + horizon, cycle)
     oceans = Oceans(0.0, 0.0, np.zeros((horizon, 0)))
     if "response" in fitted:
         if drivers := drivers or drivers_of(indices, fitted["indices"]):
             oceans = Oceans(*_ocean_effects(drivers, fitted["response"].tobytes(), end, series.end, horizon))
         else:  # With no index, the oceans may be in any state, and their whole effect is an error.
             oceans = Oceans(0.0, 0.0, fitted["response"].take(places, axis=0))
-    past_places = _calendar(end - state.YEARS * cycle, end, cycle)[1]
+    past_places = calendar(end - state.YEARS * cycle, end, cycle)[1]
     shares = memory_shares(series.end - end + 1, horizon, cycle)
     expected = coming(fitted, anomalies(state.YEARS * cycle), past_places, places, shares, oceans)
     expected = steer(expected) if steer else expected
@@ -186,7 +146,6 @@ def forecast(
     def ranking() -> Floats:
         innovations = memories.whitened(anomalies(dependence.MEMORY), variances, cycle)
         innovations *= np.sqrt(recency(dependence.MEMORY, LINK_HALF_LIFE_YEARS * cycle))
-        shocks = dependence.shocks(series.key, innovations, end, horizon)
-        return dependence.with_covariance(shocks, expected.covariance(variances, cycle))
+        return dependence.correlated(series.key, innovations, end, expected.covariance(variances, cycle))
 
     return Forecast(series.key, series.step, series.end, values, ranking)

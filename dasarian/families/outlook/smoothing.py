@@ -17,14 +17,18 @@ def fading_sums(values: Floats, half_life: float) -> Floats:
     return (values * weights).cumsum(axis=-1) / weights
 
 
-def moving_mean(values: Floats, weights: Floats | Flags, reach: int) -> Floats:
-    """Along the last axis, the weighted mean of the values within `reach` steps; 0 where there are none."""
-    both = np.vstack([values * weights, weights])
-    running = np.zeros((len(both), both.shape[1] + 2 * reach + 1))
-    running[:, reach + 1 : -reach] = both
-    running.cumsum(axis=1, out=running)
-    sums = running[:, 2 * reach + 1 :] - running[:, : both.shape[1]]
-    return (sums[:-1] / np.maximum(sums[-1], 1e-6)).reshape(values.shape)
+def moving_sums(values: Floats | Flags, reach: int) -> Floats:
+    """Along the last axis, the sum of the values within `reach` steps."""
+    count = values.shape[-1]
+    running = np.zeros((*values.shape[:-1], count + 2 * reach + 1))
+    running[..., reach + 1 : -reach] = values
+    running.cumsum(axis=-1, out=running)
+    return running[..., 2 * reach + 1 :] - running[..., :count]
+
+
+def moving_mean(values: Floats, known: Floats | Flags, reach: int) -> Floats:
+    """Of the known values within `reach` steps; 0 where there are none."""
+    return moving_sums(values * known, reach) / np.maximum(moving_sums(known, reach), 1e-6)
 
 
 @cached_arrays
@@ -46,5 +50,7 @@ def scaled(centre: Floats, width: Floats, scores: Floats) -> Floats:
 
 
 def chances(log_evidence: Floats) -> Floats:
-    relative = np.exp(log_evidence - log_evidence.max())
-    return relative / relative.sum()
+    """Along the last axis."""
+    relative = np.exp(log_evidence - log_evidence.max(axis=-1, keepdims=True))
+    relative /= relative.sum(axis=-1, keepdims=True)
+    return relative
