@@ -116,7 +116,7 @@ def name_tables(tables: Sequence[Table], findings: Findings) -> None:
         for depth, level in enumerate(_levels(table.path)):
             names += [*titled[level]] if len(titled[level]) == 1 else []
             names.append(place_in(level.name if depth else level.stem))
-        table.site = next(filter(None, names), "site")
+        table.site = next(filter(None, names), UNNAMED_FILE)
         if table.path in by_year:
             findings.file("assumed", Message("found.year_sheets", site=table.site), table.path)
 
