@@ -37,6 +37,11 @@ class Crop:
         return self.flooded and not self.dry_days
 
     @property
+    def valued(self) -> bool:
+        """Whether its value is the user's own."""
+        return self.value not in (Crop.value, _PADDY.value)
+
+    @property
     def days(self) -> int:
         return sum(self.stages)
 
@@ -62,7 +67,7 @@ CROPS: Mapping[str, Crop] = {
         Crop("sorghum", (0.3, 1.05, 0.55), (20, 35, 40, 30), 1.5, 0.55, 0.9, 8, (22, 35), 40, 40),
         Crop("millet", (0.3, 1.0, 0.3), (15, 25, 40, 25), 1.5, 0.55, 0.9, 12, (25, 35), 40, 42),
         Crop("cassava", (0.3, 0.8, 0.3), (20, 40, 90, 60), 0.65, 0.35, 0.7, 10, (20, 29), 35),
-        Crop("chickpea", (0.4, 1.0, 0.35), (20, 25, 35, 20), 0.8, 0.5, 0.7, 7, (15, 29), 35, 35, most_rain=300),
+        Crop("chickpea", (0.4, 1.0, 0.35), (20, 25, 35, 20), 0.8, 0.5, 0.7, 7, (15, 29), 35, 35, 300, cool_season=True),
         Crop("cowpea", (0.4, 1.05, 0.35), (20, 30, 30, 20), 0.8, 0.45, 0.85, 15, (25, 35), 40, 40),
         Crop("mung-bean", (0.4, 1.05, 0.35), (20, 30, 30, 20), 0.8, 0.45, 0.85, 8, (21, 36), 40, 40),
         Crop("chilli", (0.6, 1.05, 0.9), (30, 35, 40, 20), 0.75, 0.3, 1.1, 8, (17, 30), 35, 37),

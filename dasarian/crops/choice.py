@@ -28,8 +28,9 @@ _PAST_ITS_BEST = 0.02
 GOOD_YIELD = 80
 # By whether it is irrigated. An early crop escapes pests and frees the field, so it is best if it loses only this.
 EARLY_MARGIN = {True: 0.002, False: 0.03}
-# A crop is worth this share less than the one listed before it, so that noise does not choose between equals.
-_LISTED_LATER = 0.03
+# What a crop counts for by its place in the list. Yields are shares of each crop's own full one, and a short crop
+# always keeps a few points more of that, which is no reason to grow it in place of the one that was asked for first.
+_AS_LISTED = (1, 0.9, 0.81, 0.77, 0.74)
 # The merit lost for each mm of need: a point of yield for 100 mm given, and only a tie-break when rain-fed.
 _WATER_COST = {True: 1e-4, False: 1e-6}
 
@@ -109,7 +110,8 @@ class Option:
         """In a sequence. Its own best dates get back what they gave up to be early, so that the two advices agree."""
         merit = self.merit.copy()
         merit[[window.best for window in self.windows]] += EARLY_MARGIN[self.irrigated]
-        return self.calendar.crop.value * (1 - _LISTED_LATER * min(self.position, 4)) * merit
+        crop = self.calendar.crop
+        return crop.value * _AS_LISTED[0 if crop.valued else min(self.position, len(_AS_LISTED) - 1)] * merit
 
     @cached_property
     def least_claim(self) -> Floats:

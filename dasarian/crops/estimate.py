@@ -25,6 +25,8 @@ _PARCHED = 6.0
 _LOW_SUN, _HIGH_SUN = 25.0, 40.0
 # mm a dasarian, under which cloud and wet land keep a season from being hotter than the estimate.
 _SOAKED = 100.0
+# Beyond the tropics, summer may outlast the estimate by this many dasarians. That sets in between these latitudes.
+_LINGERS, _SUBTROPICS = 3, (_TROPICS, 28)
 
 
 def temperature(site: Site) -> Floats:
@@ -45,7 +47,10 @@ def extremes(site: Site, usual_rain: Floats, *, coastal: bool) -> tuple[Floats, 
     season_before = np.mean([np.roll(usual_rain, back) for back in range(1, 10)], axis=0)
     top = fao56.sun(site.latitude or 0, (np.arange(YEAR) + 0.5) * 365 / YEAR)[0]
     parched = np.interp(top, (_LOW_SUN, _HIGH_SUN), (0, _PARCHED)) * np.exp(-(month + season_before) / _MONTH_RAIN)
-    warmest = mean + _error(site) * (1 - month / _SOAKED).clip(0, 1) + parched * (_ON_A_COAST if coastal else 1)
+    lingering = np.maximum(np.roll(mean, _LINGERS) - mean, 0) * np.interp(abs(site.latitude or 0), _SUBTROPICS, (0, 1))
+    warmest = (
+        mean + lingering + _error(site) * (1 - month / _SOAKED).clip(0, 1) + parched * (_ON_A_COAST if coastal else 1)
+    )
     return mean - _error(site), warmest, warmest + daily_range(usual_rain, site.elevation or 0, coastal=coastal) / 2
 
 

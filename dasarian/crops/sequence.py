@@ -19,8 +19,8 @@ from dasarian.crops.conditions import Conditions
 MOST_IN_SEQUENCE = 3
 # For each order of crops, the chance of failure is worked out for this many of the best sets of dates.
 SHORTLIST = 256
-# A crop counts for this share when it breaks the usual order: a dryland crop that follows itself and so misses a
-# rotation, or a paddy that follows a dryland crop and so is puddled anew when water is scarcest.
+# A crop counts for this share when it breaks the usual order: a dryland crop that follows itself for want of
+# another, or a paddy that follows a dryland crop and so is puddled anew when water is scarcest.
 OUT_OF_TURN = 0.8
 # This many dasarians before the middle of the rains, or fewer, the farming year may have begun.
 _UNDER_WAY = 8
@@ -45,8 +45,13 @@ def farming_year(options: Sequence[Option], conditions: Conditions, middle: int)
     crops = tuple(option.calendar.crop for option, _ in pattern)
     if (sooner := best_sequence(options, conditions, range(later + 1), [crops])) and in_window(*sooner[0]):
         return sooner, []
+    before, main = range(pattern[0][1] + 1), pattern[0][0]
+    # This season's main crop is not given up because the one that usually follows it no longer fits.
+    if len(crops) > 1 and main.windows and main.windows[0].first < pattern[0][1] - YEAR // 2:
+        sooner = best_sequence(options, conditions, before)
+        if sooner and sooner[0][0] is main and in_window(*sooner[0]):
+            return pattern, sooner
     ends = [crops[first:] for first in range(len(crops))]
-    before = range(pattern[0][1] + 1)
     return pattern, best_sequence(options, conditions, before, ends) or best_sequence(options, conditions, before)
 
 
@@ -118,8 +123,8 @@ def _orders(
                 or (each.crop.cool_season and any(one.crop.cool_season for one in order))
             ):
                 continue
-            # A third crop of one dryland kind would leave its pests no break.
-            if len(order) == 2 and can_rotate and not each.crop.flooded and all(one.crop is each.crop for one in order):
+            # A dryland crop that follows itself leaves its pests no break. A third is followed by next year's first.
+            if can_rotate and not each.crop.flooded and any(one.crop is each.crop for one in order):
                 continue
             if only and not any(each.crop.name == crops[len(order)].name for crops in only if len(crops) > len(order)):
                 continue

@@ -1,7 +1,6 @@
 """What temperature does to a crop: cold and heat that fail it, and a season that suits it more or less."""
 
 from dataclasses import dataclass
-from operator import neg
 
 import numpy as np
 
@@ -10,6 +9,8 @@ from dasarian.crops.calendar import Calendar
 
 # The share of its yield that a cool-season crop loses for each °C above the start of its best range.
 _HURRIED = 0.01
+# °C under the start of its best range at which rice sets no grain. Cool nights sterilise it long before they harm it.
+_STERILE = 5
 # Flowers open over days, so heat that only touches the end of the stage spares most of them.
 _HOT_DAYS = 5
 
@@ -58,28 +59,37 @@ def suitability(warmth: Warmth, calendar: Calendar) -> Floats:
     """(date, path): the share of a full yield that the season's temperature allows. One column if it is always 1.
 
     An estimate is moved, within its doubt and no further than helps, to where it suits the crop's best season.
-    It can then rank the seasons, and rules a crop out only where that is plain. For a cool-season crop it is
-    put as warm as that season bears, since an estimate that is too cool would open the hot months to it.
+    It can then rank the seasons, and rules a crop out only where that is plain. A cool-season crop must also
+    bear it as warm as that season allows, since an estimate that is too cool would open the hot months to it.
     """
     mean = warmth.mean[: calendar.reach]
     if warmth.measured:
         return _suitability(calendar, mean)
-    preferred = neg if calendar.crop.cool_season else abs
-    shifts = np.array(sorted(np.arange(warmth.doubt[0], warmth.doubt[1] + 0.1, 0.5), key=preferred), dtype=mean.dtype)
+    shifts = np.arange(warmth.doubt[0], warmth.doubt[1] + 0.1, 0.5, dtype=mean.dtype)
     scores = _suitability(calendar, mean + shifts)
     peaks = scores.max(axis=0)
-    return scores[:, [np.argmax(peaks >= peaks.max() - 0.05)]]
+    suited = np.flatnonzero(peaks >= peaks.max() - 0.05)
+    nearest = suited[np.abs(shifts[suited]).argmin()]
+    return scores[:, [nearest, suited[-1]] if calendar.crop.cool_season else [nearest]].min(axis=1, keepdims=True)
 
 
 def _suitability(calendar: Calendar, mean: Floats) -> Floats:
-    """Straight slopes from the best range to the limits. Each hot dasarian costs yield, but only a cool season does."""
+    """Straight slopes from the best range to the limits.
+
+    Each hot dasarian costs yield, and for rice each cold one. Other crops make up for a cold spell in a warm season.
+    """
     crop = calendar.crop
     weights = calendar.tender / sum(crop.stages[:3])
     share = np.ones((len(weights), 1), dtype=weights.dtype)
     if crop.best_temperature:
         low, high = crop.best_temperature
         if crop.min_temperature < low > mean.min():
-            share = ((weights @ mean - crop.min_temperature) / (low - crop.min_temperature)).clip(0, 1)
+            warm = (mean - crop.min_temperature) / (low - crop.min_temperature)
+            if crop.flooded:
+                fertile = calendar.flowering / crop.stages[2] @ (1 - (low - mean) / _STERILE).clip(0, 1)
+                share = fertile * (weights @ warm.clip(0, 1))
+            else:
+                share = (weights @ warm).clip(0, 1)
         if crop.max_temperature is not None and mean.max() > high:
             share = share * (weights @ ((crop.max_temperature - mean) / (crop.max_temperature - high)).clip(0, 1))
         if crop.cool_season:

@@ -61,9 +61,8 @@ def pattern_lines(result: SchemeResult, t: Wording) -> list[str]:
     for number, pattern in enumerate(result.patterns, 1):
         crops = [t("scheme.fallow") if name == "fallow" else t.name("grown", name) for name in pattern.crops]
         line = t("scheme.pattern_line", number=number, hectares=pattern.hectares, crops=crops)
-        lines.append(
-            line + f" {t('scheme.pattern_alone', served=pattern.alone.hectares_served)}" * (len(result.patterns) > 1)
-        )
+        alone = t("scheme.pattern_alone", served=pattern.alone.stated_hectares(result.hectares))
+        lines.append(line + f" {alone}" * (len(result.patterns) > 1))
     return lines
 
 
@@ -79,7 +78,11 @@ def _groups(result: SchemeResult, t: Wording) -> Html:
     patterns = range(1, len(result.patterns) + 1)
     header = [t("scheme.group"), t("scheme.hectares"), *(f"{t('scheme.pattern')} {each}" for each in patterns)]
     rows = (
-        [str(place + 1), t.number(group.hectares, 0), *(starts(place, each) for each in patterns)]
+        [
+            str(place + 1),
+            t.number(group.hectares, 0 if result.hectares >= 100 else 2),
+            *(starts(place, each) for each in patterns),
+        ]
         for place, group in enumerate(result.groups)
     )
     return tag("div.compact", table(header, rows, t("scheme.starts"), numbers_from=len(header)))

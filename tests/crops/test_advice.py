@@ -1,6 +1,8 @@
 """What a reader is told, at a made-up monsoon gauge and at real ones."""
 
+import re
 from datetime import date
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -158,9 +160,9 @@ def test_a_date_is_not_safe_where_estimated_temperatures_could_fail_it(latitude,
     def safe(crop):
         return {(int(each.date[5:7]) - turn - 1) % 12 + 1 for each in crop.plantings if each.safe}
 
-    assert {11} <= safe(wheat) <= {9, 10, 11, 12, 1}
-    # From February or March it would flower in the heat before the rains, and from October in the cold.
-    assert safe(paddy) & {2, 3, 6, 10} == {6}
+    assert {11} <= safe(wheat) <= {10, 11, 12, 1}
+    # From February or March it would flower in the heat before the rains, and from September in the cold.
+    assert safe(paddy) & {2, 3, 6, 9, 10} == {6}
     assert any(each.temperature_in_doubt and each.shortfall < 0.05 for each in wheat.plantings)
     assert "Cold or heat could fail the crop" in wheat.standing.advice.text
 
@@ -169,3 +171,74 @@ def test_a_crop_that_is_always_in_doubt_says_so_and_gives_no_small_chance():
     (maize,) = plan(crops=[{"name": "maize", "heat_limit": 25}]).sites[0].crops
     assert maize.best is None
     assert ("only measured temperatures" in maize.advice.text, "chance" in maize.advice.text) == (True, False)
+
+
+def test_punjab_without_temperatures_sows_no_wheat_in_september_and_starts_no_paddy_in_august(shared):
+    data = dasarian.read(shared / "data/india/subdivisions-1901-2015.csv", variable="rain")
+    asked = {"only": ["PUNJAB"], "latitude": 30.9, "elevation": 250, "water_supply": 1500, "start": "2016-04-01"}
+    crops = dasarian.plan(data, crops=["wheat", "paddy", "chickpea"], **asked).sites[0].crops
+    wheat, paddy = ({each.date[5:7] for each in crop.plantings if each.safe} for crop in crops[:2])
+    assert (wheat & {"09", "11"}, paddy & {"06", "08"}) == ({"11"}, {"06"})
+    assert "2016-09" < crops[2].window.first <= crops[2].best.date < "2016-11-11"
+
+
+def test_cool_weather_at_flowering_costs_rice_its_grain():
+    """At 17.5 °C, half-way from 20 to 15, half the flowers set; and 36 of its 72 tender days grow at three quarters."""
+    mean = np.tile(np.where(np.isin(np.arange(36), (9, 10, 11, 12)), 17.5, 25), 30)
+    mean += np.random.default_rng(0).normal(0, 0.02, len(mean))
+    series = [
+        {"variable": "rain", "values": np.full(1080, 300.0) + RECORD},
+        {"variable": "temperature", "values": mean},
+    ]
+    series = [each | {"site": "farm", "start": "1990-01-01"} for each in series]
+    crops = [{"name": "paddy", "planted": "2020-02-26"}, {"name": "maize", "planted": "2020-02-06"}]
+    paddy, maize = dasarian.plan(series=series, start="2020-01-01", et0=[3] * 12, crops=crops).sites[0].crops
+    assert paddy.standing.relative_yield.mean == pytest.approx(100 * 0.5 * (1 + 0.75) / 2, abs=6)
+    assert "The season does not suit it" in paddy.standing.advice.text
+    assert maize.standing.relative_yield.mean > 95
+
+
+@pytest.mark.parametrize("month", [3, 4, 6, 8, 10])
+def test_of_two_good_bets_the_plan_takes_the_one_listed_first(month):
+    def first(crops):
+        return names(plan(f"2020-{month:02}-01", 0.6 * RECORD, crops=crops).sites[0].sequence.crops)
+
+    assert (first(["maize", "soybean"]), first(["soybean", "maize"])) == (["maize"], ["soybean"])
+    assert first(["maize", {"name": "soybean", "value": 1.05}]) == ["soybean"]
+
+
+def test_zambias_gauges_get_maize_whenever_they_ask(shared):
+    folder = shared / "data/stations"
+    data = dasarian.read(folder / "zambia-rain.xlsx", variable="rain", sites=folder / "zambia-sites.csv")
+    for month in (2, 4, 8):
+        sites = dasarian.plan(data, start=f"2026-{month:02}-01", crops=["maize", "soybean"], brief=True).sites
+        assert [names(site.sequence.crops) for site in sites] == [["maize"]] * 5
+
+
+def test_the_main_crop_is_not_given_up_for_want_of_the_one_that_follows_it(shared):
+    data = dasarian.read(shared / "data/bmkg/cilacap.xlsx")
+    sequence = dasarian.plan(data, latitude=-7.72, elevation=8, start="2026-12-01").sites[0].sequence
+    sown = [*sequence.until_then, *sequence.crops]
+    assert (sown[0].crop, sown[0].date) == ("paddy", "2026-12-01")
+    assert all(one.harvest < other.date for one, other in pairwise(sown))
+
+
+def test_the_crop_to_sow_now_has_its_own_chance_of_failure():
+    sequence = plan("2020-02-01", crops=["maize", "soybean"]).sites[0].sequence
+    (now,) = sequence.until_then
+    stated = re.search(r"with a chance of failure of (<?\d+)%\. Next farming year", sequence.advice.text)[1]
+    assert int(stated.replace("<1", "0")) == pytest.approx(100 * now.failure, abs=1)
+
+
+def test_water_is_not_promised_to_undo_a_drought_that_is_past():
+    def advice(recent):
+        asked = {"crops": [{"name": "maize", "planted": "2019-12-05"}], "et0": [5] * 12, "keep_implausible": True}
+        return plan("2020-03-01", [*RECORD[:-4], *recent], **asked).sites[0].crops[0].standing.advice.text
+
+    assert "would add little. That counts no irrigation so far" in advice([100] * 3 + [2] * 7)
+    assert "no irrigation so far" not in advice([100] * 10)
+
+
+def test_water_is_said_to_help_a_crop_whose_dry_months_lie_ahead():
+    maize = plan("2020-04-01", crops=[{"name": "maize", "planted": "2020-03-10"}]).sites[0].crops[0]
+    assert "would raise the harvest to 100%" in maize.standing.advice.text

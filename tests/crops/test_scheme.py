@@ -162,3 +162,24 @@ def test_bad_input_names_the_field(client, change, field, words):
     response = client.post("/scheme", json=DESERT | {"supply": [200] * 36} | change)
     assert (response.status_code, response.json()["field"]) == (422, field)
     assert words in response.json()["detail"]
+
+
+def test_a_dry_canal_is_named_and_no_start_is_advised():
+    """Turf for 90 days, and water for 60 from 1 April: the start that lacks least covers those two months."""
+    result = dasarian.scheme(**DESERT | {"patterns": [[TURF] * 3]}, supply=[0] * 9 + [400] * 6 + [0] * 21)
+    assert (result.advice.code, result.timing.hectares_served) == ("serves_none", 0)
+    assert "2021-03-01" <= result.timing.first_date <= "2021-04-01"
+    assert ("Start" in result.advice.text, "No other timing" in result.advice.text) == (False, True)
+
+
+def test_a_start_that_serves_nothing_is_given_one_that_does():
+    result = dasarian.scheme(**DESERT, supply=[0] * 9 + [400] * 6 + [0] * 21, first_date="2021-09-01")
+    assert "such as Sep" in result.advice.text.replace("\N{NO-BREAK SPACE}", " ")
+    assert "Another timing serves 300 ha" in result.advice.text
+
+
+@pytest.mark.parametrize(
+    ("hectares", "served", "words"), [(2.5, 0.45, "0.4 of the 2.5 ha"), (300, 299.8, "299 of the 300 ha")]
+)
+def test_land_is_never_rounded_up_or_away(hectares, served, words):
+    assert words in dasarian.scheme(**DESERT | {"hectares": hectares}, supply=[served * DUTY] * 36).advice.text

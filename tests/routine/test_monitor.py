@@ -144,3 +144,11 @@ def test_a_site_has_one_normal_onset(monitor, trained, start):
     for site, classed in zip(monitor(start=start).sites, classes.sites, strict=True):
         same = next(each for each in classed.season.seasons if each.name == site.season.name)
         assert site.season.onset.normal == same.by(classed.season.rule).onset.normal is not None
+
+
+def test_a_class_stands_where_a_missing_day_could_not_change_it(monitor):
+    march = [0.0] * 31
+    march[14:16] = [None, None]
+    (site,) = monitor(series=[days("north", "2021-03-01", march)], only=["north"], keep_implausible=True).sites
+    month = site.last_month
+    assert (month.total, month.missing_days, month.percent, month.label) == (0, 2, None, "below_normal")

@@ -42,18 +42,23 @@ def fallen(rain: Series, first: int, stop: int, span: YearSpan | None) -> Fallen
     counts = (~np.isnan(past)).sum(axis=0)
     mean = float((np.nansum(past, axis=0) / counts).sum()) if counts.min() >= FEWEST_NORMAL_YEARS else None
     unseen = missing == periods.days_in(step, np.arange(first, stop)).sum()
-    undefined, percent, index = {}, None, None
+    undefined, percent, label, index = {}, None, None, None
+    least = _LEAST_IN_DASARIAN if step is Step.DASARIAN and stop - first < 3 else LEAST_NORMAL
     if mean is None:
         undefined["normal"] = Message("classify.few_years", fewest=FEWEST_NORMAL_YEARS, count=counts.min())
     if unseen or most - measured > _HARDLY * max(measured, mean or 0):
         reason = Message("monitor.unseen") if unseen else Message("monitor.gaps_decide", count=missing)
         undefined |= dict.fromkeys(("total", "percent", "spi")[not unseen :], reason)
+        # The class stands if it is the same whether the missing days were dry or wet.
+        if not unseen and mean is not None and mean >= least:
+            low, high = (scales.SIFAT_HUJAN.label(100 * each / mean) for each in (measured, min(most, 2 * mean)))
+            label = low if low == high else None
     else:
         index, no_index = _spi(past.sum(axis=1), measured)
         undefined |= {"spi": no_index} if no_index else {}
-        least = _LEAST_IN_DASARIAN if step is Step.DASARIAN and stop - first < 3 else LEAST_NORMAL
         if mean is not None and mean >= least:
             percent = 100 * measured / mean
+            label = scales.SIFAT_HUJAN.label(percent)
         else:
             undefined["percent"] = undefined.get("normal") or Message("classify.small_normal", least=least)
     return Fallen(
@@ -63,7 +68,7 @@ def fallen(rain: Series, first: int, stop: int, span: YearSpan | None) -> Fallen
         missing_days=missing,
         normal=None if mean is None else round(mean, 2),
         percent=None if percent is None else round(percent, 1),
-        label=None if percent is None else scales.SIFAT_HUJAN.label(percent),
+        label=label,
         spi=None if index is None else round(index, 2),
         spi_label=None if index is None else scales.SPI.label(index),
         years=normal.years,

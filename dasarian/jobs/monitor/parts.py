@@ -41,7 +41,7 @@ class Fallen:
     percent: float | None
     """Of the normal. null where the missing days could change it much."""
     label: str | None
-    """Its sifat hujan."""
+    """Its sifat hujan. It is also given without `percent`, where the missing days could not change it."""
     spi: float | None
     spi_label: str | None
     years: Years | None

@@ -44,7 +44,7 @@ def monitor_site(request: MonitorRequest, history: History, site: str, ensemble:
         season, undefined["season"] = None, error.message
     alerts: list[Alert] = []
     if rain.step is Step.MONTH:
-        undefined["last_dasarian"] = undefined["alerts"] = Message("monitor.monthly")
+        undefined["last_dasarian"], undefined["alerts"] = Message("monitor.monthly"), Message("monitor.no_checks")
     elif forecast is None:
         undefined["alerts"] = Message("monitor.no_forecast")
     else:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from dasarian.classes import oldeman
 from dasarian.core.messages import Message
@@ -13,6 +14,8 @@ from dasarian.jobs.plan.parts import Chosen, DateSpan, Statement
 
 # Past this chance of failure, the least risky date is an accident of rounding and must not read as advice.
 HOPELESS = 0.9
+# The share of a full harvest from which water is said to make a difference.
+_WORTH_WATERING = 0.05
 # What each of Oldeman's advices allows: the fewest and the most rice crops, and the same for all crops.
 _ZONE_CROPS = {
     "rice_all_year": (2, 3, 2, 3),
@@ -76,22 +79,43 @@ def is_poor(chosen: Chosen) -> bool:
     return chosen.reduced and chosen.usual_yield > 0 and chosen.failure < 0.5
 
 
+class Harvests(NamedTuple):
+    """A standing crop's median % of a full yield, and the % under which it has failed."""
+
+    on_rain: float
+    watered_from_now: float
+    watered_throughout: float
+    failing: float
+
+
 def for_standing(
-    crop: str, dates: Mapping[str, str], failure: float, usual_yield: float, need: float, unseen: int, in_doubt: bool
+    crop: str, dates: Mapping[str, str], failure: float, harvests: Harvests, need: float, unseen: int, in_doubt: bool
 ) -> Statement:
     """`unseen` counts the dasarians since planting that the record lacks."""
-    more = [Message("planting.expect_less")] if usual_yield < GOOD_YIELD else []
+    on_rain, from_now, throughout, failing = (each / 100 for each in harvests)
+    more = [Message("planting.expect_less")] if harvests.on_rain < GOOD_YIELD else []
+    if from_now - on_rain >= _WORTH_WATERING:
+        more.append(Message("planting.water_helps", need=need, share=from_now))
+    else:
+        more.append(Message("planting.water_adds_little", need=need))
+    if throughout - from_now >= _WORTH_WATERING:
+        more.append(Message("planting.unwatered_so_far", share=throughout))
+    if harvests.watered_throughout < GOOD_YIELD:
+        more.append(Message("planting.season_limits"))
     if in_doubt:
         more.append(Message("planting.in_doubt"))
     if unseen:
         more.append(Message("planting.unseen", count=unseen))
-    outlook = {"failure": failure, "share": usual_yield / 100, "need": need}
+    outlook = {"failure": failure, "share": on_rain, "failing": failing}
     return Statement.of(Message("planting.standing", crop=crop, **dates, **outlook, more=more))
 
 
 def for_sequence(plantings: Sequence[Chosen], failure: float, until_then: Sequence[Chosen]) -> Statement:
     """The crops are named in the order in which they are sown."""
-    first = [Message("planting.until_then", steps=_steps(until_then))] if until_then else []
+    first = []
+    if until_then:
+        code = "planting.until_then" if len(until_then) == 1 else "planting.several_until_then"
+        first = [Message(code, steps=_steps(until_then), failure=max(each.failure for each in until_then))]
     year = Message("planting.next_year" if until_then else "planting.year", steps=_steps(plantings), failure=failure)
     return Statement.of(Message("planting.sequence", parts=[*first, year, *_reduced([*until_then, *plantings])]))
 
@@ -124,7 +148,7 @@ def beside_oldeman(
     elif rice < least_rice or len(grown) < least:
         code = "zone_fewer"
     else:
-        code = "zone_agrees"
+        code = "zone_agrees_irrigated" if irrigated else "zone_agrees"
     return (Statement.of(Message(f"planting.{code}", zone=zone, risk=conditions.risk)),)
 
 

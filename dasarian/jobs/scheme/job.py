@@ -140,11 +140,14 @@ class _Search:
         intake, starts = water.intake(need, conditions.efficiency), np.arange(YEAR)
         found = []
         for apart in _STAGGERS[: None if len(shares) > 1 else 1] if stagger is None else [stagger]:
-            served = maths.land_served(maths.staggered(intake, shares, apart), self.supply.on_paths, conditions.risk)
+            mean = maths.staggered(intake, shares, apart)
+            served = maths.land_served(mean, self.supply.on_paths, conditions.risk)
+            # A dry canal leaves many timings with no land at all. Of those, the best lacks the least water.
+            lacking = np.zeros(YEAR) if served.all() else (total * mean - self.supply.on_paths).clip(0).sum(axis=(1, 2))
             fit = maths.staggered((~suited).astype(float), shares, apart) == 0
             for start in starts.tolist() if date is None else [(date - self.field.start) % YEAR]:
-                found.append((bool(fit[start]), float(served[start]), -apart, -start))
-        _, most, apart, start = max(found)
+                found.append((bool(fit[start]), float(served[start]), -float(lacking[start]), -apart, -start))
+        _, most, _, apart, start = max(found)
         # Rounded down, so that the risk holds at the figure that is given.
         hectares = total if most >= total else float(np.floor(10 * most) / 10)
         first = periods.label(Step.DASARIAN, self.field.start - start)
@@ -212,10 +215,16 @@ def _advice(
     worst = max(rows, key=lambda row: (row.shortage, row.demand - row.supply))
     more = [Message("scheme.worst", date=worst.start, chance=worst.shortage, any=shortage)] if shortage else []
     if best.hectares_served > timing.hectares_served:
-        more.append(Message("scheme.better", timing=words(best), served=best.hectares_served))
+        more.append(Message("scheme.better", timing=words(best), served=best.stated_hectares(total)))
+    if not timing.hectares_served:
+        dry = min(
+            (row for row in rows if row.shortage > risk), key=lambda row: (row.supply, -row.demand), default=worst
+        )
+        cure = more[-1] if best.hectares_served else Message("scheme.no_timing")
+        return Statement.of(Message("scheme.serves_none", date=dry.start, start=timing.first_date, cure=cure))
     code = "scheme.serves_all" if timing.hectares_served >= total else "scheme.serves_part"
     return Statement.of(
-        Message(code, timing=words(timing), served=timing.hectares_served, hectares=total, risk=risk, more=more)
+        Message(code, timing=words(timing), served=timing.stated_hectares(total), hectares=total, risk=risk, more=more)
     )
 
 

@@ -22,6 +22,10 @@ class Timing:
     hectares_served: float
     """The most of the scheme at which no dasarian's chance of a shortage passes `risk`."""
 
+    def stated_hectares(self, total: float) -> float:
+        """For a sentence. A part of the scheme's `total` is never rounded up."""
+        return self.hectares_served // 1 if 100 <= self.hectares_served < total else self.hectares_served
+
 
 @part
 class PatternPlan:
@@ -78,7 +82,7 @@ class SchemeResult(About):
     shortage: float
     """The chance of a shortage in some dasarian of the year, with all the hectares."""
     advice: Statement
-    """Codes: serves_all, serves_part."""
+    """Codes: serves_all, serves_part, serves_none."""
     notes: Sequence[Statement]
     """What could not be checked."""
     patterns: Sequence[PatternPlan]

@@ -1,5 +1,6 @@
 """The season so far: in a few sentences, as one site's section with its chart, and as a table of all sites."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -41,17 +42,27 @@ def site_section(site: SiteMonitor, step: Step, t: Wording) -> Html:
     names = ("total", "missing_days", "normal", "percent", "label", "spi")
     header = [t("column.period"), *(t(f"watch.{name}") for name in names)]
     rows = ([name, *_cells(span, t)] for name, span in _spans(site, t))
-    reasons = [each for _, span in _spans(site, t) for name, each in span.undefined.items() if name != "onset"]
-    reasons += (site.undefined[name] for name in ("season", "alerts") if name in site.undefined)
+    reasons = list(_reasons(site, t))
+    reasons += (t.say(site.undefined[name]) for name in ("season", "alerts") if name in site.undefined)
     return section(
         site.site,
         tag("p.notice", late) if late else None,
         alert_notices(site, t),
         tag("p", " ".join(words)),
         table(header, rows, t("monitor.title")),
-        tag("p.note", " ".join(dict.fromkeys(map(t.say, reasons)))) if reasons else None,
+        tag("p.note", " ".join(dict.fromkeys(reasons))) if reasons else None,
         _heading(season, season.heading, step, t) if season and season.heading else None,
     )
+
+
+def _reasons(site: SiteMonitor, t: Wording) -> Iterator[str]:
+    """Why the table has dashes. A reason that holds for only some rows names them."""
+    spans, rows = list(_spans(site, t)), defaultdict[str, list[str]](list)
+    for row, span in spans:
+        for reason in dict.fromkeys(t.say(each) for name, each in span.undefined.items() if name != "onset"):
+            rows[reason].append(row)
+    for reason, names in rows.items():
+        yield reason if len(names) == len(spans) else t("monitor.of_span", span=", ".join(names), reason=reason)
 
 
 def network_rows(sites: Sequence[SiteMonitor], t: Wording) -> tuple[list[str], list[list[str]]]:
@@ -119,6 +130,7 @@ def _cells(span: Fallen, t: Wording) -> list[str]:
 def _heading(season: SeasonSoFar, heading: Heading, step: Step, t: Wording) -> Html:
     low, high = heading.quantiles["0.1"], heading.quantiles["0.9"]
     words = [t("monitor.heading", end=heading.end, name=season.name, mean=heading.mean, low=low, high=high)]
+    words += [t("monitor.filled", count=season.missing_days)] if season.missing_days else []
     words += [t("monitor.whole_normal", normal=heading.normal)] if heading.normal else []
     return joined(tag("p", " ".join(words)), heading_chart(season, heading, step, t))
 

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from dasarian.core import periods
 from dasarian.core.errors import CannotFitError
 from dasarian.core.steps import Step
+from dasarian.core.variables import EXTREMES
 from dasarian.core.wording import Wording
 from dasarian.crops.conditions import Conditions
 from dasarian.jobs.plan.advice import HOPELESS, is_poor, stated_failure
@@ -32,9 +33,16 @@ def planting_section(report: SiteReport, t: Wording) -> Html:
         "p", tag("strong", t.say(plan.sequence.advice.text)), [f" {t.say(n.text)}" for n in plan.sequence.notes]
     )
     standing = [tag("p", t.say(crop.standing.advice.text)) for crop in plan.crops if crop.standing]
+    standing += [tag("p.note", t("plan.free_field"))] * bool(standing)
     terms = _terms(plan, conditions, t) + f" {t('plan.monthly')}" * (report.step is Step.MONTH)
     alone = [tag("p.caption", t("plan.alone")), advice, _calendar(plan, risk, t)]
-    return section(title, older_data(report, report.series, t), standing, sequence, alone, tag("p.note", terms))
+    return section(title, older_data(report, _used(plan, report), t), standing, sequence, alone, tag("p.note", terms))
+
+
+def _used(plan: SitePlan, report: SiteReport) -> set[str]:
+    """The variables that the plan reads. The mean temperature is one only for want of both extremes."""
+    warmth = EXTREMES if report.series.keys() >= set(EXTREMES) else ("temperature", "temperature_max")
+    return {"rain", *warmth, *plan.et0.inputs}
 
 
 def _refusal(refusal: CannotFitError, t: Wording) -> Html:
@@ -91,7 +99,7 @@ def _when(crop: CropPlan, t: Wording) -> Content:
     if crop.window is None:
         return tag("strong", t("plan.no_date"))
     if (now := crop.open_now) and now.first != crop.window.first:
-        code = "plan.now_irrigated" if now.irrigated else "plan.now_rain_fed"
+        code = f"plan.{'only_' * (now.first == now.last)}now_{'irrigated' if now.irrigated else 'rain_fed'}"
         return t(code, last=t.dasarian(now.last), window=_span(crop.window, t))
     return _span(crop.window, t)
 

@@ -38,7 +38,7 @@ def _season(season: RainySeason, timing: Timing, start: int, seen_to: str, t: Wo
         return tag("p", no_onset)
     unseen = _period(onset.median) < start and seen_to < season.search_from
     if unseen:
-        opening: list[Content] = [t("season.unseen", name=season.name, date=t.dasarian(onset.median))]
+        opening: list[Content] = [t("season.unseen", name=season.name, date=t.dasarian(onset.normal or onset.median))]
     elif timing.status in ("under_way", "finished", "no_end"):
         opening = _expected("season.began" if onset.earliest == onset.latest else "season.began_about", onset, t)
     else:
