@@ -123,8 +123,9 @@ def _orders(
                 or (each.crop.cool_season and any(one.crop.cool_season for one in order))
             ):
                 continue
-            # A dryland crop that follows itself leaves its pests no break. A third is followed by next year's first.
-            if can_rotate and not each.crop.flooded and any(one.crop is each.crop for one in order):
+            # A dryland crop that follows itself leaves its pests no break. Round a paddy, that is a year on.
+            dryland = [one.crop for one in order if not one.crop.flooded]
+            if can_rotate and dryland and dryland[-1] is each.crop:
                 continue
             if only and not any(each.crop.name == crops[len(order)].name for crops in only if len(crops) > len(order)):
                 continue
