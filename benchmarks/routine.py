@@ -88,7 +88,8 @@ def fill(rain: pd.DataFrame, span: range, store: Path) -> None:
     """Writes what these rounds would have kept, with a copy of the first issue for each."""
     with Workspace.at(store).database.writing("kept") as connection:
         facts = issues.listed(connection, "kept")[0]._asdict()
-        answer, parts = issues.answer_of(connection, "kept", 1), issues.parts_of(connection, "kept", 1)
+        answer = issues.answer_of(connection, "kept", 1)
+        parts = [part for _, part in issues.parts_of(connection, "kept", [1])]
         counts = {"source": "", "added": 0, "changed": 0, "unchanged": 0, "refused": 0}
         for period in span:
             day, values = periods.containing(Step.DASARIAN, period, Step.DAY), of_dasarian(rain, period).to_numpy().T

@@ -104,8 +104,9 @@ async def _invalid(request: Request, error: Any) -> Response:
 
 
 async def _http(request: Request, error: Any) -> Response:
-    status = 422 if error.status_code == 400 else error.status_code
-    return problem_for(DasarianError("service.http", detail=error.detail), request.scope, status, error.headers)
+    detail = error.detail.removesuffix(".")
+    status = error.status_code if error.status_code != 400 else 413 if detail.startswith("Too many") else 422
+    return problem_for(DasarianError("service.http", detail=detail), request.scope, status, error.headers)
 
 
 def handle_errors(app: FastAPI) -> None:

@@ -12,10 +12,9 @@ from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.families import DEFAULT_FAMILY, REGISTRY
 from dasarian.jobs.flags import NO_FLAG, Flag, number
-from dasarian.jobs.places.files import areas_file, geojson_file, places_file
+from dasarian.jobs.places.files import MAX_PLACES, areas_file, geojson_file, places_file
 
 MAX_SERIES = 20_000
-MAX_PLACES = 20_000
 MAX_ROWS = 2_000_000
 MAX_GUIDANCE_ROWS, MAX_MEMBERS = 200_000, 1000
 

@@ -182,7 +182,7 @@ class Observations:
         gate, size = Gate(self._findings, self._located, self._stored, self.allow_future, self.ledger), 0
         posted = [track for track in self._posted.values() if len(track.times)]
         for track in (*gate.checked(posted), *(gate.checked(self._rows) if self._rows else ())):
-            size += int(track.days * 24 if track.step is Step.HOUR else len(track.values))
+            size += track.span
             self._check_size(size)
             self._join(track)
         for track in (track for track in (*posted, *self._rows) if track.key not in self.given):

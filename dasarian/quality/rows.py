@@ -13,6 +13,7 @@ from dasarian.core.errors import InputError, TooLargeError
 from dasarian.core.messages import Message
 from dasarian.core.series import Records, Site
 
+MAX_SITES = 20_000
 MAX_COLUMNS = 200
 MAX_CELLS = 30_000_000
 _EPOCH, _SECOND = datetime(1970, 1, 1), timedelta(seconds=1)
@@ -38,6 +39,8 @@ def records_of(
     by_site: dict[str | None, list[int]] = defaultdict(list)
     for position, row in enumerate(rows):
         by_site[row.get("site") or default_site].append(position)
+    if len(by_site) > MAX_SITES:
+        raise TooLargeError("places.too_many", f"{field}.site", count=len(by_site), most=MAX_SITES)
     result = []
     for name, members in by_site.items():
         if name is None:

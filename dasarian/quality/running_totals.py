@@ -26,7 +26,7 @@ def without_running_totals(track: Track, findings: Findings) -> Track:
     if len(track.values) < 8 or _falls_too_often(track):
         return track
     # Codes and impossible values are no part of a total. They stay as they are, for the checks that follow.
-    given, odd = track, (track.values < 0) | np.isinf(track.values) | (track.values == 999) | (track.values == 999.9)
+    given, odd = track, (track.values < 0) | (track.values > 1e9) | (track.values == 999) | (track.values == 999.9)
     track = usable = given.setting(odd) if odd.any() else given
     known = np.flatnonzero(~np.isnan(track.values))
     values = track.values if len(known) == len(track.values) else track.values[known]

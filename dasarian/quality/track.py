@@ -44,6 +44,13 @@ class Track:
         """From the first reading to the last."""
         return int(self.seconds[-1] - self.seconds[0]) / DAY_SECONDS
 
+    @property
+    def span(self) -> int:
+        """The periods from the first reading to the last, gaps too."""
+        if self.first is not None:
+            return len(self.values)
+        return int(np.ptp(periods.periods_of(self.step, self.times[[0, -1]]))) + 1
+
     @cached_property
     def extremes(self) -> tuple[float, float]:
         """The lowest and the highest reading, on which most tracks pass most checks."""

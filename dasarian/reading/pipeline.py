@@ -15,7 +15,6 @@ from dasarian.core.errors import InputError
 from dasarian.core.indices import merged
 from dasarian.core.messages import Message, verbatim
 from dasarian.core.series import Series, Site
-from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES, variable_named
 from dasarian.core.wording import Wording
 from dasarian.quality.findings import VOIDING_KINDS, Findings, Note, Question, UnsettledError, once_each, unsettled
@@ -51,7 +50,6 @@ from dasarian.reading.values.units import in_our_units
 Input = Any
 # The kinds of note whose rows give no value.
 _LEAVE_NOTHING = (*VOIDING_KINDS, "missing_code")
-_USUAL_DAYS = {Step.HOUR: 1 / 24, Step.DAY: 1, Step.DASARIAN: 10, Step.MONTH: 30}
 
 
 def read(
@@ -227,6 +225,8 @@ class _Reader:
             self.findings.file("assumed", Message("found.site_list"), table.file)
         elif holds_indices(table, self.options):
             self.indices = merged(self.indices, indices_in(table, self.options, self.findings))
+        elif not header.columns:
+            raise InputError("read.empty", table.file)
         elif not header.dated:
             if any(FULL_DATE.match(column.name) for column in header.columns[:3]):
                 raise InputError("read.no_header", table.file)
@@ -250,7 +250,7 @@ class _Reader:
                 self.findings.notes.append(Note("dropped", Message("found.no_reading"), track.site, track.variable))
             else:
                 file = self.findings.place(track.rows[-1]).file
-                self.budget.spend(file, periods=int(track.days / _USUAL_DAYS[track.step]) + 1)
+                self.budget.spend(file, periods=track.span)
                 kept.append(track)
         return kept
 

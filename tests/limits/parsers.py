@@ -1,38 +1,57 @@
-"""Each parser that the project wrote, with damaged inputs for it. Any exception but a DasarianError is a fault.
+"""Each parser that the project wrote, with damaged inputs for it.
+
+Any exception but a DasarianError is a fault. So is a reading that cannot be posted on, or that holds impossible values.
 
 To search for longer than the tests do: python -m tests.limits.parsers SECONDS [NAME...]
 """
 
+import io
 import json
 import sys
 import tempfile
 import time
 import traceback
+import warnings
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from random import Random
 
+import numpy as np
+import pandas as pd
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from xarray import SerializationWarning
 
 from dasarian import reading
 from dasarian.cli.fields import typed
 from dasarian.core.errors import DasarianError
 from dasarian.core.guidance import guidance_of
 from dasarian.core.jsontext import to_json
+from dasarian.core.language import Language
 from dasarian.core.series import Site
 from dasarian.core.space.shapes import points_in, shapes_of
+from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
+from dasarian.core.wording import Wording
 from dasarian.crops.catalog import crop_from
 from dasarian.jobs.faults import checked
 from dasarian.jobs.guidance.rows import ReadGuidance
+from dasarian.jobs.places.files import places_file
 from dasarian.jobs.plan.request import PlanRequest
 from dasarian.jobs.read import Read
 from dasarian.jobs.request import HistoryRequest
 from dasarian.jobs.scheme.request import SchemeRequest
+from dasarian.quality.findings import UnsettledError
 from dasarian.reading.centres import read_guidance
 from dasarian.reading.indices import parse_indices
-from dasarian.reading.places.lists import read_places
+from dasarian.reading.tidy import tidy_text
 from dasarian.reading.typed import read_typed
 from service.routes.read import LIMITS
+from tests.limits.arrays import FORECAST, OBSERVED, damaged_dataset
 from tests.limits.damage import damaged_json, damaged_text
+from tests.limits.layouts import LAYOUTS, SITES
+from tests.limits.tables import as_file, as_frame, damaged_rows
 
 TWELVE = " ".join(f"{n / 10:.1f}" for n in range(12))
 STATIONS = [
@@ -102,25 +121,129 @@ FLAGS = {
 }
 
 
+OPTIONS = {
+    "variable": ["rain", "temperature", "sunshine"],
+    "site": ["a"],
+    "unit_system": ["metric", "us"],
+    "units": [{"rain": "in"}, {"rain": "mm/day"}, {"a.csv:temperature": "°F"}, {"sunshine": "%"}],
+    "date_order": ["dmy", "mdy", "ymd"],
+    "data_step": list(Step),
+    "decimal": [".", ","],
+    "timezone": ["+7", "-11", "Asia/Jakarta"],
+    "missing": [["0"], ["T", "999"]],
+    "blank_rain": ["dry", "gap"],
+    "keep_implausible": [True],
+    "allow_future": [True],
+}
+
+
+def sound(found):
+    """What was read is a request that the jobs take, and can be worded and written."""
+    for series in found.own_series:
+        assert not np.isinf(series.values).any()
+        assert not (series.values < VARIABLES[series.variable].low - 1e-6).any()
+    assert found.report.text(Wording(Language.INDONESIAN))
+    assert all(tidy_text(found))
+    return checked(HistoryRequest, json.loads(to_json(Read.of(found, None, None))))
+
+
+def answered(read, options):
+    """Questions get their first answer, so that reading goes on to its later stages."""
+    options = reading.ReadOptions.of(options)
+    for _ in range(4):
+        try:
+            found = read(options)
+        except UnsettledError as error:
+            first = error.questions[0]
+            answer = first.suggestion or next(iter(first.choices), "+7")
+            options = options.updated({first.option: {first.key: answer} if first.key else answer})
+        else:
+            try:
+                return sound(found)
+            except DasarianError as error:
+                raise AssertionError(error) from None
+    return None
+
+
 def station(text):
-    options = reading.ReadOptions(variable="rain") if "Jan Feb" in text else reading.ReadOptions()
-    found = reading.read_files([reading.File("a.txt", text.encode())], options, limits=LIMITS)
-    return to_json(Read.of(found, None, None))
+    return layout(([reading.File("a.txt", text.encode())], {}, {}))
+
+
+def layout(given):
+    files, options, more = given
+    return answered(partial(reading.read_files, files, limits=LIMITS, **more), options)
+
+
+def in_memory(given):
+    data, options = given
+    return answered(partial(reading.read, data), options)
+
+
+def some_options(chance):
+    return {name: chance.choice(OPTIONS[name]) for name in chance.sample(list(OPTIONS), chance.choice([0, 0, 1, 2]))}
+
+
+def damaged_layout(chance):
+    """One or two files, and now and then corrections or a list of sites."""
+    text, options = chance.choice(list(LAYOUTS.values()))
+
+    def file(text):
+        return as_file(damaged_rows(text, chance), chance)
+
+    other = chance.choice([text, text, chance.choice(list(LAYOUTS.values()))[0]])
+    more = {"corrections": [file(other)]} if chance.random() < 0.1 else {}
+    more |= {"sites": file(SITES)} if chance.random() < 0.1 else {}
+    files = [file(each) for each in (text, other)[: chance.choice([1, 1, 1, 2])]]
+    return files, options | some_options(chance), more
+
+
+def damaged_frame(chance):
+    text, options = chance.choice(list(LAYOUTS.values()))
+    return as_frame(damaged_rows(text, chance), chance), options | some_options(chance)
+
+
+def stored(dataset):
+    """As a file, or as it is if NetCDF cannot hold it."""
+    with suppress(ValueError, TypeError, RuntimeError):
+        return reading.File("a.nc", bytes(dataset.to_netcdf()))
+    return dataset
+
+
+def grid(given):
+    data, options = given
+    return layout(([data], options, {})) if isinstance(data, reading.File) else in_memory(given)
+
+
+def damaged_grid(samples, chance):
+    dataset = damaged_dataset(samples, chance)
+    return stored(dataset) if chance.random() < 0.5 else dataset
+
+
+def by_chance(damage, *arguments):
+    return st.integers().map(lambda seed: damage(*arguments, Random(seed)))
+
+
+def damaged_table(samples, chance):
+    rows = damaged_rows(chance.choice(samples), chance)
+    return as_frame(rows, chance) if chance.random() < 0.2 else as_file(rows, chance)
 
 
 def indices(text):
     return parse_indices(text.encode(), "a.txt")
 
 
-def guidance(text):
-    rows, notes = read_guidance([reading.File("a.txt", text.encode())], [Site("a", 1, -3)], limits=LIMITS)
+def guidance(given):
+    given = reading.File("a.txt", given.encode()) if isinstance(given, str) else given
+    rows, notes = read_guidance([given], [Site("a", 1, -3)], limits=LIMITS)
     return guidance_of(rows), to_json(ReadGuidance.of(rows, notes))
 
 
-def places(text):
+def places(given):
+    if not isinstance(given, str | reading.File):
+        return places_file(given)
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "places.txt")).write_bytes(text.encode())
-        return checked(HistoryRequest, {"places": read_places(path)})
+        (path := Path(folder, "places")).write_bytes(given.encode() if isinstance(given, str) else given.load())
+        return checked(HistoryRequest, {"places": places_file(path)})
 
 
 def outlines(document):
@@ -144,13 +267,28 @@ _GEOJSON_TEXTS = [json.dumps(each) for each in GEOJSON]
 # By name: the parser, sound inputs, and damaged ones.
 PARSERS = {
     "stations": (station, STATIONS, damaged_text(*STATIONS)),
+    "layouts": (
+        layout,
+        [([reading.File("a.csv", text.encode())], options, {}) for text, options in LAYOUTS.values()],
+        by_chance(damaged_layout),
+    ),
+    "frames": (in_memory, [(pd.read_csv(io.StringIO(STATIONS[0])), {})], by_chance(damaged_frame)),
+    "grids": (
+        grid,
+        [(stored(each), {}) for each in OBSERVED],
+        st.tuples(by_chance(damaged_grid, OBSERVED), by_chance(some_options)),
+    ),
+    "forecast-grids": (guidance, [*map(stored, FORECAST)], by_chance(damaged_grid, FORECAST)),
     "crop-models": (station, CROP_MODELS, damaged_text(*CROP_MODELS)),
     "indices": (indices, INDICES, damaged_text(*INDICES)),
-    "guidance": (guidance, GUIDANCE, damaged_text(*GUIDANCE)),
+    "guidance": (guidance, GUIDANCE, damaged_text(*GUIDANCE) | by_chance(damaged_table, GUIDANCE[2:])),
     "places": (
         places,
         PLACES + _GEOJSON_TEXTS,
-        damaged_text(*PLACES) | damaged_text(*_GEOJSON_TEXTS) | damaged_json(*GEOJSON).map(json.dumps),
+        damaged_text(*PLACES)
+        | by_chance(damaged_table, PLACES)
+        | damaged_text(*_GEOJSON_TEXTS)
+        | damaged_json(*GEOJSON).map(json.dumps),
     ),
     "outlines": (outlines, GEOJSON, damaged_json(*GEOJSON)),
     "typed": (typed_rows, TYPED, damaged_text(*TYPED)),
@@ -187,6 +325,8 @@ def search(parse, inputs, seconds):
 
 if __name__ == "__main__":
     failed = False
+    warnings.simplefilter("error", RuntimeWarning)
+    warnings.simplefilter("ignore", SerializationWarning)
     for name in sys.argv[2:] or PARSERS:
         count, found = search(PARSERS[name][0], PARSERS[name][2], float(sys.argv[1]))
         print(

@@ -8,8 +8,10 @@ import shapely
 
 from dasarian.core.errors import InputError, TooLargeError
 from dasarian.core.space import shapes
+from dasarian.jobs.add import room
 from dasarian.jobs.forecaster import Forecaster
-from tests.limits.bodies import AREA, DAILY, HERE, NETWORK, PLACE, SPAN, STATION, WINDOW, polygon
+from dasarian.quality import observations
+from tests.limits.bodies import AREA, DAILY, DAYS, HERE, NETWORK, PLACE, SPAN, STATION, WINDOW, polygon
 
 
 def places(count):
@@ -124,3 +126,34 @@ def test_batches_cannot_add_up_to_more_guidance_than_a_forecast_takes(writer):
     assert writer.post("/models/demo/observations", json={"guidance": most}).json()["added"] == 2000
     assert writer.post("/models/demo/observations", json={"guidance": [last]}).status_code == 413
     assert writer.post("/forecast", json=STATION).status_code == 200
+
+
+def test_rows_count_with_the_gaps_between_them(client, monkeypatch):
+    monkeypatch.setattr(observations, "MAX_VALUES", 36_525)
+    rows = [{"time": time, "site": "a", "rain": 1} for time in ("1925-12-31", "2025-12-30", "2025-12-31")]
+    assert client.post("/forecast", json={"records": rows}).json()["code"] == "posted.too_long"
+
+
+def test_rows_name_no_more_sites_than_series_may(client):
+    rows = [{"time": "2025-12-31", "site": f"g{n}", "rain": 1} for n in range(20_001)]
+    assert client.post("/forecast", json={"records": rows}).status_code == 413
+
+
+def test_a_model_that_is_full_refuses_more_and_still_takes_corrections(writer, monkeypatch):
+    monkeypatch.setattr(room, "MAX_PERIODS", 10)
+    monkeypatch.setattr(room, "MAX_GUIDANCE_ROWS", 2)
+
+    def add(start=None, *values, **body):
+        body |= {"series": [DAYS | {"start": start, "values": values}]} if start else {}
+        answer = writer.post("/models/demo-daily/observations", json=body).json()
+        return answer.get("code") or answer["batch"]
+
+    assert [add("2026-01-01", 5, 6), add("2026-01-11", 7), add("2026-01-10", 7)] == [1, "add.no_room", 2]
+    assert add("2026-01-02", 9, 8) == 3
+    assert [add(guidance=[each]) for each in sources(3)] == [4, 5, "add.no_room_for_guidance"]
+    (kept,) = writer.get("/models/demo-daily/observations?added=true").json()["series"]
+    assert kept["values"] == [5, 9, 8, *[None] * 6, 7]
+
+
+def test_too_many_uploads_are_too_much_data(client):
+    assert client.post("/read", files=[("files", ("a.csv", "x"))] * 1001).status_code == 413

@@ -12,7 +12,7 @@ from scipy.stats import spearmanr
 import dasarian
 from dasarian.core import synthetic
 from dasarian.core.errors import DasarianError
-from dasarian.reading.places.lists import read_places
+from dasarian.jobs.places.files import places_file
 from tests.places.conftest import FARM, PROVINCE, box, collection, posted
 from tests.places.test_neighbours import haversine
 
@@ -197,13 +197,13 @@ EXPECTED = [
 )
 def test_a_list_of_places_reads_the_same_however_it_was_saved(content, tmp_path):
     (path := tmp_path / "farms.txt").write_bytes(content)
-    assert read_places(path) == EXPECTED
+    assert places_file(path) == EXPECTED
 
 
 def test_planting_dates_are_read_as_a_column_and_never_guessed(tmp_path):
     def planted(*dates):
         (path := tmp_path / "farms.csv").write_text("name,lat,lon,planted\n" + "".join(f"a,1,2,{d}\n" for d in dates))
-        return [place["planted"] for place in read_places(path)]
+        return [place["planted"] for place in places_file(path)]
 
     assert planted("05/12/2025", "21/12/2025") == ["2025-12-05", "2025-12-21"]
     assert planted("5 Des 2025") == ["2025-12-05"]
@@ -215,7 +215,7 @@ def test_a_workbook_and_a_data_frame_are_lists_too(tmp_path):
     frame = pd.DataFrame({"farm": ["a"], "y": [-8.6], "x": [116.1], "planting date": pd.to_datetime(["2025-12-05"])})
     frame.to_excel(tmp_path / "farms.xlsx", index=False)
     for given in (frame, tmp_path / "farms.xlsx"):
-        assert read_places(given) == [at("a", -8.6, 116.1, planted="2025-12-05", columns=None)]
+        assert places_file(given) == [at("a", -8.6, 116.1, planted="2025-12-05", columns=None)]
 
 
 @pytest.mark.parametrize(
@@ -230,4 +230,4 @@ def test_a_workbook_and_a_data_frame_are_lists_too(tmp_path):
 def test_a_wrong_list_names_the_cause(text, words, tmp_path):
     (path := tmp_path / "farms.csv").write_text(text)
     with pytest.raises(DasarianError, match=words):
-        read_places(path)
+        places_file(path)

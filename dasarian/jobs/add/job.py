@@ -8,6 +8,7 @@ from dasarian.jobs.add.changes import Changes, changes_to
 from dasarian.jobs.add.gate import Passed, through_gate
 from dasarian.jobs.add.request import AddRequest, BatchesRequest
 from dasarian.jobs.add.result import AddResult, Batch, Batches
+from dasarian.jobs.add.room import check_room
 from dasarian.jobs.context import Context
 from dasarian.jobs.guidance.adding import addable_guidance, new_guidance
 from dasarian.jobs.job import Job
@@ -31,6 +32,7 @@ def run_add(request: AddRequest, context: Context) -> AddResult:
         changes = changes_to(held := database.updated(model.trained, connection), passed.series, passed.sites)
         rows, of_guidance = new_guidance(held, guidance, changes)
         if changes.series or changes.sites or rows:
+            check_room(held, changes.series, rows)
             facts = _counts(changes, passed) | {
                 "source": _source(request),
                 "first": min((each.first for each in changes.summaries or of_guidance), default=None),

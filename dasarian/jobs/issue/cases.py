@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dasarian.core.arrays import Floats
 from dasarian.core.errors import CannotFitError
@@ -40,10 +41,20 @@ def parts_to_keep(forecaster: Forecaster) -> Iterator[Part]:
         yield keys, _packed(np.array(numbers))
 
 
-def unpacked(part: Part) -> Floats:
+def unpacked(part: Part) -> NDArray[np.uint8]:
+    """The bytes of each series and lead, of which `numbers_in` decodes only those that are wanted."""
     keys, numbers = part
-    planes = np.frombuffer(zlib.decompress(numbers), np.uint8).reshape(_STORED.itemsize, -1)
-    return planes.T.copy().view(_STORED).reshape(len(keys), -1, _COLUMNS).cumsum(axis=-1) / _SCALE
+    planes = np.frombuffer(zlib.decompress(numbers), np.uint8)
+    return np.moveaxis(planes.reshape(_STORED.itemsize, len(keys), -1, _COLUMNS), 0, 2)
+
+
+def numbers_in(cases: NDArray[np.uint8]) -> Floats:
+    """From (case, byte, column) to (case, column)."""
+    steps = cases[:, -1].view(np.int8).astype(_STORED)
+    for rank in reversed(range(_STORED.itemsize - 1)):
+        steps <<= 8
+        steps |= cases[:, rank]
+    return steps.cumsum(axis=-1, out=steps) / _SCALE
 
 
 def _packed(numbers: Floats) -> bytes:

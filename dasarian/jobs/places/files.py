@@ -5,6 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+MAX_PLACES = 20_000
+
 
 def places_file(given: Any) -> object:
     """From a path, a data frame or GeoJSON."""
@@ -12,7 +14,7 @@ def places_file(given: Any) -> object:
         return given
     from dasarian.reading.places.lists import read_places
 
-    return read_places(given)
+    return read_places(given, MAX_PLACES)
 
 
 def geojson_file(given: Any, field: str = "boundaries") -> object:

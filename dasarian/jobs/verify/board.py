@@ -32,8 +32,10 @@ def range_losses(actual: Floats, quantiles: Floats, levels: Sequence[float], cou
 
 
 class Board:
-    def __init__(self, variable: str) -> None:
-        self.variable = variable
+    """With `sites`, a case's site is given as its place among them, which is far quicker to group by."""
+
+    def __init__(self, variable: str, sites: Sequence[str] = ()) -> None:
+        self.variable, self._sites = variable, sites
         self._names: list[str] = []
         self._sums: dict[str, dict[Any, Any]] = {by: defaultdict(float) for by in ("site", "lead", "season")}
         # Outcomes are measured from the first, so that a constant record has a variation of exactly 0.
@@ -66,7 +68,9 @@ class Board:
             **self._table(whole),
             variable=self.variable,
             reliability=reliability,
-            by_site=tuple(AtSite(**self._table(sums), site=name) for name, sums in site),
+            by_site=tuple(
+                AtSite(**self._table(sums), site=self._sites[one] if self._sites else one) for one, sums in site
+            ),
             by_lead=tuple(AtLead(**self._table(sums), lead=number) for number, sums in lead),
             by_season=tuple(InSeason(**self._table(sums), season=SEASONS[place]) for place, sums in season),
         )

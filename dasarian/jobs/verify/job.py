@@ -1,34 +1,28 @@
 """The verify job: a model's issued forecasts against its observations as they now stand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
-import numpy as np
 from pydantic import Field
 
 from dasarian.core import periods
-from dasarian.core.arrays import Floats
+from dasarian.core.interruption import stop_if_abandoned
 from dasarian.core.messages import Message
 from dasarian.core.parts import Notice
-from dasarian.core.series import Key
 from dasarian.core.steps import Step
-from dasarian.core.variables import VARIABLES
-from dasarian.families.hindcasts import DECILES
 from dasarian.jobs.add.request import OwnModel
 from dasarian.jobs.context import Context
 from dasarian.jobs.flags import Flag
 from dasarian.jobs.history import SYNTHETIC
-from dasarian.jobs.issue import cases
 from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
 from dasarian.jobs.request import MAX_SERIES, Moment, Name, Request
-from dasarian.jobs.verify.board import Board, range_losses, seasons_of, verified
 from dasarian.jobs.verify.result import Verification
-from dasarian.store.model import Model
-from dasarian.verification import scores
+from dasarian.jobs.verify.scorer import Scorer
 
 # Fewer years of outcomes than this say more of the weather than of the forecasts.
 FEW_YEARS = 3
+_SERIES_AT_ONCE = 1000
 
 
 class VerifyRequest(Request):
@@ -48,34 +42,36 @@ def run(request: VerifyRequest, context: Context) -> Verification:
         model.require_site(site, "only")
     with database.reading() as connection:
         rows = _within(issues.listed(connection, model.name) if connection else (), request)
-    only = set(request.only or ())
-    keys, starts = {key for key in model.keys if not only or key.site in only}, []
-    boards: dict[bool, dict[str, Board]] = {False: {}, True: {}}  # by whether they are hindcasts
-    awaited = 0
-    for row in (row for row in rows if row.step == model.step):
+        # An issue for places or of a scenario has no cases, and is never scored.
+        scorable = issues.scorable(connection, model.name) if connection else set()
+    issued = {row.number: row for row in rows if row.step == model.step and row.number in scorable}
+    scorers = {hindcast: Scorer(model, request.only or ()) for hindcast in (False, True)}
+    starts: dict[int, int] = {}  # of the issues that have an outcome
+    due = {number: row for number, row in issued.items() if periods.parse_period(model.step, row.start) < model.end}
+    for numbers in _groups(due):
         # A read of its own for each, so that SQLite's writers do not wait for the whole job.
         with database.reading() as connection:
-            parts = issues.parts_of(connection, model.name, row.number) if connection else []
-        start = periods.parse_period(model.step, row.start)
-        if sum(_score(part, start, model, keys, boards[row.hindcast]) for part in parts):
-            starts.append(start)
-        elif parts:  # An issue for places or of a scenario has none, and is never scored.
-            awaited += 1
+            parts = issues.parts_of(connection, model.name, numbers) if connection else []
+        for number, part in parts:
+            stop_if_abandoned()
+            if scorers[due[number].hindcast].take(part, start := periods.parse_period(model.step, due[number].start)):
+                starts[number] = start
+    forecasts, hindcasts = scorers[False].verified(), scorers[True].verified()
     warnings = [SYNTHETIC] * bool(model.manifest["synthetic"])
     if not starts:
         warnings.append(Message("verify.no_outcome" if rows else "verify.nothing_issued", model=model.name))
-    elif model.step is not Step.HOUR and model.end - min(starts) < FEW_YEARS * model.step.cycle:
+    elif model.step is not Step.HOUR and model.end - min(starts.values()) < FEW_YEARS * model.step.cycle:
         warnings.append(Message("verify.few_years", fewest=FEW_YEARS))
-    if boards[True]:
+    if hindcasts:
         warnings.append(Message("verify.hindcasts"))
     return Verification(
         model=model.name,
         synthetic=bool(model.manifest["synthetic"]),
         step=model.step,
         issues=len(starts),
-        awaited=awaited,
-        forecasts=verified(boards[False].values()),
-        hindcasts=verified(boards[True].values()),
+        awaited=len(issued) - len(starts),
+        forecasts=forecasts,
+        hindcasts=hindcasts,
         warnings=warnings,
         notices=[Notice.of(each) for each in warnings],
     )
@@ -88,37 +84,10 @@ def _within(rows: Sequence[Any], request: VerifyRequest) -> list[Any]:
     return [row for row, start in dated if (since or start) <= start <= (until or start)]
 
 
-def _score(part: cases.Part, start: int, model: Model, wanted: set[Key], boards: dict[str, Board]) -> int:
-    """Gives the number of cases that have an outcome."""
-    keys, numbers, count = part[0], cases.unpacked(part), 0
-    stop = start + numbers.shape[1]
-    seasons = seasons_of(model.step, np.arange(start, stop))
-    for variable in {key.variable for key in keys if key in wanted}:
-        places = [place for place, key in enumerate(keys) if key.variable == variable and key in wanted]
-        outcomes = np.array([model.history(keys[place]).between(start, stop) for place in places])
-        rows, leads = np.nonzero(~np.isnan(outcomes))
-        if len(rows):
-            # Rounded, so that a sum of tenths does not miss a quantile that it equals.
-            actual, kept = outcomes[rows, leads].round(9), numbers[np.array(places)[rows], leads]
-            sites = np.array([keys[place].site for place in places], dtype=object)[rows]
-            losses = _losses(actual, kept, VARIABLES[variable].low)
-            board = boards.setdefault(variable, Board(variable))
-            board.add(actual, kept[:, cases.MEAN], losses, site=sites, lead=leads + 1, season=seasons[leads])
-            count += len(rows)
-    return count
-
-
-def _losses(actual: Floats, kept: Floats, lowest: float) -> dict[str, Any]:
-    """As the backtest counts them."""
-    base, terciles = kept[:, cases.BASE_QUANTILES], kept[:, cases.TERCILES]
-    distinct = terciles[:, 0] < terciles[:, 1]
-    return range_losses(actual, kept[:, cases.QUANTILES], DECILES, base[:, 0] > lowest) | {
-        "baseline_pinball": scores.pinball(actual, base, DECILES),
-        "baseline_squared": (kept[:, cases.BASE_MEAN] - actual) ** 2,
-        "crps": scores.crps(actual, kept[:, cases.MEMBERS]),
-        "rps": distinct * scores.ranked_probability_score(kept[:, cases.SHARES], actual[:, None] <= terciles),
-        "rps_count": distinct,
-    }
+def _groups(rows: Mapping[int, Any]) -> Iterator[list[int]]:
+    numbers = list(rows)
+    size = max(_SERIES_AT_ONCE // max((row.series for row in rows.values()), default=1), 1)
+    return (numbers[first : first + size] for first in range(0, len(numbers), size))
 
 
 JOB = Job(

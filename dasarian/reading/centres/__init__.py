@@ -21,7 +21,7 @@ from dasarian.reading.centres.points import Asking
 from dasarian.reading.centres.table import file_rows, frame_rows
 from dasarian.reading.formats.containers import Budget, File
 from dasarian.reading.formats.folders import files_at
-from dasarian.reading.formats.netcdf import XARRAY, is_netcdf, opened
+from dasarian.reading.formats.netcdf import XARRAY, as_dataset, blamed, is_netcdf, opened
 from dasarian.reading.options import Limits
 
 
@@ -59,9 +59,9 @@ def _rows(item: Any, asking: Asking) -> Iterator[Rows]:
         yield from frame_rows(item, asking)
         return
     if not isinstance(item, File):
-        yield from dataset_rows(
-            item if hasattr(item, "data_vars") else item.to_dataset(name=item.name or "value"), asking
-        )
+        with blamed(asking.file):
+            found = list(dataset_rows(as_dataset(item), asking))
+        yield from found
         return
     asking.budget.spend(item.name, files=1, size=item.size)
     content = _unpacked(item.load(), asking)

@@ -40,7 +40,10 @@ def dataset_rows(dataset: Any, asking: Asking) -> Iterator[Rows]:
     axes = {axis: np.atleast_1d(dataset[name].to_numpy()) for axis, name in names.items() if name}
     if any(each.ndim > 1 or not each.size for each in axes.values()):
         raise InputError("centres.odd_axes", asking.file, names=list(dataset.sizes))
-    sites, rows, columns = asking.cells(axes["latitude"].astype(float), axes["longitude"].astype(float))
+    north, east = axes["latitude"].astype(float), axes["longitude"].astype(float)
+    if not ((np.abs(north) <= 90).all() and (np.abs(east) <= 720).all()):
+        raise InputError("centres.odd_axes", asking.file, names=list(dataset.sizes))
+    sites, rows, columns = asking.cells(north, east)
     lead = dataset[names["lead"]]
     issued = _issued(dataset[names["start"]] if names["start"] else None, lead, asking.file)
     for name, array in arrays.items():
@@ -104,7 +107,7 @@ def _spans(lead: Any, issued: Ints, values: Floats, variable: str, unit: Unit, f
     order, width = np.argsort(leads), float(lead.attrs.get("pointwidth", 0))
     leads, values = leads[order].astype(float), values[:, :, order]
     in_months = lead.name == "forecastMonth" or units == "month"
-    if not (in_months or units in _IN_DAYS) or not (np.abs(leads * _IN_DAYS.get(units, 31)) < 1e4).all():
+    if not (in_months or units in _IN_DAYS) or not ((np.abs(leads) + abs(width)) * _IN_DAYS.get(units, 31) < 1e4).all():
         raise InputError("centres.odd_lead", file, axis=lead.name)
     if in_months:
         width = width or 1
@@ -115,7 +118,9 @@ def _spans(lead: Any, issued: Ints, values: Floats, variable: str, unit: Unit, f
         )
         return starts, stops, values
     leads, width = (leads * _IN_DAYS[units]).round(6), width * _IN_DAYS[units]
-    if VARIABLES[variable].sums and not unit.per_day and _rises(values):
+    # A week's total is that week's own, though the weeks grow wetter, and so is that of a lone day.
+    may_be_summed = width < 1 or (width == 1 and len(leads) > 1)
+    if VARIABLES[variable].sums and not unit.per_day and may_be_summed and _rises(values):
         firsts, lasts, values = _amounts_between(leads + width / 2, values)
     elif width >= 1:
         firsts, lasts = np.rint(leads - width / 2), np.rint(leads + width / 2)

@@ -17,6 +17,7 @@ from dasarian.quality.screening import MISSING_CODES
 from dasarian.reading.centres.points import Asking, unit_called, variable_called
 from dasarian.reading.formats.containers import Table
 from dasarian.reading.formats.delimited import text_table
+from dasarian.reading.formats.frames import with_index_as_columns
 from dasarian.reading.formats.workbooks import Workbooks, is_workbook
 from dasarian.reading.options import ReadOptions
 from dasarian.reading.parsing.cells import distinct, each, text_of
@@ -51,7 +52,7 @@ def file_rows(content: bytes, asking: Asking) -> Iterator[Rows]:
 
 
 def frame_rows(frame: pd.DataFrame, asking: Asking) -> Iterator[Rows]:
-    frame, findings = frame.reset_index(drop=not any(frame.index.names)), Findings()
+    frame, findings = with_index_as_columns(frame), Findings()
     asking.budget.spend(asking.file, rows=len(frame))
     columns = {plain(str(name)): column.to_numpy() for name, column in frame.items()}
     return _rows(columns, findings, findings.origins(asking.file, 0, len(frame)), asking)

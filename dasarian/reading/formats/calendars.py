@@ -97,6 +97,8 @@ def _real_times(stamps: Any) -> Times:
     """A day that does not exist, such as 30 February, joins the month's last."""
     if stamps.dtype.kind == "M":
         return (stamps + np.timedelta64(500, "ms")).astype("datetime64[s]")
+    if not all(hasattr(one, "hour") for one in stamps):
+        raise TypeError(f"{stamps[0]} is not a time")
     fields = [(one.year, one.month, one.day, 3600 * one.hour + 60 * one.minute + one.second) for one in stamps]
     year, month, day, seconds = np.array(fields).T
     months = (12 * (year - 1970) + month - 1).astype("datetime64[M]")

@@ -41,6 +41,12 @@ def frame_table(name: str, given: Any, options: ReadOptions, budget: Budget, fin
     return Table(name, None, header, cells, findings.origins(name, 1, len(frame)), UNNAMED_SITE)
 
 
+def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """Of its levels, those that have a name which no column has."""
+    levels = [at for at, name in enumerate(frame.index.names) if name and name not in frame.columns]
+    return frame.reset_index(levels, allow_duplicates=True).reset_index(drop=True)
+
+
 def _role(label: object) -> str | None:
     return role_of(_label(label), PLAIN_TABLE)[0]
 

@@ -1,5 +1,6 @@
 """CF NetCDF: a site for each station or grid cell that has data."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from dasarian.reading.formats.calendars import time_axis
 from dasarian.reading.formats.containers import Budget
 from dasarian.reading.layout.blocks import Block
 from dasarian.reading.options import ReadOptions
+from dasarian.reading.places.coordinates import is_possible
 from dasarian.reading.places.naming import place_in_path, point_name
 from dasarian.reading.sources import CF_NAMES, COMMON_NAMES, ERA5_NAMES, plain
 
@@ -48,23 +50,36 @@ def opened(name: str, content: bytes, budget: Budget) -> Iterator[Any]:
     import xarray
 
     try:
-        with _ONE_AT_A_TIME, netCDF4.Dataset("memory", memory=content) as file:
-            budget.spend(name, cells=sum(int(variable.size) for variable in file.variables.values()))
+        with blamed(name), _ONE_AT_A_TIME, netCDF4.Dataset("memory", memory=content) as file:
+            budget.spend(name, cells=sum(math.prod(variable.shape) for variable in file.variables.values()))
             raw = xarray.open_dataset(xarray.backends.NetCDF4DataStore(file), decode_cf=False, cache=False)
             yield xarray.decode_cf(raw, decode_times=False, decode_timedelta=False)
     except (OSError, RuntimeError):
         raise InputError("read.broken_netcdf", name) from None
+
+
+@contextmanager
+def blamed(name: str) -> Iterator[None]:
+    """Any attribute or axis of a dataset may have any type and shape. Those that make no sense are its fault."""
+    try:
+        with np.errstate(invalid="ignore", over="ignore"):
+            yield
     except (ValueError, TypeError, OverflowError) as error:
         raise InputError("read.undecodable", name, detail=str(error)[:200]) from None
 
 
+def as_dataset(given: Any) -> Any:
+    return given if hasattr(given, "data_vars") else given.to_dataset(name=given.name or "value")
+
+
 def xarray_blocks(name: str, given: Any, options: ReadOptions, budget: Budget, findings: Findings) -> list[Block]:
     """From a Dataset or a DataArray. A dimension named `variable` stands for several."""
-    dataset = given if hasattr(given, "data_vars") else given.to_dataset(name=given.name or "value")
-    budget.spend(name, cells=sum(int(variable.size) for variable in dataset.variables.values()))
-    if "variable" in dataset.dims and len(dataset) == 1:
-        dataset = next(iter(dataset.values())).to_dataset("variable")
-    return list(dataset_blocks(name, dataset, options, budget, findings))
+    with blamed(name):
+        dataset = as_dataset(given)
+        budget.spend(name, cells=sum(int(variable.size) for variable in dataset.variables.values()))
+        if "variable" in dataset.dims and len(dataset) == 1:
+            dataset = next(iter(dataset.values())).to_dataset("variable")
+        return list(dataset_blocks(name, dataset, options, budget, findings))
 
 
 def dataset_blocks(
@@ -104,7 +119,7 @@ def dataset_blocks(
         places = np.flatnonzero(~np.isnan(values).all(axis=1))
         budget.spend(file, rows=len(places))
         count = len(places) * len(times)
-        sites = _sites(file, dataset, array.isel({time: 0}, drop=True), places.tolist())
+        sites = _sites(file, dataset, array.isel({time: 0}, drop=True), places.tolist(), findings)
         codes, kinds = np.repeat(np.arange(len(places), dtype=np.int32), len(times)), np.zeros(count, dtype=np.int8)
         readings, rows = values[places].ravel().astype(float), np.broadcast_to(origin, count)
         offsets = np.broadcast_to(0.0, count) if within_day else None
@@ -174,7 +189,7 @@ def _unit(array: Any, readings: Floats, step: Step) -> str | None:
     return unit or None
 
 
-def _sites(file: str, dataset: Any, plane: Any, places: list[int]) -> list[Site]:
+def _sites(file: str, dataset: Any, plane: Any, places: list[int], findings: Findings) -> list[Site]:
     """`plane` is one time's values, and `places` count through it."""
     facts: dict[str, list[Any]] = {}
     for name in dataset.variables:
@@ -183,10 +198,13 @@ def _sites(file: str, dataset: Any, plane: Any, places: list[int]) -> list[Site]
         role = role or COMMON_NAMES.get(plain(str(array.attrs.get("standard_name", name))))
         if role in ("site", "latitude", "longitude", "elevation") and set(array.dims) <= set(plane.dims):
             facts[role] = array.broadcast_like(plane).transpose(*plane.dims).to_numpy().ravel()[places].tolist()
-    sites = []
+    sites, impossible = [], {}
     for at, place in enumerate(places):
         numbers = {role: round(float(values[at]), 5) for role, values in facts.items() if role != "site"}
-        numbers = {role: value for role, value in numbers.items() if np.isfinite(value)}
+        impossible |= {
+            role: value for role, value in numbers.items() if value == value and not is_possible(role, value)
+        }
+        numbers = {role: value for role, value in numbers.items() if is_possible(role, value)}
         if numbers.get("longitude", 0) > 180:
             numbers["longitude"] = round(numbers["longitude"] - 360, 5)
         if "site" in facts:
@@ -199,6 +217,8 @@ def _sites(file: str, dataset: Any, plane: Any, places: list[int]) -> list[Site]
                 f"-{place + 1}" if plane.size > 1 else ""
             )
         sites.append(Site(name, columns=None, **numbers))
+    for role in impossible:
+        findings.file("coordinates", Message("found.impossible_place", role=role), file)
     if len({site.name for site in sites}) < len(sites):
         raise InputError("read.extra_dimension", file, names=plane.dims)
     return sites

@@ -9,7 +9,7 @@ from functools import lru_cache
 from dasarian.core.variables import VARIABLES
 from dasarian.reading.options import offset_hours
 from dasarian.reading.publishers import source_of
-from dasarian.reading.sources import ALL_MONTHS, HEMISPHERES, MONTHS, TIME_ROLES, Source, plain
+from dasarian.reading.sources import ALL_MONTHS, HEMISPHERES, MONTHS, TIME_ROLES, Source, plain, roles_by_name
 
 _DASARIAN = re.compile(r"(?:dasarian|dekad|das|dek|d)?(?:ke)?(\d\d?|i{1,3})")
 YEAR = re.compile(r"(?:18|19|20)\d\d")
@@ -20,6 +20,7 @@ _RATE = re.compile(r"(.+?)[\s_-]*per[\s_-]*(?:(hour|hr|jam)|day|hari)\s*(?:[(\[]
 _NUMBERED = re.compile(r"([a-z]+)(\d\d?)")
 # Lintang selatan and utara, and bujur timur and barat.
 _SIDES = {"LS": ("latitude", "s"), "LU": ("latitude", "n"), "BT": ("longitude", "e"), "BB": ("longitude", "w")}
+_HEIGHT_UNITS = roles_by_name(m="m meter meters metre metres mdpl", ft="ft feet foot")
 _BREAK = re.compile(r"[\s_(\[,-]+")
 _UNIT_AT_END = re.compile(r"[(\[][^()\[\]]*[)\]]$| - \S+$")
 
@@ -78,6 +79,8 @@ def role_of(name: str, source: Source) -> tuple[str | None, str | None]:
             return role, rest
         if role in ("latitude", "longitude") and plain(rest) in HEMISPHERES:
             return role, HEMISPHERES[plain(rest)]
+        if role == "elevation" and plain(rest) in _HEIGHT_UNITS:
+            return role, _HEIGHT_UNITS[plain(rest)]
         if role in ("date", "time") and rest[:1].isalpha() and offset_hours(rest) is not None:
             return role, rest
         if role in TIME_ROLES and _DATE_FORMAT.fullmatch(rest):

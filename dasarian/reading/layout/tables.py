@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from dasarian.core.aggregation import own_step
 from dasarian.core.arrays import Flags, Ints
@@ -47,7 +48,7 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
     columns, of_sites = value_columns(table, dated, options, findings)
     legend = units_in_legend(table, _set_aside(table, dated, columns, findings))
     found = sites_of(table, dated, findings)
-    offsets = None if timing.offsets is None else timing.offsets[used]
+    offsets = None if timing.offsets is None else np.tile(timing.offsets[used], len(timing.times))
     blocks: list[Block] = []
     # Columns of periods are parts of one series, so they are read as one.
     for group in [columns] if table.header.periods else [[column] for column in columns]:
@@ -68,7 +69,10 @@ def blocks_of(table: Table, options: ReadOptions, findings: Findings) -> list[Bl
         block = Block(
             column.role or "", column.key, unit, sites, codes, times, values, kinds, rows, timing.step, offsets
         )
-        named = [block] if column.role in VARIABLES else _named(block, table, dated, legend, options, findings)
+        if column.role in VARIABLES:
+            named = _by_unit(block, table, _unit_column(table, column, len(columns)), dated)
+        else:
+            named = _named(block, table, dated, legend, options, findings)
         blocks += [_existing_days(one, options, findings) for one in named] if table.header.periods else named
     return blocks
 
@@ -155,18 +159,48 @@ def _contradicts(name: str, column: Column, source: Source) -> bool:
     return role != role_of(column.name, source)[0] or bool(unit and variable.find_unit(unit) is not first_unit)
 
 
+def _labels(
+    block: Block, table: Table, column: Column | None, dated: Flags, within: Ints | int | None = None
+) -> tuple[Ints, list[str]]:
+    """Each reading's place among a column's distinct texts.
+
+    A blank repeats the text above it. With `within`, that is the last one of the same site and group.
+    """
+    if not column:
+        return np.zeros(len(block.rows), dtype=int), [""]
+    codes, cells = distinct(table.cells[column.index])
+    texts = list(map(text_of, cells))
+    codes = np.where(np.array([not text for text in texts])[codes], -1, codes)
+    if within is None and (codes < 0).any():
+        codes = codes[filled_down(codes < 0)]
+    codes = np.tile(codes[dated], len(block.rows) // dated.sum())
+    if within is not None and codes.min() < 0 <= codes.max():
+        series = pd.Series(codes).where(codes >= 0).groupby(within * len(block.sites) + block.site_codes)
+        codes = series.ffill().fillna(-1).to_numpy(int)
+    return codes % len(texts), texts
+
+
+def _unit_column(table: Table, column: Column, count: int) -> Column | None:
+    """That of a variable's own column, of which there are `count`: the next one, or else the table's."""
+    following = table.header.columns[column.index + 1 : column.index + 2]
+    return next((one for one in following if one.role == "unit"), table.header.first("unit") if count == 1 else None)
+
+
+def _by_unit(block: Block, table: Table, column: Column | None, dated: Flags) -> Iterator[Block]:
+    """A column headed `unit` may also name an office, and then says nothing."""
+    codes, units = _labels(block, table, column, dated, 0) if column else (block.rows, [])
+    if any(map(VARIABLES[block.variable].find_unit, filter(None, units))):
+        yield from (replace(block.only(codes == at), unit=units[at] or block.unit) for at in np.unique(codes))
+    else:
+        yield block
+
+
 def _named(
     block: Block, table: Table, dated: Flags, legend: dict[str, str], options: ReadOptions, findings: Findings
 ) -> Iterator[Block]:
     """Splits a column of values by the variable and unit that each row gives."""
-    labels = []
-    for role in ("variable", "unit"):
-        column = table.header.first(role)
-        codes, cells = distinct(table.cells[column.index]) if column else (np.zeros(len(dated), dtype=int), [""])
-        if role == "variable" and column and (codes < 0).any():
-            codes = codes[filled_down(codes < 0)]
-        labels.append((np.tile(codes[dated] % len(cells), len(block.rows) // dated.sum()), list(map(text_of, cells))))
-    (name_codes, names), (unit_codes, units) = labels
+    name_codes, names = _labels(block, table, table.header.first("variable"), dated)
+    unit_codes, units = _labels(block, table, table.header.first("unit"), dated, name_codes)
     pairs = name_codes * len(units) + unit_codes
     mapped = {key.casefold(): role for key, role in options.columns.items()}
     order = np.argsort(pairs.astype(np.min_scalar_type(len(names) * len(units))), kind="stable")

@@ -61,6 +61,8 @@ def timing_of(table: Table, options: ReadOptions, findings: Findings) -> Timing:
             months = days.astype("datetime64[M]").astype(float)
             parts = {"year": np.where(np.isnat(days), np.nan, 1970 + months // 12)[0], "month": months[0] % 12 + 1}
             days, step = _from_parts(table, parts)
+        elif columns["date"].role == "dasarian" and not step:
+            days, step = _numbered_dasarians(days)
     else:
         days, step = _from_parts(table, _parts(table, columns))
     times = days.astype("datetime64[s]")
@@ -78,6 +80,13 @@ def timing_of(table: Table, options: ReadOptions, findings: Findings) -> Timing:
     stated = next((zone for zone in zones if zone is not None), _zone_in_title(table))
     offsets = np.where(np.isnan(clocks.offsets), stated, clocks.offsets)
     return Timing(times + seconds.astype("timedelta64[s]"), None, None if np.isnan(offsets).all() else offsets)
+
+
+def _numbered_dasarians(days: Times) -> tuple[Times, Step | None]:
+    """Under that heading, 2024-01-3 is January's third dasarian, if no date has a later day."""
+    into = days - days.astype("datetime64[M]")
+    latest = into[~np.isnat(into)].astype(int).max(initial=0)
+    return (days + 9 * into, Step.DASARIAN) if 0 < latest < 3 else (days, None)
 
 
 def _zone_in_title(table: Table) -> float:

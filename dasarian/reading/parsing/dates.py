@@ -81,13 +81,13 @@ def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str
     """`order` is the user's word, and `usual_order` the source's habit, which decides only where the dates do not."""
     if cells.dtype.kind == "M":
         return _from_stamps(cells)
-    if usual_order == "ordinal":
-        year, day = np.divmod(
-            each(cells, lambda cell: int(text) if _ORDINAL.fullmatch(text := text_of(cell)) else None), 1000
-        )
+    if usual_order == "ordinal" or _are_ordinal(cells):
+        year, day = np.divmod(each(cells, _ordinal), 1000)
         return Dates(ordinal_days(full_year(year), day), np.isnan(day), None, False, None)
     codes, uniques = distinct(cells)
     texts = [cell if type(cell) is str and not cell[:5].isdecimal() else _as_text(cell) for cell in uniques]
+    if any(re.fullmatch(r"\d{4}\.0\d", text) for text in texts[:12]):  # as a number, October's 2024.10 is 2024.1
+        texts = [text + "0" if re.fullmatch(r"\d{4}\.1", text) else text for text in texts]
     clocks, unreadable = None, None
     if any(len(text) > 10 and "." in text for text in texts):
         texts = [_DOTTED_CLOCK.sub(r"\1:", text) for text in texts]
@@ -116,6 +116,19 @@ def dates_in(cells: NDArray[Any], file: str, order: str | None, usual_order: str
     blank = np.array([not text.strip() for text in texts])
     days = days[codes] if unreadable is None else np.where(unreadable, np.datetime64("NaT", "D"), days[codes])
     return Dates(days, blank[codes], clocks, months_only, assumption)
+
+
+def _are_ordinal(cells: NDArray[Any]) -> bool:
+    """A crop model's YYDDD leaps from day 365 to the next thousand, as a spreadsheet's count of days never does."""
+    if len(cells) < 60 or not re.fullmatch(r"\d{5}", text_of(cells[0])):
+        return False
+    numbers = np.unique(each(cells, _ordinal))
+    years, days = np.divmod(numbers[~np.isnan(numbers)], 1000)
+    return bool(len(days) and days.max() <= 366 and ((np.diff(years) == 1) & (np.diff(days) <= -364)).any())
+
+
+def _ordinal(cell: Any) -> int | None:
+    return int(text) if _ORDINAL.fullmatch(text := text_of(cell)) else None
 
 
 def _from_stamps(cells: Any) -> Dates:

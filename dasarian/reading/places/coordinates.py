@@ -15,11 +15,17 @@ from dasarian.reading.formats.containers import Table
 from dasarian.reading.options import offset_hours
 from dasarian.reading.parsing.cells import each, text_of
 from dasarian.reading.parsing.numbers import cleaned, number_in
-from dasarian.reading.places.naming import title_facts
+from dasarian.reading.places.naming import signed, title_facts
 from dasarian.reading.sources import PLACE_ROLES
 
 _RANGES = {"latitude": (-90, 90), "longitude": (-180, 360), "elevation": (-450, 9000), "utc_offset": (-12, 14)}
-_DEGREES = re.compile(r"(-?)([\d.,]+) ?°? ?(?:([\d.,]+) ?['′] ?(?:([\d.,]+) ?(?:\"|'')?)?)? ?([nsew]|l[us]|b[tb])?")
+_SIDE = r"(?:([nsewo]|l[us]|b[tb]) ?)?"
+# Minutes are known by their mark, or by the seconds after them.
+_DEGREES = re.compile(
+    rf"{_SIDE}(-?)([\d.,]++) ?°? ?(?:([\d.,]++)(?: ?' ?| (?=\d))(?:([\d.,]++) ?(?:\"|'')?)?)? ?{_SIDE}"
+)
+_PLAIN_MARKS = str.maketrans("º˚′’‘″”“", "°°'''" + 3 * '"')
+_FOOT = 0.3048
 
 
 def places_of(table: Table, used: Flags, findings: Findings) -> dict[str, Floats]:
@@ -30,41 +36,49 @@ def places_of(table: Table, used: Flags, findings: Findings) -> dict[str, Floats
     mark = "," if "," in "".join(map(text_of, latitudes)) + facts.get("latitude", "") else "."
     parsers: dict[str, Callable[[Any], float | None]] = {
         "utc_offset": _offset,
-        "elevation": partial(_height, mark=mark),
+        "elevation": partial(height_in, mark=mark),
     }
     for role in PLACE_ROLES:
         parse = parsers.get(role, degrees_in)
         if column := table.header.first(role):
             cells = table.cells[column.index][used]
-            places[role] = each(cells, parse) * (0.3048 if column.unit in ("ft", "feet") else 1)
-            places[role] = -abs(places[role]) if column.unit in ("s", "w") else places[role]
+            places[role] = each(cells, partial(_under_heading, parse, column.unit))
             if (absent := np.isnan(places[role])).any():
                 written = each(cells[absent], lambda cell: bool(re.search(r"\d", text_of(cell)))) > 0
                 message = Message("found.unreadable_place", role=role)
                 findings.rows("coordinates", message, table.rows[used][absent][written])
         elif role in facts and (value := parse(facts[role])) is not None:
             places[role] = np.full(np.count_nonzero(used), value)
+        elif re.search(r"\d", facts.get(role, "")):
+            findings.file("coordinates", Message("found.unreadable_place", role=role), table.file)
     return places
+
+
+def _under_heading(parse: Callable[[Any], float | None], unit: str | None, cell: Any) -> float | None:
+    return parse(signed(text_of(cell), unit))
 
 
 def _offset(cell: Any) -> float | None:
     return offset_hours(text_of(cell).replace(",", "."))
 
 
-def _height(cell: Any, mark: str) -> float | None:
-    return number_in(re.sub(r" ?(m|meters?|metres?|mdpl|m dpl)$", "", cleaned(cell)), mark)
+def height_in(cell: Any, mark: str) -> float | None:
+    """In metres."""
+    text, in_feet = re.subn(r" ?(ft|feet)$", "", cleaned(cell))
+    number = number_in(re.sub(r" ?(m|meters?|metres?|mdpl|m dpl)$", "", text), mark)
+    return number and number * (_FOOT if in_feet else 1)
 
 
 def degrees_in(cell: Any) -> float | None:
     """Also with minutes, seconds and a hemisphere."""
-    text = cleaned(text_of(cell).replace("º", "°").replace("″", '"')).lstrip("+")
+    text = cleaned(text_of(cell).translate(_PLAIN_MARKS)).lstrip("+")
     if not (match := _DEGREES.fullmatch(text)):
         return None
-    parts = [number_in(part, "," if "." not in part else ".") if part else 0 for part in match.groups()[1:4]]
+    parts = [number_in(part, "," if "." not in part else ".") if part else 0 for part in match.groups()[2:5]]
     if None in parts:
         return None
     size = sum((part or 0) / 60**power for power, part in enumerate(parts))
-    return -size if match[1] or match[5] in ("s", "w", "ls", "bb") else size
+    return -size if match[2] or {match[1], match[6]} & {"s", "w", "o", "ls", "bb"} else size
 
 
 def located(names: list[str], codes: Ints, places: dict[str, Floats], rows: Ints, findings: Findings) -> list[Site]:
@@ -92,6 +106,10 @@ def located(names: list[str], codes: Ints, places: dict[str, Floats], rows: Ints
         )
         for at, name in enumerate(names)
     ]
+
+
+def is_possible(role: str, value: float) -> bool:
+    return _RANGES[role][0] <= value <= _RANGES[role][1]
 
 
 def _medians(values: Floats, codes: Ints, count: int) -> Floats:

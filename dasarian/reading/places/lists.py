@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +18,17 @@ from dasarian.quality.findings import Findings
 from dasarian.reading.formats.containers import Budget, Table
 from dasarian.reading.formats.delimited import text_table
 from dasarian.reading.formats.folders import file_at
+from dasarian.reading.formats.frames import with_index_as_columns
 from dasarian.reading.formats.workbooks import Workbooks, is_workbook
+from dasarian.reading.headers.roles import role_of
 from dasarian.reading.options import Limits, ReadOptions
 from dasarian.reading.parsing.cells import text_of
 from dasarian.reading.parsing.dates import dates_in
 from dasarian.reading.parsing.numbers import cleaned, number_in
-from dasarian.reading.places.coordinates import degrees_in
-from dasarian.reading.places.naming import point_name
+from dasarian.reading.places.coordinates import degrees_in, height_in
+from dasarian.reading.places.naming import point_name, signed
 from dasarian.reading.places.rows import other_columns
-from dasarian.reading.sources import COMMON_NAMES, plain
+from dasarian.reading.sources import COMMON_NAMES, PLACE_ROLES, PLAIN_TABLE, plain
 
 MAX_BYTES = 100_000_000
 # Each field's headings, the likeliest first. The reader's own names for sites and coordinates follow these.
@@ -42,29 +45,36 @@ _HEADINGS = {
     "planted": "planted plantingdate planting sown sowingdate tanam tanggaltanam",
 }
 _NUMBERS = ("elevation", "soil_capacity", "percolation", "water_supply")
-_FOOT = 0.3048
+# A spreadsheet may save all its rows, filled or not.
+_LIMITS = Limits(rows=1 << 20, cells=30_000_000)
 
 
-def read_places(given: Any) -> list[dict[str, Any]]:
+def read_places(given: Any, most: int) -> list[dict[str, Any]]:
     """From a path, a data frame, or GeoJSON. A polygon stands for a point inside it."""
+    if len(rows := list(islice(_listed(given), most + 1))) > most:
+        raise TooLargeError("request.too_many", "places", max_length=most)
+    return _places(rows)
+
+
+def _listed(given: Any) -> Iterator[tuple[str, dict[str, Any]]]:
     if isinstance(given, Mapping) or hasattr(given, "__geo_interface__"):
-        return _places(list(_features(getattr(given, "__geo_interface__", given))))
+        return _features(getattr(given, "__geo_interface__", given))
     if isinstance(given, pd.DataFrame):
-        frame = given.reset_index(drop=not any(given.index.names)).rename(columns=str)
+        frame = with_index_as_columns(given).rename(columns=str)
         _require_coordinates(list(frame.columns), "places")
-        rows = enumerate(frame.astype(object).where(frame.notna(), None).to_dict("records"))
-        return _places([(f"places[{number}]", row) for number, row in rows])
+        rows = enumerate(frame.astype(object).where(frame.notna(), None).to_numpy())
+        return ((f"places[{number}]", dict(zip(frame.columns, row, strict=True))) for number, row in rows)
     if not isinstance(given, str | os.PathLike):
         raise InputError("read.not_data", "places", kind=type(given).__name__)
     name, content = _loaded(Path(given), "places")
     if content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
-        return _places(list(_features(_parsed(name, content))))
+        return _features(_parsed(name, content))
     # The second time, every cell is left as text, so that a name such as 007 keeps its zeros.
     roles = {"name": "site", "latitude": "latitude", "longitude": "longitude"}
     headings = [column.name for column in _table(name, content, {}, Findings()).header.columns]
     fields = {heading: field for field, heading in _fields(headings).items()}
     mapped = {heading: roles.get(fields.get(heading, ""), "ignore") for heading in headings if heading}
-    return _places(list(_rows(_table(name, content, mapped, findings := Findings()), findings)))
+    return _rows(_table(name, content, mapped, findings := Findings()), findings)
 
 
 def read_geojson(path: Path, field: str) -> Any:
@@ -89,7 +99,7 @@ def _parsed(name: str, content: bytes) -> Any:
 
 
 def _table(name: str, content: bytes, mapped: dict[str, str], findings: Findings) -> Table:
-    options, budget = ReadOptions(columns=mapped), Budget(Limits())
+    options, budget = ReadOptions(columns=mapped), Budget(_LIMITS)
     if not is_workbook(content):
         return text_table(name, content, options, budget, findings)
     tables = Workbooks(options, budget, findings).tables(name, content)
@@ -101,7 +111,7 @@ def _table(name: str, content: bytes, mapped: dict[str, str], findings: Findings
 def _fields(headings: list[str]) -> dict[str, str]:
     """The heading that gives each field. A unit in brackets is no part of it."""
     bare = {plain(re.sub(r"[(\[].*", "", heading)): heading for heading in reversed(headings)}
-    known = {COMMON_NAMES.get(word): heading for word, heading in bare.items()}
+    known = {COMMON_NAMES.get(word) or role_of(heading, PLAIN_TABLE)[0]: heading for word, heading in bare.items()}
     fields = {}
     for field, words in _HEADINGS.items():
         own = next((bare[word] for word in words.split() if word in bare), None)
@@ -146,29 +156,29 @@ def _places(rows: list[tuple[str, dict[str, Any]]]) -> list[dict[str, Any]]:
     if not rows:
         raise InputError("places.none_listed", "places")
     fields = _fields(list(dict.fromkeys(heading for _, row in rows for heading in row)))
-    taken = set(fields.values())
+    taken, units = set(fields.values()), {field: role_of(each, PLAIN_TABLE)[1] for field, each in fields.items()}
+    if re.search(r"[(\[](?! *mm\b)", heading := fields.get("water_supply", ""), re.IGNORECASE):
+        raise InputError("places.water_unit", "places", name=heading)
     # Degrees never reach the thousands, so they show the decimal mark.
     mark = "," if any("," in text_of(row.get(fields.get("latitude", ""))) for _, row in rows[:20]) else "."
     places = []
     for where, given in rows:
         row = {heading: cell for heading, cell in given.items() if cell is not None and text_of(cell)}
         cells = {field: row[heading] for field, heading in fields.items() if heading in row}
-        place: dict[str, Any] = {field: _value(field, cell, mark, where) for field, cell in cells.items()}
+        place: dict[str, Any] = {field: _value(field, cell, units[field], mark, where) for field, cell in cells.items()}
         north, east = place.setdefault("latitude", None), place.setdefault("longitude", None)
         place.setdefault("name", str(where) if north is None or east is None else point_name(north, east))
-        if "elevation" in place and re.search(r"\b(ft|feet)\b", fields["elevation"].casefold()):
-            place["elevation"] *= _FOOT
         places.append(place | {"columns": other_columns((key, cell) for key, cell in row.items() if key not in taken)})
     return _with_iso_dates(places)
 
 
-def _value(field: str, cell: Any, mark: str, where: str) -> Any:
-    text = text_of(cell)
+def _value(field: str, cell: Any, unit: str | None, mark: str, where: str) -> Any:
+    text = signed(text_of(cell), unit if field in PLACE_ROLES else None)
     if field in ("latitude", "longitude"):
-        return cell if isinstance(cell, float) else degrees_in(text) or number_in(cleaned(text), mark)
+        return cell if isinstance(cell, float) and not unit else degrees_in(text) or number_in(cleaned(text), mark)
     if field in _NUMBERS:
-        bare = re.sub(r" ?(mm|m|meters?|metres?|mdpl|m dpl)$", "", cleaned(text))
-        if (number := number_in(bare, mark)) is None and (number := number_in(bare, ".")) is None:
+        number = height_in(text, mark) if field == "elevation" else number_in(re.sub(" ?mm$", "", cleaned(text)), mark)
+        if number is None:
             raise InputError("places.not_a_number", where, name=field, text=text)
         return number
     if field == "crops":

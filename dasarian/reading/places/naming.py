@@ -64,8 +64,8 @@ def _labelled(cells: Sequence[str], source: Source) -> dict[str, str]:
 
 
 def signed(degrees: str, side: str | None) -> str:
-    """With the hemisphere that the label gives, as in `Lintang Selatan`."""
-    return f"{degrees} {side}" if side in ("s", "w") and not degrees[-1:].isalpha() else degrees
+    """With the hemisphere that the label gives, as in `Lintang Selatan`, or with its feet."""
+    return f"{degrees} {side}" if side in ("s", "w", "ft") and not degrees[-1:].isalpha() else degrees
 
 
 def _under_names(lines: Sequence[Sequence[str]], source: Source) -> dict[str, str]:

@@ -85,7 +85,9 @@ def _mean(values: Floats) -> float:
 
 
 def _report_sparse(track: Track, options: ReadOptions, findings: Findings) -> None:
-    """Weekly totals, or a lone dasarian, look like single days."""
+    """Weekly totals, or a lone dasarian, look like single days, and those of quarters or years like single months."""
+    if track.step is Step.MONTH and len(track.times) > 3 and np.diff(track.seconds).min() > 80 * DAY_SECONDS:
+        findings.notes.append(Note("assumed", Message("found.sparse_months"), track.site, track.variable))
     if track.step is not Step.DAY or options.data_step:
         return
     if len(track.times) == 1 or (

@@ -108,6 +108,8 @@ def _joined(key: Key, pieces: list[Block], context: list[Times], corrected_from:
     step = next(iter(steps)) if steps else own_step(np.unique(np.concatenate(context)))
     columns = zip(*((piece.times, piece.values, piece.kinds, piece.rows) for piece in pieces), strict=True)
     times, values, kinds, rows = (np.concatenate(arrays) if len(arrays) > 1 else arrays[0] for arrays in columns)
+    if len(pieces) > 1 and _dated_apart(pieces, step, times, corrected=rows.max() >= corrected_from):
+        times = periods.starts_of(step, periods.periods_of(step, times))
     unit_known = all(piece.unit_known for piece in pieces)
     if _rises(times):
         return CellTrack(*key, step, times, values, rows, unit_known, kinds)
@@ -120,6 +122,19 @@ def _joined(key: Key, pieces: list[Block], context: list[Times], corrected_from:
         order = order[~stale[order]]
     track = CellTrack(*key, step, times[order], values[order], rows[order], unit_known, kinds[order])
     return _without_repeats(track, findings)
+
+
+def _dated_apart(pieces: list[Block], step: Step, times: Times, *, corrected: bool) -> bool:
+    """Whether tables of one row a period overlap, but date their rows differently, as by 07:00 and by the day alone.
+
+    Their rows are then repeats, which must not be added up. Tables for two times of day are parts of that day.
+    """
+    if step is Step.HOUR or np.diff(periods.periods_of(step, _ascending(times))).all():
+        return False
+    own = [np.unique(piece.times) for piece in pieces]
+    if not all(np.diff(periods.periods_of(step, each)).all() for each in own):
+        return False
+    return corrected or step is not Step.DAY or any((each == each.astype("datetime64[D]")).all() for each in own)
 
 
 def _without_repeats(track: CellTrack, findings: Findings) -> CellTrack:

@@ -155,7 +155,8 @@ def _unusual(block: Block, source: Source) -> bool:
     if block.variable not in _USUAL_MEDIANS or block.label == block.variable or source.unstated == "fixed":
         return False
     low, high = _USUAL_MEDIANS[block.variable]
-    return not low <= np.median(block.values[abs(block.values) > 0]) <= high
+    readings = block.values[abs(block.values) > 0]
+    return bool(len(readings)) and not low <= np.median(readings) <= high
 
 
 def _question(block: Block, suspect: Unit | None, file: str, *, foreign: bool) -> Question:

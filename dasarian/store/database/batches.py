@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from dasarian.store.database.schema import batches, guidance, logs, places, read
 
 # A series is stored in blocks of this many periods, so that a batch rewrites only those that it touches.
 BLOCK = 512
+_BLOCKS_AT_ONCE = 500
 _NUMBER, _BATCH = np.dtype("<f8"), np.dtype("<i4")
 _NAMING = ("site", "variable", "step", "start")
 
@@ -69,8 +71,10 @@ def _joined(site: str, variable: str, step: Step, blocks: Sequence[Sequence[Any]
     for start, numbers, numbered in blocks:
         values[start - first : start - first + BLOCK] = np.frombuffer(numbers, _NUMBER)
         origins[start - first : start - first + BLOCK] = np.frombuffer(numbered, _BATCH)
-    series = Series(site, variable, step, first, read_only(values)).trimmed()
-    return Kept(series, read_only(origins)[series.start - first : series.end - first])
+    series = Series(site, variable, step, first, values).trimmed()
+    # Copies, since a grid's first batch fills one period of each block.
+    origins = read_only(origins[series.start - first : series.end - first].copy())
+    return Kept(series.with_values(series.start, read_only(series.values.copy())), origins)
 
 
 def append(connection: Connection, model: str, changes: Iterable[Series], sites: Sequence[Site], **facts: Any) -> int:
@@ -80,7 +84,8 @@ def append(connection: Connection, model: str, changes: Iterable[Series], sites:
     connection.execute(batches.insert(), {"model": model, "number": number, "time": now(), **facts})
     if sites:
         connection.execute(places.insert(), own | {"sites": [asdict(site) for site in sites]})
-    if pieces := [piece for series in changes for piece in _pieces(series)]:
+    waiting = (piece for series in changes for piece in _pieces(series))
+    while pieces := list(islice(waiting, _BLOCKS_AT_ONCE)):
         rows = [own | _named(_place(each, each.start)) | {"numbers": _bytes(each.values)} for each in pieces]
         connection.execute(readings.insert(), rows)
         blocks = _standing(connection, model, {_block_of(piece) for piece in pieces})
@@ -169,8 +174,8 @@ def _lay(blocks: _Blocks, piece: Series, batch: int) -> None:
 
 def _standing(connection: Connection, model: str, wanted: set[_Place]) -> _Blocks:
     blocks = {place: _empty() for place in wanted}
-    near = standing.select().where(standing.c.model == model, standing.c.start.in_({start for *_, start in wanted}))
-    for row in connection.execute(near):
+    near = (standing.c[name].in_({place[at] for place in wanted}) for at, name in enumerate(_NAMING))
+    for row in connection.execute(standing.select().where(standing.c.model == model, *near)):
         if block := blocks.get((row.site, row.variable, row.step, row.start)):
             block[0][:], block[1][:] = np.frombuffer(row.numbers, _NUMBER), np.frombuffer(row.batches, _BATCH)
     return blocks

@@ -42,6 +42,12 @@ def answer_of(connection: Connection, model: str, number: int) -> bytes | None:
     return found and zlib.decompress(found)
 
 
-def parts_of(connection: Connection, model: str, number: int) -> list[_Part]:
-    rows = connection.execute(cases.select().where(cases.c.model == model, cases.c.issue == number).order_by("part"))
-    return [([Key(*pair) for pair in row.series], row.numbers) for row in rows]
+def scorable(connection: Connection, model: str) -> set[int]:
+    """The numbers of the issues that have cases."""
+    return set(connection.scalars(select(cases.c.issue).where(cases.c.model == model, cases.c.part == 0)))
+
+
+def parts_of(connection: Connection, model: str, numbers: Sequence[int]) -> list[tuple[int, _Part]]:
+    """Each with its issue's number."""
+    found = cases.select().where(cases.c.model == model, cases.c.issue.in_(numbers)).order_by("issue", "part")
+    return [(row.issue, ([Key(*pair) for pair in row.series], row.numbers)) for row in connection.execute(found)]
