@@ -34,7 +34,7 @@ def test_overlapping_files_repeat_a_day_whether_or_not_they_give_its_hour():
     [
         "date,rain,unit\n2024-01-01,1,in\n2024-01-02,2,in\n",
         "date,tmax,unit,rain,unit\n2024-01-01,30,C,1,in\n2024-01-02,31,C,50.8,mm\n",
-        "date,variable,value,unit\n2024-01-01,rain,1,in\n2024-01-01,tmax,30,C\n2024-01-02,rain,2,\n",
+        "date,variable,value,unit\n2024-01-01,rain,1,in\n2024-01-01,tmax,30,C\n2024-01-02,Rain,2,\n",
         "date,rain,unit\n2024-01-01,25.4,North office\n2024-01-02,50.8,North office\n",
     ],
 )
@@ -81,6 +81,11 @@ def test_yearly_totals_are_not_taken_for_januaries_in_silence(read_text):
 def test_a_title_places_the_site_however_it_is_typed(read_text, title):
     (site,) = read_text(f"{title}\n{daily(rain=RAIN)}").sites.values()
     assert (site.latitude, site.longitude, site.elevation) == pytest.approx((-7.5, -38.25, 304.8))
+
+
+def test_beside_decimal_commas_a_point_in_a_height_marks_thousands(read_text):
+    (site,) = read_text("date;rain;lat;elevation\n2024-01-01;1,5;-7,5;1.200\n2024-01-02;0;-7,5;1.200\n").sites.values()
+    assert site.elevation == 1200
 
 
 def test_a_coordinate_that_is_not_used_is_reported(read_text):

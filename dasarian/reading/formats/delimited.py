@@ -123,6 +123,8 @@ def _parse(text: str, head: _Head, decimal: str | None) -> list[NDArray[Any]]:
     for _ in range(head.skipped):
         start = text.find("\n", start) + 1 or len(text)
     labels = {column.index for column in head.header.columns if column.role in _TEXT_ROLES}
+    if any("," in cell for cell in head.first_row):  # beside decimal commas, a height of 1.200 is 1,200
+        labels |= {column.index for column in head.header.columns if column.role == "elevation"}
     # A log's time stamps do not repeat, so pandas parses them.
     stamps = {at for at, cell in enumerate(head.first_row) if at in labels and _LOCAL_ISO_STAMP.fullmatch(cell)}
     # Forcing a column to text halves the parser's speed. So we parse without, and start again if a label came out

@@ -198,7 +198,7 @@ def _sites(file: str, dataset: Any, plane: Any, places: list[int], findings: Fin
         role = role or COMMON_NAMES.get(plain(str(array.attrs.get("standard_name", name))))
         if role in ("site", "latitude", "longitude", "elevation") and set(array.dims) <= set(plane.dims):
             facts[role] = array.broadcast_like(plane).transpose(*plane.dims).to_numpy().ravel()[places].tolist()
-    sites, impossible = [], {}
+    sites, impossible = [], dict[str, float]()
     for at, place in enumerate(places):
         numbers = {role: round(float(values[at]), 5) for role, values in facts.items() if role != "site"}
         impossible |= {

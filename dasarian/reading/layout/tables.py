@@ -200,7 +200,8 @@ def _named(
 ) -> Iterator[Block]:
     """Splits a column of values by the variable and unit that each row gives."""
     name_codes, names = _labels(block, table, table.header.first("variable"), dated)
-    unit_codes, units = _labels(block, table, table.header.first("unit"), dated, name_codes)
+    alike = pd.factorize(np.array(list(map(plain, names)), dtype=object))[0]
+    unit_codes, units = _labels(block, table, table.header.first("unit"), dated, alike[name_codes])
     pairs = name_codes * len(units) + unit_codes
     mapped = {key.casefold(): role for key, role in options.columns.items()}
     order = np.argsort(pairs.astype(np.min_scalar_type(len(names) * len(units))), kind="stable")
