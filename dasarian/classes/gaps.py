@@ -54,8 +54,9 @@ def draws(series: Series, first: int, stop: int) -> dict[int, Floats]:
 def bounds(series: Series, first: int, stop: int) -> tuple[Floats, Floats]:
     """The least that each period brought, and the most that it is likely to have. That is infinite past the record."""
     values = series.between(first, stop)
-    low, high = np.nan_to_num(values), np.where(np.isnan(values), np.inf, values)
-    for place in np.flatnonzero(np.isnan(values[: max(series.end - first, 0)])).tolist():
+    is_gap = np.isnan(values)
+    low, high = np.where(is_gap, 0, values), np.where(is_gap, np.inf, values)
+    for place in is_gap[: max(series.end - first, 0)].nonzero()[0].tolist():
         if len(like := _like(series, first + place)) >= FEWEST_NORMAL_YEARS * series.step.cycle // 12:
             high[place] = np.sort(like)[int(_HARDLY * len(like))]
     measured = _partial(series, first, stop)

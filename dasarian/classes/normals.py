@@ -55,8 +55,9 @@ class Normal:
     @cached_property
     def grid(self) -> Floats:
         """(year, place in the year), with NaN for a gap."""
-        rows = self.series.between(self.first, self.stop).reshape(-1, self.series.step.cycle)
-        return np.roll(rows, self.first, axis=1)
+        cycle = self.series.step.cycle
+        rows, january = self.series.between(self.first, self.stop).reshape(-1, cycle), -self.first % cycle
+        return np.concatenate([rows[:, january:], rows[:, :january]], axis=1)
 
     @cached_property
     def counts(self) -> Ints:
@@ -64,7 +65,7 @@ class Normal:
 
     @cached_property
     def means(self) -> Floats:
-        return np.nansum(self.grid, axis=0) / np.where(self.counts, self.counts, np.nan)
+        return np.where(np.isnan(self.grid), 0, self.grid).sum(axis=0) / np.where(self.counts, self.counts, np.nan)
 
     @cached_property
     def used(self) -> Series:

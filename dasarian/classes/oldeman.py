@@ -38,8 +38,10 @@ def longest_run(flags: Flags) -> Ints:
 
 def runs(rain: Floats) -> tuple[Ints, Ints]:
     """The wet run and the dry run of each row of twelve monthly totals, in mm."""
-    ranks = OLDEMAN_MONTH.ranks(rain)
-    return _longest_runs()[(ranks == 2) @ _BITS], _longest_runs()[(ranks == 0) @ _BITS]
+    humid, wet = OLDEMAN_MONTH.edges
+    patterns = (flags.astype(np.float32) @ _BITS.astype(np.float32) for flags in (~(rain <= wet), rain <= humid))
+    wet_run, dry_run = (_longest_runs().take(each.astype(np.intp)) for each in patterns)
+    return wet_run, dry_run
 
 
 @cached_arrays

@@ -1,11 +1,12 @@
 """The scales that turn a number into a class. Labels are stable identifiers, listed from low to high."""
 
+from bisect import bisect_left
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dasarian.core.arrays import Ints
+from dasarian.core.arrays import Floats, Ints, read_only
 
 # 66.7 + 66.7 + 66.6 is on the edge 200, whatever binary fractions make of it.
 SLACK = 1e-9
@@ -16,16 +17,24 @@ class Scale:
 
     def __init__(self, lowest: str, *higher: tuple[str, Literal["from", "above"], float]) -> None:
         self.labels = (lowest, *(label for label, _, _ in higher))
-        self._edges = np.array([edge + (SLACK if side == "above" else -SLACK) for _, side, edge in higher])
+        self.edges = read_only(np.array([edge + (SLACK if side == "above" else -SLACK) for _, side, edge in higher]))
 
     def ranks(self, values: ArrayLike) -> Ints:
         """Each value's place in `labels`. NaN is in the last."""
         # With so few edges, comparing with each is several times quicker than a search.
-        within = np.greater_equal.outer(self._edges, values).sum(axis=0, dtype=np.int8)
-        return np.subtract(len(self._edges), within, dtype=np.intp)
+        within = np.greater_equal.outer(self.edges, values).sum(axis=0, dtype=np.int8)
+        return np.subtract(len(self.edges), within, dtype=np.intp)
 
     def label(self, value: float) -> str:
-        return self.labels[int(self.ranks(value))]
+        return self.labels[bisect_left(self.edges.tolist(), value) if value == value else -1]
+
+
+def class_counts(values: Floats, edges: Floats) -> list[list[int]]:
+    """How many of each row of (period, path) `values` are in each class. `edges` is by edge, or by (edge, period)."""
+    reached = np.zeros((len(edges) + 2, len(values)), np.uint16)
+    np.add.reduce((values <= edges.reshape(len(edges), -1, 1)).view(np.uint8), axis=-1, out=reached[1:-1])
+    reached[-1] = values.shape[1]
+    return (reached[1:] - reached[:-1]).T.tolist()
 
 
 # mm in a month.

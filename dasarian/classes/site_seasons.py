@@ -79,12 +79,13 @@ class SiteSeasons:
 
     def earlier_years(self, first: int, season: Season) -> Floats:
         """The same season in the normal's years, one a row, without the one that starts at `first`."""
-        firsts, years = self._years(first, season)
+        firsts, years = self.normal_years(season)
         return years[firsts != first]
 
-    def _years(self, first: int, season: Season) -> tuple[Ints, Floats]:
+    def normal_years(self, season: Season) -> tuple[Ints, Floats]:
+        """Where the season's search begins in each of the normal's years, and a row of rain from there."""
         normal = self.normal
-        firsts = np.arange(normal.first + (first - normal.first) % 36, normal.stop, 36)
+        firsts = np.arange(normal.first + (season.driest - normal.first) % 36, normal.stop, 36)
         values = normal.series.between(normal.first, normal.stop + season.reach)
         return firsts, values[(firsts - normal.first)[:, None] + np.arange(season.reach)]
 
@@ -92,7 +93,7 @@ class SiteSeasons:
         """The share of years in which the rule finds an onset, for the season where that is least."""
         shares = []
         for season in self.usual:
-            onsets = season.agreed_onset(self._years(season.driest, season)[1], rule)
+            onsets = season.agreed_onset(self.normal_years(season)[1], rule)
             if len(settled := onsets[onsets != UNCONFIRMED]) >= FEWEST_NORMAL_YEARS:
                 shares.append(float(np.mean(settled >= 0)))
             if len(settled) < _AMPLE_YEARS and self.normal.counts.min() > 1:

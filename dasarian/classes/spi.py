@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import gammainc, ndtri
+from scipy.special import gammainc, gammaincinv, ndtr, ndtri
 
 from dasarian.core.arrays import Floats
 from dasarian.core.messages import Message
@@ -25,6 +25,11 @@ class Calibration:
         """Φ⁻¹(zeros + (1 − zeros)·Γ(total)), within ±3.09. The last axis of `totals` is the calendar period."""
         below = self.zeros + (1 - self.zeros) * gammainc(self.shape, totals / self.scale)
         return ndtri(below).clip(-LIMIT, LIMIT)
+
+    def totals_at(self, indexes: Floats) -> Floats:
+        """(index, calendar period): the reverse. An index that even a total of 0 is above has −1."""
+        shares = (ndtr(indexes)[:, None] - self.zeros) / np.maximum(1 - self.zeros, 1e-9)
+        return np.where(shares < 0, -1, gammaincinv(self.shape, shares) * self.scale)
 
 
 def calibrate(totals: Floats) -> Calibration:

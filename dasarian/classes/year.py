@@ -50,6 +50,11 @@ class Year:
     def values(self) -> Floats:
         return self.values_from(self.months.start)
 
+    @cached_property
+    def ordered(self) -> Floats:
+        """`values` as (month, rank)."""
+        return np.sort(self.values.T)
+
     def values_from(self, first: int) -> Floats:
         """(path, month) up to the last of `months`.
 
@@ -68,6 +73,15 @@ class Year:
         """Of each month up to the last of `months` that lacks only a few."""
         return gaps.missing_days(self.monthly, first, self.months.stop)
 
+    @cached_property
+    def ordinary(self) -> Floats | None:
+        return self.ordinary_from(self.months.start)
+
+    @cached_property
+    def normal(self) -> Normal:
+        """By month, from before `months`."""
+        return Normal.of(self.record, self.span, before=self.months.start)
+
     def ordinary_from(self, first: int) -> Floats | None:
         """The same months in the smoothed climatology, which a forecast is compared with. None for observations."""
         if self.forecast is None:
@@ -85,7 +99,7 @@ class Year:
             return values
         parts = values.T.reshape(-1, 3, len(values))
         if VARIABLES[self.history.variable].sums:
-            return parts.sum(axis=1).T
+            return (parts[:, 0] + parts[:, 1] + parts[:, 2]).T
         days = periods.days_in(Step.DASARIAN, 3 * first + np.arange(values.shape[1])).reshape(-1, 3, 1)
         return (parts * (days / days.sum(axis=1, keepdims=True))).sum(axis=1).T
 

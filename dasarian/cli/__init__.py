@@ -58,6 +58,8 @@ def _app_of_process() -> typer.Typer:
     gc.disable()
     app = build_app(next(iter(sys.argv[1:]), None))
     gc.freeze()
+    # A grid's results are millions of small objects with no cycles, and by default a tenth of the time goes on them.
+    gc.set_threshold(200_000, 50, 100)
     gc.enable()
     return app
 

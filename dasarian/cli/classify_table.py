@@ -12,7 +12,7 @@ from dasarian.jobs.classify.climate import SchmidtFerguson
 from dasarian.jobs.classify.months import Classed
 from dasarian.jobs.classify.rainfall import Compared
 from dasarian.jobs.classify.result import ClassifyResult, SiteClasses
-from dasarian.jobs.classify.season import Event, Length, Seasons
+from dasarian.jobs.classify.season_parts import Event, Length, Seasons
 
 # A part of the answer, its column's name and the decimals of its value.
 _TYPICAL = (

@@ -37,7 +37,7 @@ def window(values: Floats, start: int, first: int, stop: int) -> Floats:
     end = start + values.shape[-1]
     if start <= first <= stop <= end:
         return values[..., first - start : stop - start]
-    padded = np.full((*values.shape[:-1], max(stop - first, 0)), np.nan)
+    padded = np.full_like(values, np.nan, float, shape=(*values.shape[:-1], max(stop - first, 0)))
     low, high = max(first, start), min(stop, end)
     if low < high:
         padded[..., low - first : high - first] = values[..., low - start : high - start]

@@ -70,10 +70,14 @@ def shocks(key: Key, anomalies: Floats, end: int, horizon: int) -> Floats:
 
 def correlated(key: Key, anomalies: Floats, end: int, covariance: Floats) -> Floats:
     """The `shocks`, recoloured to have exactly this covariance across leads, lead by lead from the first."""
-    wanted = np.linalg.cholesky(covariance)
     if not anomalies.any():
-        return wanted.astype(np.float32) @ _own_noise(key, len(wanted))
-    return _recoloured(shocks(key, anomalies, end, len(wanted)), wanted)
+        return unlinked(key, covariance)
+    return _recoloured(shocks(key, anomalies, end, len(covariance)), np.linalg.cholesky(covariance))
+
+
+def unlinked(key: Key, covariance: Floats) -> Floats:
+    """The same with no record to follow."""
+    return np.linalg.cholesky(covariance).astype(np.float32) @ _own_noise(key, len(covariance))
 
 
 def _recoloured(draws: Floats, wanted: Floats) -> Floats:
@@ -84,5 +88,5 @@ def _recoloured(draws: Floats, wanted: Floats) -> Floats:
 
 @lru_cache(maxsize=16)
 def _own_noise(key: Key, horizon: int) -> Floats:
-    """Uncorrelated shocks for a forecast that sees no record. The normals of all sites share them."""
+    """Uncorrelated shocks, which the normals of all sites share."""
     return read_only(_recoloured(shocks(key, np.zeros(0), 0, horizon), np.eye(horizon)))

@@ -101,6 +101,12 @@ def sorted_quantiles(values: Floats, levels: Sequence[float]) -> Floats:
 
 
 @lru_cache(maxsize=64)
+def level_names(levels: tuple[float, ...]) -> tuple[str, ...]:
+    """The keys of a result's quantiles."""
+    return tuple(map(str, levels))
+
+
+@lru_cache(maxsize=64)
 def _positions(levels: tuple[float, ...], count: int) -> tuple[Ints, Ints, Floats]:
     position = np.clip(np.array(levels) * count - 0.5, 0, count - 1)
     below = position.astype(np.intp)

@@ -90,6 +90,8 @@ class Series:
 
     def trimmed(self) -> "Series":
         """Without the gaps at either end."""
+        if len(self.values) and not math.isnan(self.values[0] + self.values[-1]):
+            return self
         observed = np.flatnonzero(~np.isnan(self.values))
         first, stop = (int(observed[0]), int(observed[-1]) + 1) if len(observed) else (0, 0)
         return self.with_values(self.start + first, self.values[first:stop])

@@ -57,7 +57,7 @@ def to_xarray(result: Result) -> "xr.Dataset":
         from dasarian.report.netcdf import forecast_dataset
 
         return forecast_dataset(result)
-    return _on_grid(_flat_dataset(result), result)
+    return _on_grid(_flat_dataset([result]), result)
 
 
 def _on_grid(dataset: "xr.Dataset", result: Result) -> "xr.Dataset":
@@ -65,9 +65,14 @@ def _on_grid(dataset: "xr.Dataset", result: Result) -> "xr.Dataset":
     return cells.laid_out(dataset) if cells else dataset
 
 
-def _flat_dataset(result: Result) -> "xr.Dataset":
-    flat = result.table()
-    frame = flat.to_pandas()
+def _flat_dataset(parts: Iterable[Result]) -> "xr.Dataset":
+    import pandas as pd
+
+    frames = []
+    for part in parts:
+        flat = part.table()
+        frames.append(flat.to_pandas())
+    frame = pd.concat(frames, ignore_index=True)
     # NetCDF has no type for a whole number or a flag that may be missing.
     frame = frame.astype({each.name: float for each in flat.columns if each.kind in ("count", "flag")})
     frame = frame.astype({each.name: object for each in flat.columns if each.kind == "text"})
@@ -148,10 +153,7 @@ def _write_netcdf(parts: Iterator[Any], path: Path) -> None:
 
         write_forecast(chain([first], parts), path)
     else:
-        import xarray as xr
-
-        by_site = xr.merge(map(_flat_dataset, chain([first], parts)), join="outer", compat="no_conflicts")
-        _on_grid(by_site, first).to_netcdf(path)
+        _on_grid(_flat_dataset(chain([first], parts)), first).to_netcdf(path)
 
 
 def write_stream(

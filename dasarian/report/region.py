@@ -13,7 +13,8 @@ from dasarian.core.steps import Step
 from dasarian.core.totals import NamedWindow, Window, windows
 from dasarian.core.wording import Wording
 from dasarian.jobs.bulletin import BulletinRequest
-from dasarian.jobs.classify.season import Seasons, Timing, describe_seasons
+from dasarian.jobs.classify.season import describe_seasons
+from dasarian.jobs.classify.season_parts import Seasons, Timing
 from dasarian.jobs.forecast.totals import Total, total_of
 from dasarian.jobs.forecaster import Forecaster
 from dasarian.jobs.history import History

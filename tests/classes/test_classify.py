@@ -2,6 +2,7 @@ import json
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import dasarian
@@ -329,3 +330,21 @@ def test_the_command_classifies_twelve_months_in_a_file(cli, tmp_path):
     (tmp_path / "rain.csv").write_text("\n".join(["site,variable,date,value", *rows]))
     code, table, _ = cli("classify", tmp_path / "rain.csv")
     assert (code, "Oldeman pattern D3 (2022)" in table, "Left out:" in table) == (0, True, True)
+
+
+@pytest.mark.parametrize("of", ["observations", "forecast"])
+def test_a_file_holds_more_sites_than_an_answer_and_the_same_classes(cli, tmp_path, monkeypatch, of):
+    rain = np.random.default_rng(0).gamma(2, 60, (120, 5)) * np.tile(np.arange(1, 13) / 6, 10)[:, None]
+    dates = pd.date_range("2010-01-01", periods=120, freq="MS")
+    frame = pd.DataFrame(rain.round(1), dates, list("abcde")).melt(
+        var_name="site", value_name="rain", ignore_index=False
+    )
+    frame.to_csv(source := tmp_path / "rain.csv", index_label="date")
+    alone = [dasarian.classify(source, of=of, only=[site]).to_pandas("months") for site in "abcde"]
+    monkeypatch.setattr("dasarian.jobs.classify.job.MAX_SITES", 4)
+    monkeypatch.setattr("dasarian.jobs.classify.job.SITES_IN_PART", 2)
+    assert cli("classify", source, "--of", of, "--format", "json")[0] == 1
+    assert cli("classify", source, "--of", of, "--table", "months", "--output", tmp_path / "all.csv")[0] == 0
+    written, expected = pd.read_csv(tmp_path / "all.csv"), pd.concat(alone)
+    assert written["site"].tolist() == expected["site"].tolist()
+    np.testing.assert_allclose(written[["value", "probability"]], expected[["value", "probability"]].astype(float))

@@ -43,7 +43,7 @@ def test_gaps_never_change_a_seasons_dates(rain, gaps):
     season, holed = Season(0, usual_onset=2, wettest=3, next_driest=11, next_wettest=14, rise=2, fall=8), np.array(rain)
     holed[list(gaps)] = NAN
     for rule in ALL_RULES:
-        for seen, true in zip(season.timing(holed, rule), season.timing(np.array(rain), rule), strict=True):
+        for seen, true in zip(season.timing(holed[None], rule), season.timing(np.array([rain]), rule), strict=True):
             assert seen in (true, UNCONFIRMED)
 
 

@@ -102,7 +102,12 @@ def _lags(cycle: int, count: int) -> tuple[Floats, Ints]:
 
 def whitened(anomalies: Floats, variances: Floats, cycle: int) -> Floats:
     """The anomalies with their persistence filtered out, and 0 in the gaps."""
-    known, rho = ~np.isnan(anomalies), decay(cycle)[:, None]
-    cosines = np.cos(2 * np.pi * np.fft.rfftfreq(len(anomalies)))
-    spectrum = variances[0] + variances[1:] @ ((1 - rho**2) / (1 + rho**2 - 2 * rho * cosines))
+    known, spectrum = ~np.isnan(anomalies), variances[0] + variances[1:] @ _spectra(cycle, len(anomalies))
     return np.fft.irfft(np.fft.rfft(np.where(known, anomalies, 0)) / np.sqrt(spectrum), len(anomalies)) * known
+
+
+@cached_arrays
+def _spectra(cycle: int, count: int) -> Floats:
+    """(memory, frequency)."""
+    rho = decay(cycle)[:, None]
+    return (1 - rho**2) / (1 + rho**2 - 2 * rho * np.cos(2 * np.pi * np.fft.rfftfreq(count)))

@@ -14,7 +14,8 @@ from dasarian.core import dependence
 from dasarian.core.arrays import Floats, Ints
 from dasarian.core.caching import cached_arrays
 from dasarian.core.paths import NORMAL_QUANTILES, Forecast
-from dasarian.core.series import Indices, Series
+from dasarian.core.series import Indices, Key, Series
+from dasarian.core.steps import Step
 from dasarian.families.family import Fitted
 from dasarian.families.outlook import amounts, levels, memories, persistence, state
 from dasarian.families.outlook.drivers import Drivers, drivers_of
@@ -112,6 +113,18 @@ def usual(fitted: Fitted, places: Ints) -> Anomalies:
         strength, oceans = fitted["persistence"].take(places), oceans * (1 + persistence.MISSED) ** 0.5
     spread = np.sqrt(noise + strength**2 * fitted["variances"][..., 1:].sum(axis=-1, keepdims=True) + oceans**2)
     return Anomalies(np.zeros(places.shape), spread, noise, strength, oceans[..., None], oceans[..., None])
+
+
+def ordinary_amounts(fitted: Fitted, key: Key, step: Step, start: int, years: int) -> Forecast:
+    """The forecast of whole years that knows nothing of the present, and so is the same in each."""
+    cycle = step.cycle
+    span, places, _ = calendar(start, start + years * cycle, cycle)
+    expected, year = usual(fitted, places), slice(cycle)
+    values = amounts.values_at(
+        fitted["climate"], span[year], places[year], expected.mean[year], expected.spread[year], NORMAL_QUANTILES
+    )
+    covariance = expected.covariance(fitted["variances"], cycle)
+    return Forecast(key, step, start, np.tile(values, (years, 1)), lambda: dependence.unlinked(key, covariance))
 
 
 def forecast(

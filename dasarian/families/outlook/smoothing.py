@@ -6,6 +6,7 @@ from dasarian.core.arrays import Flags, Floats
 from dasarian.core.caching import cached_arrays
 
 
+@cached_arrays
 def recency(count: int, half_life: float) -> Floats:
     """Weights that rise to 1 at the last of `count` steps."""
     return 0.5 ** (np.arange(count - 1, -1, -1.0) / half_life)

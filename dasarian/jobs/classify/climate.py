@@ -118,7 +118,7 @@ def describe_oldeman(rain: Year) -> Oldeman:
     normal = None
     if rain.forecast and rain.climate.counts.all():
         normal = NormalZone(zone=oldeman.zone(rain.climate.means), years=rain.climate.years)
-    own, ordinary = normal.zone if normal else zone, rain.ordinary_from(rain.months.start)
+    own, ordinary = normal.zone if normal else zone, rain.ordinary
     return Oldeman(
         zone=zone,
         basis=_basis(rain),

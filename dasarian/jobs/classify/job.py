@@ -1,6 +1,6 @@
 """The classify job: every class that each site's data support, and the reason for each that they do not."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -24,42 +24,71 @@ from dasarian.jobs.forecaster import Forecaster
 from dasarian.jobs.history import History
 from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
-from dasarian.jobs.result import about
+from dasarian.jobs.normals import with_normals
+from dasarian.jobs.result import About, about
 from dasarian.jobs.skill import StatedSkill
 
+# In one answer. A file is written in parts, and has no such limit.
 MAX_SITES = 2000
+SITES_IN_PART = 100
+# About as many numbers as a site has in the tables.
+_NUMBERS = 600
 Describer = Callable[[Year], object]
 
 
 def run(request: ClassifyRequest, context: Context) -> ClassifyResult:
-    if request.of == "observations":
-        context = replace(context, from_today=False)
-    return classify_history(request, History.of(request, context))
+    return classify_history(request, _history(request, context))
+
+
+def in_parts(request: ClassifyRequest, context: Context) -> Iterator[ClassifyResult]:
+    most = context.most_numbers and max(context.most_numbers // _NUMBERS, MAX_SITES)
+    return _parts(request, _history(request, context), most, SITES_IN_PART)
 
 
 def classify_history(request: ClassifyRequest, history: History) -> ClassifyResult:
-    _check(request, history)
-    history, describers, span, sites = history.with_whole_sites(), _describers(request), request.normal_years, []
-    if request.of == "observations":
-        for name, keys in history.selected.items():
-            years = {key.variable: Year(history.series(key), None, span) for key in keys}
-            classes = _site(history.observations.site(name), years, describers, None)
-            sites.append(with_daily_onsets(classes, request, history))
-        return ClassifyResult(**vars(about(request, history)), of=request.of, sites=tuple(sites))
-    # A season that begins within the year may end in the next.
-    forecaster = Forecaster(request, history, 72 if history.step is Step.DASARIAN else 12)
-    for site, found in forecaster.sites():
-        years = {name: Year(each.history, each.forecast, span, request.family) for name, each in found.items()}
-        classes = _site(site, years, describers, forecaster.stated_skill(found.get("rain")))
-        sites.append(with_daily_onsets(classes, request, history, found.get("rain")))
-    return ClassifyResult(**vars(forecaster.about()), of=request.of, sites=tuple(sites))
+    (whole,) = _parts(request, history, MAX_SITES, None)
+    return whole
 
 
-def _check(request: ClassifyRequest, history: History) -> None:
+def _history(request: ClassifyRequest, context: Context) -> History:
+    return History.of(request, replace(context, from_today=False) if request.of == "observations" else context)
+
+
+def _parts(request: ClassifyRequest, history: History, most: int | None, size: int | None) -> Iterator[ClassifyResult]:
     if request.of == "forecast" and history.step.finer_than(Step.DASARIAN):
         raise InputError("classify.too_fine", "step", step=history.step)
-    if len(history.selected) > MAX_SITES:
-        raise TooLargeError("classify.too_many_sites", "only", count=len(history.selected), most=MAX_SITES)
+    if most and len(history.selected) > most:
+        raise TooLargeError("classify.too_many_sites", "only", count=len(history.selected), most=most)
+    history = history.with_whole_sites()
+    said: Callable[[], About]
+    if request.of == "observations":
+        found, said = _observed(request, history), partial(about, request, history)
+    else:
+        # A season that begins within the year may end in the next.
+        forecaster = Forecaster(request, history, 72 if history.step is Step.DASARIAN else 12)
+        found, said = _coming(request, forecaster), forecaster.about
+    sites: list[SiteClasses] = []
+    for classes in found:
+        if len(sites) == size:
+            yield ClassifyResult(**vars(said()), of=request.of, sites=tuple(sites))
+            sites = []
+        sites.append(classes)
+    yield ClassifyResult(**vars(said()), of=request.of, sites=tuple(sites))
+
+
+def _observed(request: ClassifyRequest, history: History) -> Iterator[SiteClasses]:
+    describers = _describers(request)
+    for name, keys in history.selected.items():
+        years = {key.variable: Year(history.series(key), None, request.normal_years) for key in keys}
+        yield with_daily_onsets(_site(history.observations.site(name), years, describers, None), request, history)
+
+
+def _coming(request: ClassifyRequest, forecaster: Forecaster) -> Iterator[SiteClasses]:
+    describers, span = _describers(request), request.normal_years
+    for site, found in with_normals(forecaster, ["rain"], span):
+        years = {name: Year(each.history, each.forecast, span, request.family) for name, each in found.items()}
+        classes = _site(site, years, describers, forecaster.stated_skill(found.get("rain")))
+        yield with_daily_onsets(classes, request, forecaster.history, found.get("rain"))
 
 
 def _describers(request: ClassifyRequest) -> dict[str, tuple[str, Describer]]:
@@ -132,6 +161,7 @@ JOB = Job(
     request=ClassifyRequest,
     result=ClassifyResult,
     run=run,
+    in_parts=in_parts,
     examples=EXAMPLES,
 )
 classify = as_function(JOB)

@@ -1,17 +1,18 @@
 """Months and dasarians with their classes, which most parts of the result hold."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from dasarian.classes.normals import Years
-from dasarian.classes.scales import Scale
+from dasarian.classes.scales import Scale, class_counts
 from dasarian.classes.year import Year
 from dasarian.core import periods
 from dasarian.core.arrays import Floats, Ints
 from dasarian.core.messages import Message
-from dasarian.core.parts import Text, part
+from dasarian.core.parts import Text, from_columns, part
 from dasarian.core.steps import Step
 
 # The share of paths in each class that has any. An observation has no chances.
@@ -55,62 +56,67 @@ class Months:
 def typical(year: Year, scale: Scale) -> tuple[Floats, Months]:
     """(path, 12) months with their classes: the forecast's, or the record's means from January."""
     if year.forecast:
-        values, years, rows = year.values, None, classed(scale, year.values, year.months.start)
+        values, years, columns = year.values, None, classed(scale, year.ordered, year.months.start)
     else:
         climate = year.whole_climate()
         values, years = climate.means[None], climate.years
-        rows = tuple(replace(row, start=None) for row in classed(scale, values, 0))
-    labels = [row.label for row in rows]
-    counts = {label: labels.count(label) for label in scale.labels if label in labels}
-    return values, Months(years=years, counts=counts, months=rows)
+        columns = classed(scale, values.T, 0) | {"start": [None] * 12}
+    counts = {label: columns["label"].count(label) for label in scale.labels if label in columns["label"]}
+    return values, Months(years=years, counts=counts, months=from_columns(Classed, **columns))
 
 
-def _chances(labels: Sequence[str], counts: Sequence[int]) -> Chances:
+def chances_of(labels: Sequence[str], counts: Sequence[int]) -> Chances:
     total = sum(counts)
     return {label: count / total for label, count in zip(labels, counts, strict=True) if count} if total > 2 else None
 
 
 def shares(labels: Sequence[str], ranks: Ints) -> Chances:
-    return _chances(labels, np.bincount(ranks, minlength=len(labels)).tolist())
+    return chances_of(labels, np.bincount(ranks, minlength=len(labels)).tolist())
+
+
+def middle(ordered: Floats) -> Floats:
+    """The columns of (period, rank) values whose mean is the median. For observations it is their least."""
+    paths = ordered.shape[1]
+    return ordered[:, (paths - 1) // 2 : paths // 2 + 1] if paths > 2 else ordered[:, :1]
 
 
 def classed(
     scale: Scale,
-    values: Floats,
+    ordered: Floats,
     first: int,
     reasons: Sequence[Message | None] = (),
     *,
     step: Step = Step.MONTH,
     missing: Ints | None = None,
     centres: Floats | None = None,
-) -> tuple[Classed, ...]:
-    """A row for each column of (path, period) `values`: its centre, that value's class and the chance of each.
+    edges: Floats | None = None,
+) -> dict[str, Any]:
+    """The columns of a `Classed` for each row of (period, rank) values: its centre, that one's class and each's chance.
 
-    The centre is the median unless given. Observations have one row, or their least and their most.
+    The centre is the median unless given. Observations have one rank, or their least and their most. `edges` stand for
+    the scale's where the values are in other units than the centres.
     """
-    ordered, classes = np.sort(values.T), len(scale.labels)
-    count, paths = ordered.shape
-    cells = scale.ranks(ordered) + classes * np.arange(count)[:, None]
-    counts = np.bincount(cells.ravel(), minlength=count * classes).reshape(count, classes).tolist()
+    (count, paths), counts = ordered.shape, class_counts(ordered, scale.edges if edges is None else edges)
     if centres is None:
-        centres = (ordered[:, paths // 2] + ordered[:, (paths - 1) // 2]) / 2 if paths > 2 else ordered[:, 0]
-    figures = centres.round(2).tolist()
-    ranks = scale.ranks(centres).tolist()
-    unknown = np.isnan(ordered[:, -1]).tolist()
-    lacking, rows = [0] * count if missing is None else missing.tolist(), []
-    for place in range(count):
-        start = periods.label(step, first + place)
-        reason = ((reasons and reasons[place]) or _GAP) if unknown[place] else None
-        if not reason and paths == 2 and counts[place][ranks[place]] == 1:
+        centres = middle(ordered).mean(axis=1)
+    ranks, lacking = scale.edges.searchsorted(centres).tolist(), [0] * count if missing is None else missing.tolist()
+    values, labels = centres.round(2).tolist(), [scale.labels[rank] for rank in ranks]
+    chances, undefined = [chances_of(scale.labels, each) for each in counts], [None] * count
+    starts, months = _calendar(step, first, count)
+    columns: dict[str, Any] = {"start": starts, "month": months, "value": values, "label": labels}
+    columns |= {"probabilities": chances, "undefined": undefined, "missing_days": lacking}
+    for place, unknown in enumerate(np.isnan(ordered[:, -1] + centres).tolist()):
+        if unknown:
+            columns["value"][place], reason = None, (reasons and reasons[place]) or _GAP
+        elif paths == 2 and counts[place][ranks[place]] == 1:
             reason = Message("classify.days_decide", count=lacking[place])
-        row = Classed(
-            start=start,
-            month=int(start[5:7]),
-            value=None if unknown[place] else figures[place],
-            label=None if reason else scale.labels[ranks[place]],
-            probabilities=None if reason else _chances(scale.labels, counts[place]),
-            undefined=reason,
-            missing_days=lacking[place],
-        )
-        rows.append(row)
-    return tuple(rows)
+        else:
+            continue
+        columns["label"][place], columns["probabilities"][place], columns["undefined"][place] = None, None, reason
+    return columns
+
+
+@lru_cache(maxsize=64)
+def _calendar(step: Step, first: int, count: int) -> tuple[Sequence[str], Sequence[int]]:
+    starts = tuple(periods.labels(step, first, count))
+    return starts, tuple(int(start[5:7]) for start in starts)

@@ -9,7 +9,7 @@ from dasarian.core.parts import Reasons, part
 from dasarian.jobs.classify.climate import Level, Oldeman, SchmidtFerguson
 from dasarian.jobs.classify.months import Classed
 from dasarian.jobs.classify.rainfall import AgainstNormal, Amounts, Spi
-from dasarian.jobs.classify.season import Seasons
+from dasarian.jobs.classify.season_parts import Seasons
 from dasarian.jobs.result import About
 from dasarian.jobs.skill import StatedSkill
 from dasarian.jobs.table import SITE, Column, Row, Table

@@ -24,6 +24,7 @@ from dasarian.jobs.guidance.supply import is_quick
 from dasarian.jobs.history import History
 from dasarian.jobs.job import Job
 from dasarian.jobs.library import as_function
+from dasarian.jobs.normals import with_normals
 
 MAX_NUMBERS = 20_000_000
 NUMBERS_IN_PART = 100_000
@@ -40,7 +41,8 @@ def run(request: ForecastRequest, context: Context) -> ForecastResult:
 
 def answered(request: ForecastRequest, forecaster: Forecaster, spans: Sequence[Window]) -> ForecastResult:
     _check_size(request, forecaster, spans, MAX_NUMBERS)
-    found = [each for _, by_variable in forecaster.sites() for each in _site(request, forecaster, spans, by_variable)]
+    sites = with_normals(forecaster) if spans else forecaster.sites()
+    found = [each for _, by_variable in sites for each in _site(request, forecaster, spans, by_variable)]
     return _result(forecaster, found)
 
 
@@ -50,7 +52,7 @@ def in_parts(request: ForecastRequest, context: Context) -> Iterator[ForecastRes
     if context.most_numbers:
         _check_size(request, forecaster, spans, context.most_numbers)
     found: list[SeriesForecast] = []
-    for _, by_variable in forecaster.sites():
+    for _, by_variable in with_normals(forecaster) if spans else forecaster.sites():
         if len(found) * _numbers(request, forecaster, spans) > NUMBERS_IN_PART:
             yield _result(forecaster, found)
             found = []

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from dasarian.classes.normals import Years
+from dasarian.classes.season_status import Status
 from dasarian.classes.seasons import Rule
 from dasarian.core.arrays import Floats
 from dasarian.core.parts import Hidden, Numbers, NumbersWithGaps, Reasons, Text, hidden, part
-from dasarian.jobs.classify.season import Status
 from dasarian.jobs.forecast.totals import Terciles
 
 Level = Literal["waspada", "siaga", "awas"]

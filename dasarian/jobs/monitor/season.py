@@ -6,6 +6,7 @@ import numpy as np
 
 from dasarian.classes import gaps
 from dasarian.classes.normals import Normal, joined_without_gaps
+from dasarian.classes.season_status import possible_rains, statuses
 from dasarian.classes.seasons import Season
 from dasarian.classes.site_seasons import SiteSeasons, site_seasons
 from dasarian.core import periods
@@ -16,7 +17,7 @@ from dasarian.core.paths import Forecast, sorted_quantiles
 from dasarian.core.series import Series
 from dasarian.core.steps import Step
 from dasarian.core.totals import FEWEST_NORMAL_YEARS
-from dasarian.jobs.classify.season import normal_onset, status_of
+from dasarian.jobs.classify.season import normal_onset
 from dasarian.jobs.forecast.totals import Terciles
 from dasarian.jobs.monitor.fallen import fallen, same_spans
 from dasarian.jobs.monitor.parts import Heading, Onset, PastSeason, SeasonSoFar
@@ -62,7 +63,8 @@ def _onset(site: SiteSeasons, first: int, season: Season, forecast: Forecast | N
         return periods.label(Step.DASARIAN, first + int(found[(len(found) - 1) // 2])) if len(found) >= fewest else None
 
     elapsed = site.history.end - first
-    status = status_of(season, *gaps.bounds(site.history, first, first + season.reach), elapsed, site.rule)
+    possible = possible_rains(*gaps.bounds(site.history, first, first + season.reach), elapsed)
+    status = statuses(season.dates([possible])[0])[site.rule]
     begun, chance, expected = _BEGUN.get(status), None, None
     date = median(site.dates(first, season)[0], 1)
     onsets = season.onset(np.nan_to_num(site.paths(first, season, forecast)), site.rule) if forecast else None

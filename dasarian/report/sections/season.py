@@ -4,7 +4,7 @@ from dasarian.core import periods
 from dasarian.core.series import Key
 from dasarian.core.steps import Step
 from dasarian.core.wording import Wording
-from dasarian.jobs.classify.season import Event, RainySeason, Timing
+from dasarian.jobs.classify.season_parts import Event, RainySeason, Timing
 from dasarian.report.markup import Content, Html, joined, section, tag
 from dasarian.report.plot import Plot, figure
 from dasarian.report.site import SiteReport
