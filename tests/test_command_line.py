@@ -1,6 +1,7 @@
 """From files to a forecast, as a user would."""
 
 import json
+import re
 import subprocess
 import sys
 from datetime import date, timedelta
@@ -13,6 +14,7 @@ from dasarian.core import periods, synthetic
 from dasarian.core.steps import Step
 from service.app import create_app
 from service.settings import Settings
+from tests.page.records import logger_csv
 
 
 @pytest.fixture(scope="module")
@@ -172,3 +174,19 @@ def test_the_help_gives_each_jobs_own_start(cli, command, default):
     text = " ".join(cli(command, "--help")[1].split())
     assert text.partition("--start DATE")[2].partition("Default: ")[2].startswith(default)
     assert "Default: (" not in text
+
+
+def test_the_tables_of_every_command_are_indonesian_when_asked(cli, train, rows, tmp_path):
+    asked = ("--artifacts", tmp_path / "store", "--lang", "id")
+    many = [row.replace("good", f"pos{number}") for number in range(7) for row in rows if row.startswith("good")]
+    printed = [train(many, "--lang", "id")[1], cli("models", *asked)[1], cli("models", "farm", *asked)[1]]
+    printed += [cli(command, "--model", "farm", *asked)[1] for command in ("evaluate", "forecast", "classify")]
+    printed.append(cli("plan", "--model", "farm", "--latitude", "-8", *asked)[1])
+    (tmp_path / "logger.csv").write_text(logger_csv(40))
+    printed.append(cli("mts", tmp_path / "logger.csv", "--details", "--lang", "id")[1])
+    assert [each.split()[0] for each in printed[3:4]] == ["unsur"]
+    assert all("pos6" in each for each in printed[4:7])
+    english = (
+        r"\b(the|to|of|with|in|is|variable|family|skill|cover|sites?|onset|crop|paddy|failure|rows|dry|wet|name)\b"
+    )
+    assert [re.findall(english, each.replace(str(tmp_path), "")) for each in printed] == [[]] * 8

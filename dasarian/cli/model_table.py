@@ -3,7 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dasarian.cli.printing import figure, percent, print_table, print_warnings, printable, say
+from dasarian.cli.printing import (
+    figure,
+    formatted,
+    line,
+    percent,
+    print_table,
+    print_warnings,
+    printable,
+    say,
+    titles,
+    worded,
+)
 from dasarian.cli.speech import wording
 from dasarian.core.messages import Message
 from dasarian.jobs.evaluate.result import Backtest, Comparison, LeadScores, Scored, Standing
@@ -22,44 +33,48 @@ def print_listing(store: Models) -> None:
     rows = [
         [
             model.name,
-            f"{model.version or 'none'}{' (pinned)' * bool(model.pinned)}",
+            f"{model.version or line('none')}{worded('listing.pinned') * bool(model.pinned)}",
             wording().listing(model.versions[::-1], 4),
-            f"{model.kind or '-'}{' (synthetic)' * model.synthetic}",
+            f"{model.kind or '-'}{worded('listing.synthetic') * model.synthetic}",
             model.step or "-",
             _span(model),
             ", ".join(model.families),
-            len(model.sites),
+            len({site.name for site in (*model.sites, *model.added_sites)}),
         ]
         for model in store.models
     ]
-    print_table(["model", "in use", "stored", "kind", "step", "data", "families", "sites"], rows, text_columns=7)
+    print_table(_titles("model", "in_use", "stored", "kind", "step", "data", "families", "sites"), rows, text_columns=7)
     print_warnings(each.fault for model in store.models for each in model.faults)
 
 
+def _titles(*names: str) -> list[str]:
+    return titles(*names, topic="listing")
+
+
 def _span(model: Contents) -> str:
-    return f"{model.span.first} to {model.span.last}" if model.span else ""
+    return line("span", first=model.span.first, last=model.span.last) if model.span else ""
 
 
 def print_version(model: ModelVersion) -> None:
-    print(f"{model.name} version {model.version}, of kind {model.kind}, made {model.created}")
+    print(worded("listing.made", name=model.name, version=model.version, kind=model.kind, created=model.created))
     facts = {
-        "Data": _span(model) + " (synthetic)" * model.synthetic,
-        "Step": model.step,
-        "Sites": wording().listing(site.name for site in model.sites),
-        "Variables": ", ".join(model.variables),
-        "Ocean indices": ", ".join(f"{name} to {month[:7]}" for name, month in model.indices.items()),
+        "data": _span(model) + worded("listing.synthetic") * model.synthetic,
+        "step": model.step,
+        "sites": wording().listing(site.name for site in model.sites),
+        "variables": ", ".join(model.variables),
+        "indices": ", ".join(line("index_to", name=name, month=month[:7]) for name, month in model.indices.items()),
     }
-    for title, fact in facts.items():
+    for title, fact in zip(_titles(*facts), facts.values(), strict=True):
         if fact:
-            print(f"{title}: {printable(fact)}")
+            print(f"{title.capitalize()}: {printable(fact)}")
     print_warnings(data_warnings(model.quality, None, {site.name for site in model.sites}))
     if model.families:
         print()
         print_backtest(model)
     if model.fits:
-        print("\nWhat the fits found; --family F shows all of it:")
+        print(f"\n{worded('listing.fits')}")
         rows = [[fit.family, _series_of(fit), fit.findings["summary"]] for fit in model.fits]
-        print_table(["family", "series", "found"], rows, text_columns=3)
+        print_table(_titles("family", "series", "found"), rows, text_columns=3)
 
 
 def print_evaluation(result: Backtest | Comparison) -> None:
@@ -69,16 +84,16 @@ def print_evaluation(result: Backtest | Comparison) -> None:
         print_backtest(result, by_lead=result.shown_by_lead)
         return
     known = {name: value for name, value in vars(result).items() if value is not None and name != "undefined"}
-    shown = {name: f"{value:.6g}" if isinstance(value, float) else value for name, value in known.items()}
-    print_table(["score", "value"], (shown | result.undefined).items(), text_columns=2)
+    shown = {name: formatted(value, ".6g") if isinstance(value, float) else value for name, value in known.items()}
+    print_table(_titles("score", "value"), (shown | result.undefined).items(), text_columns=2)
 
 
 def print_backtest(run: Scored, *, by_lead: bool = False) -> None:
     """Scores, then what the run left out."""
     if run.leaderboard:
-        header = ["variable", "family", "skill", *(["lead"] if by_lead else ["foresight", "95 % interval"])]
+        header = ["variable", "family", "skill", *(["lead"] if by_lead else ["foresight", "interval"])]
         rows = map(_score_row, run.scores if by_lead else run.leaderboard)
-        print_table([*header, "CRPS", "RMSE", "MAE", "80 % cover"], rows, text_columns=2)
+        print_table(_titles(*header, "CRPS", "RMSE", "MAE", "cover"), rows, text_columns=2)
     else:
         say("evaluate.no_backtest")
     lines = [Message("training.skipped_by", **vars(each)) for each in run.skipped[:MOST_SKIPPED]]
@@ -96,16 +111,17 @@ def _score_row(row: Standing | LeadScores) -> Sequence[object]:
     if isinstance(row, LeadScores):
         detail = [str(row.lead)]
     else:
-        detail = [figure(row.foresight, 3), " to ".join(figure(end, 3) for end in row.judged_interval or [None])]
+        ends = [figure(end, 3) for end in row.judged_interval or ()]
+        detail = [figure(row.foresight, 3), line("span", first=ends[0], last=ends[1]) if ends else "-"]
     errors = map(figure, (row.crps, row.rmse, row.mae))
     return [row.variable, row.family, figure(row.skill, 3), *detail, *errors, percent(row.cover)]
 
 
 def print_findings(model: ModelVersion, family: str) -> None:
-    print(f"{family} in {model.name} version {model.version}")
+    print(worded("listing.family_in", family=family, name=model.name, version=model.version))
     _print_facts({"options": model.options[family]})
     if not model.fits:
-        print("It has no findings to show.")
+        say("listing.no_findings")
     for fit in model.fits:
         print(f"\n== {printable(_series_of(fit))} ==")
         _print_facts(fit.findings)
@@ -113,7 +129,7 @@ def print_findings(model: ModelVersion, family: str) -> None:
 
 def _series_of(fit: Findings) -> str:
     sites, variables = {each.site for each in fit.series}, dict.fromkeys(each.variable for each in fit.series)
-    return f"{', '.join(variables)} at {min(sites) if len(sites) == 1 else f'{len(sites)} sites'}"
+    return worded(f"listing.at_site{'s' * (len(sites) > 1)}", variables=variables, site=min(sites), count=len(sites))
 
 
 def _print_facts(facts: Mapping[str, Any], within: str = "") -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from dasarian.cli.files import FileReader
 from dasarian.cli.mts_table import print_analysis
-from dasarian.cli.printing import print_warnings
+from dasarian.cli.printing import print_warnings, worded
 from dasarian.mts import Design
 from dasarian.store.versions import Store, check_name
 from training.mts import train_mts
@@ -29,4 +29,4 @@ def train_analysis(
     result = stored.result()
     print_warnings(result.warnings)
     print_analysis(result)
-    print(f"\nPublished {stored.version} in {stored.version.folder}")
+    print("\n" + worded("analysis.published", version=stored.version, folder=stored.version.folder))

@@ -24,16 +24,25 @@ def say(code: str, /, **values: Any) -> None:
 
 def line(name: str, /, **values: Any) -> str:
     """One of the terminal's own texts."""
-    return printable(wording()(f"terminal.{name}", **values))
+    return worded(f"terminal.{name}", **values)
 
 
-def titles(*names: str) -> list[str]:
+def worded(code: str, /, **values: Any) -> str:
+    return printable(wording()(code, **values))
+
+
+def titles(*names: str, topic: str = "terminal") -> list[str]:
     """A name that the catalogue lacks, such as a symbol, is the same in every language."""
-    return [wording().name("terminal", name) for name in names]
+    return [wording().name(topic, name) for name in names]
 
 
 def figure(value: float | None, decimals: int = 2) -> str:
-    return "-" if value is None else wording().format_field(float(value), f"z.{decimals}f")
+    return "-" if value is None else formatted(value, f"z.{decimals}f")
+
+
+def formatted(value: float, spec: str) -> str:
+    """With the language's decimal mark."""
+    return wording().format_field(float(value), spec)
 
 
 def percent(share: float | None) -> str:

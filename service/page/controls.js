@@ -59,7 +59,9 @@ export function variableMenu(source) {
 export function modelMenus(source) {
   const { version, versions } = source.listed;
   const numbers = versions.map((number) => (number === version ? ["", t("control.in_use", { version })] : [number, number]));
-  const sites = source.sites.size > 1 ? [["", t("control.all_sites")], ...same(source.sites.keys())] : [];
+  // A gauge that was added has no scores until the model is trained again.
+  const scored = source.listed.sites.map(({ name }) => name);
+  const sites = scored.length > 1 ? [["", t("control.all_sites")], ...same(scored)] : [];
   return [choice("version", source, "version", numbers), choice("site", source, "scoredSite", sites)];
 }
 

@@ -1,13 +1,17 @@
 // The crops, the field and the irrigation scheme: their controls, and what those add to a request.
 
 import { button, byId, element, folding, labelled, options } from "./dom.js";
-import { numberBox, numberIn, numbersIn, spread } from "./numbers.js";
-import { state } from "./state.js";
+import { kindOf, numberBox, numberIn, numbersIn, spread } from "./numbers.js";
+import { changed, state } from "./state.js";
 import { figure, language, named, namesIn, t } from "./texts.js";
 
 const { field } = state;
-const MOST_GROUPS = 12;
-const TURNS = ["crop_1", "crop_2", "crop_3"];
+const [MOST_GROUPS, MOST_PATTERNS] = [12, 8];
+/** A pattern's controls, with what they hold when it is added. */
+const NEW_PATTERN = { crop_1: "paddy", crop_2: "maize", crop_3: "", share: "50" };
+
+/** For each pattern, the ids of its three crops and its share. */
+const patternIds = () => Array.from({ length: field.patterns }, (_, at) => Object.keys(NEW_PATTERN).map((id) => (at ? `${id}-${at + 1}` : id)));
 
 function cropBoxes() {
   const all = namesIn("crop");
@@ -50,11 +54,30 @@ export const fieldBody = (site) => ({ crops: field.crops, water_supply: numberIn
 
 function menu(id, choices) {
   const onchange = ({ target }) => (field[id] = target.value);
-  return labelled(t(`control.${id}`), element("select", { id, value: field[id], onchange }, options(choices)));
+  return labelled(t(`control.${kindOf(id)}`), element("select", { id, value: field[id], onchange }, options(choices)));
+}
+
+function countPatterns(count) {
+  field.patterns = count;
+  for (const id of patternIds().flat()) field[id] ??= NEW_PATTERN[kindOf(id)];
+  changed();
+}
+
+/** One pattern needs neither a name nor a share. */
+function patternRow() {
+  const crops = [...namesIn("crop").map((crop) => [crop, named("crop", crop)]), ["fallow", t("control.fallow")]];
+  const count = field.patterns;
+  const rows = patternIds().map((ids, at) => {
+    const turns = ids.slice(0, -1).map((id, turn) => menu(id, turn ? [...crops, ["", t("control.nothing")]] : crops));
+    if (count === 1) return turns;
+    return element("fieldset", {}, element("legend", {}, t("control.pattern", { number: at + 1 })), element("div.row", {}, turns, numberBox(ids.at(-1), field)));
+  });
+  const more = count < MOST_PATTERNS && button(t("control.add_pattern"), () => countPatterns(count + 1), "add-pattern");
+  const fewer = count > 1 && button(t("control.remove_pattern", { number: count }), () => countPatterns(count - 1), "remove-pattern");
+  return [rows, more, fewer];
 }
 
 export function schemeControls(source) {
-  const crops = [...namesIn("crop").map((crop) => [crop, named("crop", crop)]), ["fallow", t("control.fallow")]];
   const counts = Array.from({ length: MOST_GROUPS }, (_, at) => [at + 1, at + 1]);
   const dates = Array.from({ length: 36 }, (_, at) => {
     const date = new Date(Date.UTC(2001, Math.floor(at / 3), 1 + 10 * (at % 3)));
@@ -62,8 +85,8 @@ export function schemeControls(source) {
   });
   const rows = [
     [numberBox("hectares", field), menu("groups", counts), numberBox("supply", field, { placeholder: t("control.supply_hint") })],
-    [TURNS.map((id, at) => menu(id, at ? [...crops, ["", t("control.nothing")]] : crops)), menu("first_date", [["", t("control.best")], ...dates])],
-    [numberBox("risk", field), siteBoxes(source)],
+    patternRow(),
+    [menu("first_date", [["", t("control.best")], ...dates]), numberBox("risk", field), siteBoxes(source)],
   ];
   return folding("details", "scheme", t("view.scheme"), true, rows.map((row) => element("div.row", {}, row)));
 }
@@ -78,7 +101,10 @@ export function schemeBody(source) {
   return {
     ...{ ...body, ...siteBody(source.here), hectares, groups: Number(field.groups), first_date: field.first_date || undefined },
     series: [...(body.series?.filter((series) => !isFlow(series)) ?? []), ...recorded],
-    patterns: [TURNS.map((id) => field[id]).filter(Boolean)],
+    patterns: patternIds().map((ids) => ({
+      crops: ids.slice(0, -1).map((id) => field[id]).filter(Boolean),
+      share: field.patterns > 1 ? numberIn(ids.at(-1), field) : 1,
+    })),
     supply: flows.length ? spread(flows, 36) : undefined,
   };
 }

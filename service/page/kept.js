@@ -4,6 +4,7 @@ import { addressOf } from "./address.js";
 import { json, pathOf } from "./api.js";
 import { button, element, folding, form, fragment, labelled, options, table } from "./dom.js";
 import { downloadButton } from "./downloads.js";
+import { refreshModels } from "./sources.js";
 import { changed, prefer, sourcesFor } from "./state.js";
 import { withProgress } from "./status.js";
 import { day, figure, named, t } from "./texts.js";
@@ -12,9 +13,13 @@ const MOST_LISTED = 20;
 const LONGEST_SOURCE = 500;
 const headings = (...names) => names.map((name) => t(`kept.${name}`));
 
+/** A batch may bring a gauge, or take one away. It stands even if this fails, and the next poll tries again. */
+const refreshSites = () => refreshModels(true).catch(() => false);
+
 export async function keep(model, body) {
   model.receipt = await json(`${model.path}/observations`, { body: { ...body, source: body.source.slice(0, LONGEST_SOURCE) } });
   model.revision++;
+  await refreshSites();
 }
 
 /** What became of the last batch that this page sent. */
@@ -56,6 +61,7 @@ export async function batchList(model, signal) {
     withProgress(t("page.working"), async () => {
       await json(`${model.path}/batches/${batch.number}/undo`, { body: {} });
       Object.assign(model, { receipt: null, revision: model.revision + 1 });
+      await refreshSites();
       changed();
     });
   const rows = batches.toReversed().map((batch) => [

@@ -14,6 +14,7 @@ const RULES = {
   elevation: [-500, 9000, [0, 1]],
   utc_offset: [-12, 14, [0, 1]],
   hectares: [0.1, 1e7, [0, 1]],
+  share: [0.01, 1e7, [1]],
   supply: [0, 1e9, [0, 1, 12, 36]],
   scenario: [-4, 4, [0, 1]],
 };
@@ -21,22 +22,25 @@ const NUMBER = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)$/;
 // 1.500 is one and a half in English, and fifteen hundred in Indonesian.
 const GROUPED = /^[1-9]\d{0,2}[.,]\d{3}$/;
 
+/** Boxes of one kind are told apart by a number, as in share-2. */
+export const kindOf = (id) => id.split("-")[0];
+
 export function numberBox(id, holder, properties = {}) {
   const oninput = ({ target }) => {
     holder[id] = target.value;
     target.ariaInvalid = null;
   };
-  const [least, , counts] = RULES[id];
+  const [least, , counts] = RULES[kindOf(id)];
   // A phone's keypad of digits has neither a minus nor a space.
   const inputMode = least < 0 || counts.at(-1) > 1 ? "text" : "decimal";
-  return labelled(t(`control.${id}`), element("input", { id, value: holder[id] ?? "", inputMode, oninput, ...properties }));
+  return labelled(t(`control.${kindOf(id)}`), element("input", { id, value: holder[id] ?? "", inputMode, oninput, ...properties }));
 }
 
 /** A comma is a decimal mark, unless the count comes out right only where it parts the numbers. */
 export function numbersIn(id, holder) {
-  const [least, most, counts] = RULES[id];
+  const [least, most, counts] = RULES[kindOf(id)];
   const text = (holder[id] ?? "").replaceAll("−", "-");
-  const refuse = (code, values) => new Mistake(`${t(`control.${id}`)}: ${t(`entry.${code}`, values)}`, id);
+  const refuse = (code, values) => new Mistake(`${t(`control.${kindOf(id)}`)}: ${t(`entry.${code}`, values)}`, id);
   const ways = [/,?[\s;]+/, /[\s;,]+/].map((separator) => text.split(separator).filter(Boolean));
   const readable = ways.filter((parts) => parts.every((part) => NUMBER.test(part)));
   if (!readable.length) throw refuse("not_number", { text: ways[1].find((part) => !NUMBER.test(part)) });

@@ -99,7 +99,8 @@ class ModelSource extends Source {
 
   update(listed) {
     Object.assign(this, { id: `model:${listed.name}`, listed, families: listed.families ?? [], revision: this.revision + 1 });
-    const sites = listed.kind === "forecast" ? listed.sites.map((site) => ({ ...site, id: site.name })) : [];
+    const byName = new Map([...listed.sites, ...listed.added_sites].map((site) => [site.name, { ...site, id: site.name }]));
+    const sites = listed.kind === "forecast" ? [...byName.values()] : [];
     const forecasts = listed.step === "hour" ? ["hours"] : yearViews(sites);
     this.suits = sites.length ? ["start", "batches", "models", "issued", ...forecasts] : ["signals"];
     if (!listed.versions.includes(Number(this.version))) this.version = "";

@@ -10,7 +10,7 @@ export const state = {
   /** As typed. What belongs to one site, such as its ET0, is kept with that site. */
   field: {
     ...{ crops: ["paddy", "maize", "soybean"], risk: "20", water_supply: "0" },
-    ...{ hectares: "", groups: "1", supply: "", first_date: "", crop_1: "paddy", crop_2: "paddy", crop_3: "soybean" },
+    ...{ hectares: "", groups: "1", supply: "", first_date: "", crop_1: "paddy", crop_2: "paddy", crop_3: "soybean", patterns: 1 },
     ...JSON.parse(sessionStorage.getItem(STORED)),
   },
 };

@@ -16,7 +16,7 @@ router = new_router("models")
 @router.get("/models", response_model=Models)
 def models(service: Service, lang: Lang = Language.ENGLISH) -> Response:
     """Every model in the store, with what its version in use holds."""
-    return json_response(all_models(service.workspace.catalog), lang)
+    return json_response(all_models(service.workspace), lang)
 
 
 @router.get("/models/{name}", response_model=ModelVersion)

@@ -80,6 +80,27 @@ def test_the_scheme_is_the_job_s_own(visit, client):
     assert "Irrigation scheme" in reader.saved("html")
 
 
+def test_a_scheme_takes_several_patterns(visit, client):
+    reader = visit().arrive("#scheme?model=demo").enter("hectares", "900").enter("supply", "700").press("Add a pattern")
+    reader.choose("crop_2-2", "groundnut").enter("share", "600").enter("share-2", "300")
+    patterns = [{"crops": ["paddy", "paddy", "soybean"], "share": 2}, {"crops": ["paddy", "groundnut"]}]
+    answer = client.post("/scheme", json={"model": "demo", "hectares": 900, "supply": [700] * 36, "patterns": patterns})
+    assert " ".join(answer.json()["advice"]["text"].split()) in reader.text()
+    assert "Pattern 2, on 300 ha: paddy, then groundnut." in reader.text()
+    assert "is not a number" in reader.enter("share-2", "x").text("#problem")
+    assert reader.page.get_attribute("#share-2", "aria-invalid") == "true"
+    assert "Pattern 1, on 900 ha" in reader.press("Remove pattern 2").text()
+
+
+def test_a_gauge_that_is_added_is_in_the_menu_at_once_and_leaves_it_when_undone(visit):
+    reader = visit().arrive("#start").upload({"kebun.csv": station_csv("kebun")})
+    reader.choose("add-to", "model:demo").press("Add")
+    assert "Rain (mm a dasarian)" in reader.open("year").choose("site", "kebun").text()
+    assert "kebun" in visit().arrive("#now?model=demo&site=kebun").text()
+    reader.open("batches").click("#view button[id^=undo-]")
+    assert "kebun" not in reader.open("year").text("#site")
+
+
 def test_a_centre_s_file_moves_the_forecast_and_can_be_kept(visit):
     reader = visit().arrive("#year?model=demo-network").choose("from", "end")
     before = float(reader.row("Feb 2026")[1])

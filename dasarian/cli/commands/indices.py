@@ -38,7 +38,7 @@ def update(
 
 
 def _print_saved(artifacts: Path) -> None:
-    from dasarian.cli.printing import figure, print_table, say
+    from dasarian.cli.printing import figure, print_table, say, titles
     from dasarian.core.periods import label
     from dasarian.store.indices import SavedIndices
 
@@ -50,4 +50,4 @@ def _print_saved(artifacts: Path) -> None:
         [name, *(label(each.step, month)[:7] for month in (each.start, each.end - 1)), figure(each.values[-1])]
         for name, each in saved.items()
     )
-    print_table(["index", "from", "to", "last value °C"], rows)
+    print_table(titles("index", "from", "to", "last_value", topic="listing"), rows)

@@ -26,12 +26,12 @@ def models(
     output_format: shared.OutputFormat = shared.Format.TABLE,
 ) -> None:
     from dasarian.cli.model_table import print_findings, print_listing, print_version
+    from dasarian.jobs.context import Workspace
     from dasarian.jobs.models.job import all_models, described, listed
     from dasarian.jobs.models.result import Models
     from dasarian.jobs.result import Result
-    from dasarian.store.catalog import Catalog
 
-    catalog = Catalog(artifacts)
+    catalog = (workspace := Workspace(artifacts)).catalog
     result: Result
     show: Callable[[Any], None] = print_listing
     if changes := [bool(pin), unpin, rollback, bool(prune)].count(True):
@@ -40,7 +40,7 @@ def models(
         _look_after(artifacts, name, pin=pin, rollback=rollback, prune=prune)
         result = Models(models=[listed(catalog, name)])
     elif name is None:
-        result = all_models(catalog)
+        result = all_models(workspace)
     else:
         result = described(catalog.version(name, version), family, only)
         show = partial(print_findings, family=family) if family else print_version

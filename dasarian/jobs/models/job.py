@@ -1,10 +1,10 @@
 """Describes the store's models from their manifests."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, overload
 
-from dasarian.core.errors import InputError
+from dasarian.core.errors import DasarianError, InputError
 from dasarian.core.steps import Step
 from dasarian.jobs.context import Workspace
 from dasarian.jobs.evaluate.result import Scored
@@ -22,6 +22,7 @@ from dasarian.jobs.models.result import (
 )
 from dasarian.jobs.notes import stored_notes
 from dasarian.store.catalog import Catalog
+from dasarian.store.database.updated import UpdatedModel
 from dasarian.store.model import KIND, open_model
 from dasarian.store.versions import Version
 
@@ -46,17 +47,34 @@ def models(
     artifacts: Path | str | None = None,
 ) -> Models | ModelVersion:
     """Every model in the store, or the named one with what its fits found. `family` and `site` narrow those fits."""
-    catalog = Workspace.at(artifacts).catalog
+    workspace = Workspace.at(artifacts)
     if name is not None:
-        return described(catalog.version(name, version), family, site)
+        return described(workspace.catalog.version(name, version), family, site)
     if version or family or site:
         raise InputError("store.no_name", "version" if version else "family" if family else "site")
-    return all_models(catalog)
+    return all_models(workspace)
 
 
-def all_models(catalog: Catalog) -> Models:
-    names, faults = catalog.store.survey()
-    return Models(models=tuple(listed(catalog, name) for name in names), warnings=tuple(faults))
+def all_models(workspace: Workspace) -> Models:
+    """The versions are listed even if the database of additions cannot be read."""
+    names, faults = workspace.catalog.store.survey()
+    found, warnings = [listed(workspace.catalog, name) for name in names], list(faults)
+    try:
+        found = [replace(each, added_sites=_added_sites(workspace, each)) for each in found]
+    except DasarianError as error:
+        warnings.append(error.message)
+    return Models(models=tuple(found), warnings=tuple(warnings))
+
+
+def _added_sites(workspace: Workspace, stored: ListedModel) -> tuple[ModelSite, ...]:
+    if stored.kind != KIND or not (version := workspace.catalog.in_use(stored.name)):
+        return ()
+    if not isinstance(model := workspace.database.updated(open_model(version)), UpdatedModel):
+        return ()
+    touched, trained = {key.site for key in model.untrained} | model.added.sites.keys(), set(stored.sites)
+    names = (name for name in model.site_names if name in touched)
+    sites = (ModelSite(**vars(model.site(name)), variables=tuple(model.variables(name))) for name in names)
+    return tuple(site for site in sites if site not in trained)
 
 
 def listed(catalog: Catalog, name: str) -> ListedModel:

@@ -55,6 +55,8 @@ class ListedModel(Contents):
     version: int | None
     """The one in use: the pinned or the newest that is whole."""
     faults: Sequence[Fault]
+    added_sites: Sequence[ModelSite] = ()
+    """Those that batches have brought since training, or given another variable or place, as they now stand."""
 
     def row(self) -> Row:
         span = (self.span.first, self.span.last) if self.span else (None, None)
