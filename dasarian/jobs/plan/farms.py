@@ -1,6 +1,7 @@
 """Places with crops, soil, water and a planting date of their own, and a plan in one row a site."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from dasarian.core.errors import CannotFitError, InputError, TooLargeError
@@ -81,7 +82,7 @@ def by_site(result: "PlanResult") -> Table:
 
     def rows() -> Iterator[Row]:
         for site in result.sites:
-            cells: list[Any] = [site.site, " - ".join(each.crop for each in site.sequence.crops) or None]
+            cells: list[Any] = [site.site, _in_turn(*(each.crop for each in site.sequence.crops))]
             for crop in site.crops:
                 cells += [
                     crop.name,
@@ -93,3 +94,11 @@ def by_site(result: "PlanResult") -> Table:
             yield (*cells, *[None] * (len(columns) - len(cells)))
 
     return Table(columns, rows(), ["site"])
+
+
+@lru_cache(maxsize=256)
+def _in_turn(*crops: str) -> Message | None:
+    """In English it has the names that a request takes."""
+    if not crops:
+        return None
+    return Message("plan.in_turn" if crops[1:] else "plan.last_in_turn", crop=crops[0], rest=_in_turn(*crops[1:]))
