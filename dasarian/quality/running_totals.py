@@ -76,7 +76,8 @@ def _builds_up(track: Track, places: Ints, changes: Floats, rises: Flags) -> boo
     # A smooth seasonal curve rises for months, but rain comes by fits and starts.
     if np.median(abs(np.diff(steps))) < 0.2 * np.median(steps) and not (changes == 0).any():
         return False
-    if len(np.unique(steps.round(2))) < 2:
+    # A bucket's tips repeat, but ten days' rain seldom does. A few levels that recur are a typical year, typed in.
+    if len(np.unique(steps.round(2))) < (2 if track.step.finer_than(Step.DASARIAN) else min(len(steps) / 2, 12)):
         return False
     spans = periods.periods_of(
         Step.DASARIAN if track.step is Step.DAY and not track.is_log else track.step, track.times[places]

@@ -177,3 +177,13 @@ def test_zeros_typed_ahead_and_an_unfinished_month_are_no_observations():
         len(taken(series=[posted(rain.to_numpy(), start=str(rain.index[0]), step="month")], allow_future=True).series)
         == 1
     )
+
+
+@pytest.mark.parametrize("dry", [0, 10])
+def test_a_typical_year_of_a_few_levels_is_no_running_total(dry):
+    year = [90] * 12 + [dry] * 18 + [70] * 6
+    result = dasarian.forecast(
+        series=[{"site": "farm", "variable": "rain", "start": "2016-01-01", "values": year * 10}]
+    )
+    assert not result.warnings
+    assert result.forecasts[0].mean.sum() == pytest.approx(sum(year), rel=0.05)
