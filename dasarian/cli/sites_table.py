@@ -6,7 +6,7 @@ from textwrap import wrap
 from typing import Any
 
 from dasarian.cli.forecast_table import print_heading
-from dasarian.cli.printing import chance, figure, print_table, print_warnings, say
+from dasarian.cli.printing import chance, figure, line, print_table, print_warnings, say
 from dasarian.cli.speech import wording
 from dasarian.core.language import Language
 from dasarian.jobs.places.table import FEW_SITES
@@ -64,6 +64,8 @@ def _cell(column: Column, value: Any) -> object:
         return "-"
     if column.names and t.language is not Language.ENGLISH:
         return t.name(column.names, value)
+    if kind == "flag":
+        return line("yes" if value else "no")
     if kind in ("number", "degrees", "score"):
         return figure(value, 1 if kind == "number" else 3)
     return chance(value) if kind == "share" else value

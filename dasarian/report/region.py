@@ -20,6 +20,7 @@ from dasarian.jobs.forecaster import Forecaster
 from dasarian.jobs.history import History
 from dasarian.jobs.monitor.result import MonitorResult
 from dasarian.jobs.plan.job import plan_parts
+from dasarian.jobs.plan.parts import Chosen
 from dasarian.jobs.result import About
 from dasarian.jobs.skill import StatedSkill
 from dasarian.report.monitoring import monitored
@@ -137,13 +138,13 @@ class Region:
         return result
 
     @cached_property
-    def plantings(self) -> dict[str, str | None]:
+    def plantings(self) -> dict[str, Chosen | None]:
         """The best date of each site's first crop, or None where no date is safe."""
         request, found = self.request, {}
         first = {"crops": request.crops[:1], "brief": True}
         for result in plan_parts(request.model_copy(update=first), self.history):
             for site in result.sites:
-                found[site.site] = site.crops[0].best.planted if site.crops[0].best else None
+                found[site.site] = site.crops[0].best
                 self._crops.add(site.crops[0].name)
         self._abouts.append(result)
         return found

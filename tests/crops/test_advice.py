@@ -5,6 +5,7 @@ from datetime import date
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import dasarian
@@ -242,3 +243,17 @@ def test_water_is_not_promised_to_undo_a_drought_that_is_past():
 def test_water_is_said_to_help_a_crop_whose_dry_months_lie_ahead():
     maize = plan("2020-04-01", crops=[{"name": "maize", "planted": "2020-03-10"}]).sites[0].crops[0]
     assert "would raise the harvest to 100%" in maize.standing.advice.text
+
+
+def test_the_table_and_the_map_of_many_sites_mark_irrigation_and_date_no_hopeless_crop(tmp_path):
+    rains = {"wet": RECORD, "dry": 0.15 * RECORD}
+    series = [{"site": name, "variable": "rain", "start": "1990-01-01", "values": each} for name, each in rains.items()]
+    sites = [{"name": name, "latitude": -9, "longitude": 120 + at, "elevation": 100} for at, name in enumerate(rains)]
+    asked = {"series": series, "sites": sites, "start": "2020-07-01", "crops": ["maize", "paddy"], "water_supply": 600}
+    result = dasarian.plan(**asked)
+    dry = result.to_pandas("sites").set_index("site").loc["dry"]
+    assert (dry.safe_1, dry.irrigated_1, dry.failure_2) == (True, True, 1)
+    assert pd.isna(dry.planted_2)
+    result.save(tmp_path / "region.html", regional=True)
+    page = (tmp_path / "region.html").read_text(encoding="utf-8")
+    assert ("Maize: planted with irrigation at" in page, ", if irrigated</td>" in page) == (True, True)

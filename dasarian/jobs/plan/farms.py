@@ -8,6 +8,7 @@ from dasarian.core.errors import CannotFitError, InputError, TooLargeError
 from dasarian.core.messages import Message
 from dasarian.crops.conditions import Conditions
 from dasarian.jobs.faults import checked
+from dasarian.jobs.plan.advice import HOPELESS
 from dasarian.jobs.plan.request import PlanRequest
 from dasarian.jobs.plan.site import crops_wanted
 from dasarian.jobs.table import SITE, Column, Row, Table
@@ -67,30 +68,32 @@ class Farms:
 
 
 _OF_CROP = {"crop": "text", "safe": "flag", "planted": "date", "harvest": "date", "failure": "share"}
+_OF_CROP |= {"irrigated": "flag", "reduced": "flag"}
 
 
 def by_site(result: "PlanResult") -> Table:
-    """The best sequence, and then each crop's best date, or its least risky where none is `safe`."""
+    """The best sequence, and then each crop's best date, or its least risky where none is `safe`.
+
+    A crop that is next to sure to fail has no dates.
+    """
     request = result.request
     most = max((len(each.crops or request.crops) for each in request.places or ()), default=len(request.crops))
+    watered = request.water_supply or any(each.water_supply for each in request.places or ())
+    shown = {"crop", "planted", "failure", "reduced", *["irrigated"] * bool(watered)}
     columns = [SITE, Column("sequence", "text", Message("sheet.sequence"), brief=True)]
     for number in range(1, most + 1):
         for name, kind in _OF_CROP.items():
             title = Message("places.numbered", number=number, title=Message(f"heading.{name}"))
-            brief, names = number <= 3 and name in ("crop", "planted", "failure"), "crop" if name == "crop" else None
+            brief, names = number <= 3 and name in shown, "crop" if name == "crop" else None
             columns.append(Column(f"{name}_{number}", kind, title, names, brief))  # type: ignore[arg-type]
 
     def rows() -> Iterator[Row]:
         for site in result.sites:
             cells: list[Any] = [site.site, _in_turn(*(each.crop for each in site.sequence.crops))]
             for crop in site.crops:
-                cells += [
-                    crop.name,
-                    crop.best is not None,
-                    crop.chosen.planted,
-                    crop.chosen.harvest,
-                    crop.chosen.failure,
-                ]
+                chosen = crop.chosen
+                dates = (chosen.planted, chosen.harvest) if chosen.failure <= HOPELESS else (None, None)
+                cells += [crop.name, crop.best is not None, *dates, chosen.failure, chosen.irrigated, chosen.reduced]
             yield (*cells, *[None] * (len(columns) - len(cells)))
 
     return Table(columns, rows(), ["site"])

@@ -128,9 +128,16 @@ def season(region: Region, t: Wording) -> Layer:
 
 
 def planting(region: Region, t: Wording) -> Layer:
-    dates = {name: each or Message("map.no_safe_date") for name, each in region.plantings.items()}
+    best = {name: each for name, each in region.plantings.items() if each}
+    dates = {name: each.planted if each else Message("map.no_safe_date") for name, each in region.plantings.items()}
+    shades, values = _by_date(dates, t)
+    for name, each in best.items():
+        marks = [t("plan.if_irrigated")] * each.irrigated + [t("plan.reduced_mark")] * each.reduced
+        values[name] = (values[name][0], ", ".join([values[name][1], *marks]))
     crop = t("map.own_crops") if region.crop is None else t.name("crop", region.crop)
-    return Layer(t("map.planting"), t("map.planting_of", crop=crop), *_by_date(dates, t))
+    watered = sum(each.irrigated for each in best.values())
+    about = t("map.planting_irrigated" if watered else "map.planting_of", crop=crop, count=watered)
+    return Layer(t("map.planting"), about, shades, values)
 
 
 def _classes(edges: Sequence[float], colours: Sequence[str], t: Wording) -> list[Shade]:
