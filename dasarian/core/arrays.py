@@ -21,7 +21,9 @@ def read_only(values: _Array) -> _Array:
 
 def runs_of(flags: Flags) -> Ints:
     """(run, 2): where each run of true flags begins, and the place after its end."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    padded = np.zeros(len(flags) + 2, bool)
+    padded[1:-1] = flags
+    return (padded[1:] != padded[:-1]).nonzero()[0].reshape(-1, 2)
 
 
 def signed_degrees(angle: _Degrees) -> _Degrees:

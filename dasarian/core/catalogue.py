@@ -30,6 +30,11 @@ def template(code: str, language: Language) -> str | None:
     return topic(code.partition(".")[0], language).get(code)
 
 
+@lru_cache(maxsize=4096)
+def has_cure(code: str) -> bool:
+    return any(each.startswith(f"{code}.cure") for each in topic(code.partition(".")[0], Language.ENGLISH))
+
+
 def catalogue(language: Language) -> dict[str, str]:
     """Every text, by code."""
     return {code: text for file in sorted(_FOLDER.glob("*.toml")) for code, text in topic(file.stem, language).items()}

@@ -31,8 +31,12 @@ class Message(str):
 
 def _plain(value: Any) -> Any:
     """A value that JSON can hold, and no more of it than a sentence shows. Of a table of things, only its names."""
-    if value is None or isinstance(value, Message):
+    if value is None or type(value) in (Message, int, float):
         return value
+    if type(value) is str:
+        return value[:_LONGEST_VALUE]
+    if type(value) is list:
+        return [_plain(each) for each in value[: MOST_LISTED + 1]]
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, int | float):

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dasarian.core.arrays import Floats, Ints, Times
+from dasarian.core.arrays import Floats, Ints, Times, read_only
 from dasarian.core.errors import InputError
 from dasarian.core.steps import Step
 
@@ -48,6 +48,12 @@ def days_in(step: Step, periods: ArrayLike) -> Floats:
     """The length of each period in days."""
     counts = np.asarray(periods, dtype=np.int64)
     return (starts_of(step, counts + 1) - starts_of(step, counts)) / np.timedelta64(1, "D")
+
+
+@lru_cache(maxsize=64)
+def days_from(step: Step, first: int, count: int) -> Floats:
+    """`days_in` consecutive periods."""
+    return read_only(days_in(step, np.arange(first, first + count)))
 
 
 @lru_cache(maxsize=4096)

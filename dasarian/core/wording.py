@@ -5,12 +5,12 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from string import Formatter
 from typing import Any
 
-from dasarian.core.catalogue import template
+from dasarian.core.catalogue import has_cure, template
 from dasarian.core.language import Interface, Language
 from dasarian.core.steps import Step
 
@@ -24,7 +24,7 @@ _OPTION = re.compile(r"\{@(\w+)")
 _FIELD = re.compile(r"([a-z_0-9]+)(\[\d.*)?")
 
 
-class Wording(Formatter):
+class Wording:
     """Call it with a code and values. `flags` gives the command line's flag for a field where it is not `--field`.
 
     A text's placeholders take Python's own formats, with this language's decimal mark, or one of these:
@@ -50,7 +50,7 @@ class Wording(Formatter):
     def __call__(self, code: str, /, **values: Any) -> str:
         if (text := template(code, self.language)) is None:
             raise KeyError(code)
-        return self.vformat(text, (), values) if "{" in text else text
+        return self._filled(text, values) if "{" in text else text
 
     def cure(self, code: str, /, **values: Any) -> str | None:
         if self.interface is not Interface.PAPER:
@@ -67,7 +67,8 @@ class Wording(Formatter):
 
     def sentence(self, code: str, /, **values: Any) -> str:
         """The text, and then its cure."""
-        return " ".join(filter(None, [self(code, **values).rstrip(), self.cure(code, **values)]))
+        text = self(code, **values).rstrip()
+        return " ".join(filter(None, [text, self.cure(code, **values)])) if has_cure(code) else text
 
     def say(self, text: object) -> str:
         """A `Message` in this wording. Anything else, such as a user's own words, stays as it is."""
@@ -102,11 +103,20 @@ class Wording(Formatter):
             return ""  # its reader gave files
         return self.flags.get(head[0], path) if (head := _FIELD_HEAD.match(path)) else path
 
-    def get_field(self, field_name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, str]:
-        if not field_name.startswith("@"):
-            return kwargs[field_name], field_name
-        name, _, value = field_name[1:].partition("=")
-        return self.setting(name, kwargs[value]) if value else self.option(name), field_name
+    def _filled(self, text: str, values: Mapping[str, Any]) -> str:
+        words = []
+        for literal, name, spec, _ in _pieces(text):
+            words.append(literal)
+            if name is None:
+                continue
+            if name[0] == "@":
+                option, _, value = name[1:].partition("=")
+                words.append(self.setting(option, values[value]) if value else self.option(option))
+            else:
+                words.append(
+                    self.format_field(values[name], self._filled(spec, values) if spec and "{" in spec else spec or "")
+                )
+        return "".join(words)
 
     def format_field(self, value: Any, format_spec: str) -> str:
         kind, _, detail = format_spec.partition(".")
@@ -200,6 +210,11 @@ _FORMATS: Mapping[str, Any] = {
     "day": Wording.day,
     "period": lambda t, start, step: t.period(Step(step), start),
 }
+
+
+@lru_cache(maxsize=4096)
+def _pieces(text: str) -> tuple[tuple[str, str | None, str | None, str | None], ...]:
+    return tuple(Formatter().parse(text))
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,7 @@ _TRACE = 1e-6
 Index = int | slice | Ints
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(NamedTuple):
     """Water in mm, with the paths on the last axis."""
 
     crop_use: Floats
@@ -28,7 +28,7 @@ class Terms:
 
     @property
     def need(self) -> Floats:
-        return self.demand - np.minimum(self.demand, self.effective_rain)
+        return (self.demand - self.effective_rain).clip(0, np.inf)
 
 
 def terms_at(field: Field, calendar: Calendar, ages: Index, dates: Index, leads: Index) -> Terms:
@@ -37,7 +37,8 @@ def terms_at(field: Field, calendar: Calendar, ages: Index, dates: Index, leads:
     conditions = field.conditions
     crop_use = field.et0[leads] * calendar.kc_days[cell]
     if not calendar.crop.flooded:
-        return Terms(crop_use, crop_use, 0.0, field.effective_rain[leads] * calendar.share[cell])
+        rain, share = field.effective_rain[leads], calendar.share[cell]
+        return Terms(crop_use, crop_use, 0.0, rain if isinstance(ages, int) and calendar.whole[ages] else rain * share)
     preparation = field.preparation_rate[leads] * calendar.preparing[cell] if calendar.preparing[cell].any() else 0.0
     ponding = conditions.percolation * calendar.flooded[cell] + conditions.layer_replacement * calendar.layers[cell]
     rain = field.rain[leads] * (water.PADDY_SHARE * calendar.share[cell])
@@ -112,7 +113,8 @@ class _Upland:
         self._depletion, self.established = calendar.crop.depletion, field.seed_establishes
         self._capacities = field.conditions.soil_capacity * calendar.roots[..., None]
         self._room_below = self._capacities[-1] - self._capacities
-        self._growing = self._room_below.any(axis=(1, 2)).tolist()
+        self._growing = (self._capacities < self._capacities[-1].max()).any(axis=(1, 2)).tolist()
+        self._full = self._capacities[-1].max()
         self._kept = self._room_below[1:] / (self._room_below[:-1] + _TRACE)
         self._stored, self._below = field.moisture * self._capacities[0], field.moisture * self._room_below[0]
 
@@ -125,10 +127,11 @@ class _Upland:
         if age and self._growing[age - 1]:
             left = self._below * self._kept[age - 1]
             self._stored, self._below = self.water - left, left
-        used, stored = water.soil_step(self._stored, rain, crop_use, self._capacities[age], self._depletion)
+        capacity = self._capacities[age] if self._growing[age] else self._full
+        used, left = water.soil_step(self._stored, rain, crop_use, capacity, self._depletion, overflows=False)
+        self._stored = water.at_most(left, capacity)
         if self._growing[age]:
-            self._below = np.minimum(self._below + (self._stored + rain - used - stored), self._room_below[age])
-        self._stored = stored
+            self._below = np.minimum(self._below + (left - self._stored), self._room_below[age])
         return used
 
 

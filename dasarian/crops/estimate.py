@@ -27,6 +27,8 @@ _LOW_SUN, _HIGH_SUN = 25.0, 40.0
 _SOAKED = 100.0
 # Beyond the tropics, summer may outlast the estimate by this many dasarians. That sets in between these latitudes.
 _LINGERS, _SUBTROPICS = 3, (_TROPICS, 28)
+# Row n has the place in the year that comes n dasarians before each.
+_EARLIER = (np.arange(YEAR) - np.arange(YEAR)[:, None]) % YEAR
 
 
 def temperature(site: Site) -> Floats:
@@ -44,10 +46,10 @@ def temperature_doubt(site: Site) -> tuple[float, float]:
 def extremes(site: Site, usual_rain: Floats, *, coastal: bool) -> tuple[Floats, Floats, Floats]:
     """The coldest mean, the warmest mean and the hottest afternoons that each of the 36 dasarians may usually have."""
     mean, month = temperature(site), _by_month(usual_rain)
-    season_before = np.mean([np.roll(usual_rain, back) for back in range(1, 10)], axis=0)
+    season_before = usual_rain[_EARLIER[1:10]].sum(axis=0) / 9
     top = fao56.sun(site.latitude or 0, (np.arange(YEAR) + 0.5) * 365 / YEAR)[0]
     parched = np.interp(top, (_LOW_SUN, _HIGH_SUN), (0, _PARCHED)) * np.exp(-(month + season_before) / _MONTH_RAIN)
-    lingering = np.maximum(np.roll(mean, _LINGERS) - mean, 0) * np.interp(abs(site.latitude or 0), _SUBTROPICS, (0, 1))
+    lingering = np.maximum(mean[_EARLIER[_LINGERS]] - mean, 0) * np.interp(abs(site.latitude or 0), _SUBTROPICS, (0, 1))
     warmest = (
         mean + lingering + _error(site) * (1 - month / _SOAKED).clip(0, 1) + parched * (_ON_A_COAST if coastal else 1)
     )
@@ -59,7 +61,7 @@ def _error(site: Site) -> float:
 
 
 def _by_month(usual_rain: Floats) -> Floats:
-    return (np.roll(usual_rain, 1) + usual_rain + np.roll(usual_rain, -1)) / 3
+    return (usual_rain[_EARLIER[1]] + usual_rain + usual_rain[_EARLIER[-1]]) / 3
 
 
 def daily_range(usual_rain: Floats, elevation: float, *, coastal: bool) -> Floats:

@@ -78,18 +78,25 @@ class Field:
     def _drawn(self) -> Floats:
         """ET0 in mm, from the first of `earlier_rain`. Before the start it is that of the same dasarians a year on."""
         leads = np.arange(-len(self.earlier_rain), self.dates + len(SEEDLING_ROOTS))
-        days = periods.days_in(Step.DASARIAN, self.start + leads).astype(self.et0.dtype)
+        days = periods.days_from(Step.DASARIAN, self.start + int(leads[0]), len(leads)).astype(self.et0.dtype)
         return self.et0[np.where(leads < 0, leads + YEAR, leads)] * days[:, None]
 
     @cached_property
     def _at_planting(self) -> Floats:
         """(bucket, date, path): the mm in a metre under grass and in a bare seedbed, empty before the earlier rain."""
-        capacities = (self.conditions.soil_capacity * np.array([[1], [SEEDBED]])).astype(self.rain.dtype)
-        demands = self._drawn[:, None] * np.array([[1], [SEEDLING_KC]], dtype=self.rain.dtype)
-        earlier, stored = len(self.earlier_rain), [np.zeros_like(self.rain[:2])]
-        for rain, demand in zip([*self.earlier_rain, *self.rain[: self.dates - 1]], demands, strict=False):
-            stored.append(water.soil_step(stored[-1], rain, demand, capacities, 0.5)[1])
-        return np.stack(stored[earlier:], axis=1)
+        paths, precision = self.rain.shape[1], self.rain.dtype
+        capacities = (self.conditions.soil_capacity * np.array([[1], [SEEDBED]])).astype(precision)
+        demands = self._drawn[:, None] * np.array([[1], [SEEDLING_KC]], dtype=precision)
+        # The steps are many and small, and go twice as fast when nothing has to be broadcast.
+        rains = np.concatenate([self.earlier_rain, self.rain[: self.dates - 1]])[:, None].repeat(2, axis=1)
+        shares, demands, capacities = (
+            each.repeat(paths // each.shape[-1], axis=-1)
+            for each in (water.uptake(demands, capacities, 0.5), demands, capacities)
+        )
+        stored = [np.zeros_like(capacities)]
+        for rain, demand, share in zip(rains, demands, shares, strict=False):
+            stored.append(water.drawn_from(stored[-1] + rain, demand, share, capacities)[1])
+        return np.concatenate(stored[len(self.earlier_rain) :], axis=1).reshape(2, -1, paths)
 
     @cached_property
     def moisture(self) -> Floats:
@@ -108,8 +115,9 @@ class Field:
         if self.false_starts is not None:
             # Paths smooth the edge of a season. Where the gauge often saw a false start, as many of them have one.
             shares = self.false_starts[(self.start + np.arange(self.dates)) % YEAR]
-            for date in np.flatnonzero((shares > _OFTEN) & (begun.mean(axis=1) > 1 - _OFTEN)):
-                begun[date] = totals[date] > np.quantile(totals[date], _OFTEN)
+            doubted = np.flatnonzero(shares > _OFTEN)
+            for date in doubted[begun[doubted].mean(axis=1) > 1 - _OFTEN]:
+                begun[date] = totals[date] > np.sort(totals[date])[int(_OFTEN * (totals.shape[1] - 1))]
         return begun
 
     @cached_property
@@ -125,6 +133,6 @@ class Field:
             if age:
                 alive &= used >= WILTING_SHARE * demand
             # What overflows the roots wets the rest of the first metre.
-            below = np.minimum(below + (stored + rain - used - left) / (1 - reached), per_metre)
+            below = water.at_most(below + (stored + rain - used - left) / (1 - reached), per_metre)
             stored, depth = left, reached
         return alive

@@ -18,9 +18,10 @@ def effective_rain(rain: Floats, method: RainMethod = "usda", *, periods_in_mont
     """The part of a period's rain that a crop can use, by the monthly formulas of USDA-SCS or FAO/AGLW."""
     month = rain * periods_in_month
     if method == "usda":
-        useful = np.where(month <= 250, month * (125 - 0.2 * month) / 125, 125 + 0.1 * month)
+        first = np.clip(month, 0, 250)
+        useful = first * (125 - 0.2 * first) / 125 + 0.1 * (month - first)
     else:
-        useful = np.where(month <= 70, np.maximum(0.6 * month - 10, 0), 0.8 * month - 24)
+        useful = np.maximum(0.6 * month - 10, 0.8 * month - 24).clip(0, np.inf)
     return useful / periods_in_month
 
 
@@ -46,10 +47,26 @@ def soil_step(
 
     Below (1 − depletion) of the capacity, the crop's uptake falls in proportion.
     """
-    left = np.add(stored, rain)
-    used = np.minimum(np.minimum(left * (demand * (1 / ((1 - depletion) * capacity))), demand), left)
-    left -= used
-    return used, np.minimum(left, capacity) if overflows else left
+    return drawn_from(
+        np.add(stored, rain), demand, uptake(demand, capacity, depletion), capacity if overflows else None
+    )
+
+
+def uptake(demand: Amount, capacity: Amount, depletion: float) -> Floats:
+    """The largest share of the soil's water that the crop can take in a dasarian."""
+    return np.multiply(demand, 1 / ((1 - depletion) * capacity)).clip(0, 1)
+
+
+def drawn_from(water: Floats, demand: Amount, share: Amount, capacity: Amount | None) -> tuple[Floats, Floats]:
+    """`soil_step` from the stored water and the rain together, which it overwrites, and the `uptake`."""
+    used = np.minimum(water * share, demand)
+    water -= used
+    return used, water if capacity is None else at_most(water, capacity)
+
+
+def at_most(amounts: Floats, limit: Amount) -> Floats:
+    """For a plain number, numpy's `clip` is three times as fast as its `minimum`."""
+    return np.minimum(amounts, limit) if isinstance(limit, np.ndarray) else amounts.clip(0, limit)
 
 
 def intake(need: Floats, efficiency: float) -> Floats:

@@ -9,7 +9,8 @@ import math
 import pickle
 import re
 import sys
-from typing import Any, ClassVar
+from contextvars import ContextVar
+from typing import Any
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def _plain(value: object) -> object:
 
 def from_bytes(data: bytes) -> Any:
     try:
-        return _PlainUnpickler(io.BytesIO(data)).load()
+        return _with_arrays([_PlainUnpickler(io.BytesIO(data)).load()], set())[0]
     except ArtifactError:
         raise
     except Exception:  # A doctored pickle can fail in any way.
@@ -58,11 +59,20 @@ class _DType:
     def __init__(self, code: str, *flags: object) -> None:
         if not _NUMERIC.fullmatch(code):
             raise ArtifactError("store.not_plain", what=f"dtype {code!r}")
-        self.code, self.byte_order = code, "="
+        self._code = code
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.dtype = np.dtype({"<": "<", ">": ">", "|": "|"}[state[1]] + self._code)
 
 
 class _Array:
-    pass
+    """Its bytes lie between the pickle's opcodes, straight after its state."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        dtype, file = state["dtype"].dtype, _reading.get()
+        file.read(file.read(1)[0])  # padding
+        data = file.read(math.prod(map(int, state["shape"])) * dtype.itemsize)
+        self.values = np.frombuffer(data, dtype).reshape(state["shape"], order=state["order"])
 
 
 _STAND_INS = {
@@ -70,13 +80,11 @@ _STAND_INS = {
     ("numpy", "ndarray"): None,
     ("joblib.numpy_pickle", "NumpyArrayWrapper"): _Array,
 }
+_reading: ContextVar[io.BytesIO] = ContextVar("reading")
 
 
-class _PlainUnpickler(pickle._Unpickler):
-    """The Python unpickler, as in joblib, because array bytes lie between the pickle's opcodes."""
-
-    dispatch: ClassVar[dict[int, Any]] = pickle._Unpickler.dispatch.copy()
-    stack: list[Any]
+class _PlainUnpickler(pickle.Unpickler):
+    """It reads ahead only in a file that has `peek`, and joblib ends a frame before each array."""
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
@@ -87,17 +95,20 @@ class _PlainUnpickler(pickle._Unpickler):
             raise ArtifactError("store.not_plain", what=f"{module}.{name}")
         return _STAND_INS[module, name]
 
-    def _build(self) -> None:
-        state, target = self.stack.pop(), self.stack[-1]
-        if type(target) is _DType:
-            target.byte_order = {"<": "<", ">": ">", "|": "|"}[state[1]]
-        elif type(target) is _Array and type(state["dtype"]) is _DType:
-            dtype = np.dtype(state["dtype"].byte_order + state["dtype"].code)
-            padding = self._file.read(1)[0]
-            self._file.read(padding)
-            data = self._file.read(math.prod(map(int, state["shape"])) * dtype.itemsize)
-            self.stack[-1] = np.frombuffer(data, dtype).reshape(state["shape"], order=state["order"])
-        else:
-            raise ArtifactError("store.malformed")
+    def load(self) -> Any:
+        token = _reading.set(self._file)
+        try:
+            return super().load()
+        finally:
+            _reading.reset(token)
 
-    dispatch[pickle.BUILD[0]] = _build
+
+def _with_arrays(content: Any, seen: set[int]) -> Any:
+    """A dict or a list, with each stand-in inside it replaced by its array."""
+    seen.add(id(content))
+    for key, item in content.items() if type(content) is dict else enumerate(content):
+        if (kind := type(item)) is _Array:
+            content[key] = item.values
+        elif (kind is dict or kind is list) and id(item) not in seen:
+            _with_arrays(item, seen)
+    return content

@@ -7,7 +7,8 @@ import numpy as np
 
 from dasarian.classes.scales import Scale
 from dasarian.core.arrays import Flags, Floats
-from dasarian.core.paths import sorted_quantiles
+from dasarian.core.parts import from_columns
+from dasarian.core.paths import level_names, sorted_quantiles
 from dasarian.crops.calendar import YEAR, Calendar
 from dasarian.crops.choice import (
     GOOD_YIELD,
@@ -133,19 +134,14 @@ def _plantings(field: Field, options: Sequence[Option], levels: Sequence[float])
     calendar, totals = rain_fed.calendar, rain_fed.balance
     met, flooded = _figures(totals.satisfaction[:YEAR], levels), calendar.crop.flooded
     nothing, measured = [None] * YEAR, field.warmth is not None and field.warmth.measured
-    ranks = WRSI.ranks(np.array([mean for mean, _ in met])).tolist()
+    ranks = WRSI.ranks(met["mean"]).tolist()
     irrigated = watered.safe & ~rain_fed.safe
     usual = np.where(irrigated, watered.usual_yield, rain_fed.usual_yield)
     columns: dict[str, Sequence[Any]] = {
         "demand": rounded(totals.demand[:YEAR].mean(axis=1)),
         "irrigation": spreads(totals.irrigation[:YEAR], levels),
-        "wrsi": nothing
-        if flooded
-        else [
-            Wrsi(mean=mean, quantiles=rest, label=WRSI.labels[rank])
-            for (mean, rest), rank in zip(met, ranks, strict=True)
-        ],
-        "rain_share": [Spread(mean=mean, quantiles=rest) for mean, rest in met] if flooded else nothing,
+        "wrsi": nothing if flooded else from_columns(Wrsi, **met, label=[WRSI.labels[rank] for rank in ranks]),
+        "rain_share": from_columns(Spread, **met) if flooded else nothing,
         "establishment": _chances(totals.established),
         "relative_yield": spreads(rain_fed.sorted_yields[:YEAR], levels, in_order=True),
         "failure": rain_fed.failure.tolist(),
@@ -159,7 +155,7 @@ def _plantings(field: Field, options: Sequence[Option], levels: Sequence[float])
         "reduced": ((rain_fed.safe | irrigated) & (usual < GOOD_YIELD)).tolist(),
     }
     columns |= zip(_DATED, zip(*calendar.dated[:YEAR], strict=True), strict=True)
-    return tuple(Planting(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=False))
+    return from_columns(Planting, **columns)
 
 
 def _chances(flags: Flags) -> list[float]:
@@ -190,17 +186,14 @@ def _seasons(calendar: Calendar, flags: Flags, irrigated: bool) -> list[DateSpan
     return [_span(calendar, *run, irrigated) for run in runs]
 
 
-def spreads(values: Floats, levels: Sequence[float], *, in_order: bool = False) -> list[Spread]:
-    return [Spread(mean=mean, quantiles=rest) for mean, rest in _figures(values, levels, in_order=in_order)]
+def spreads(values: Floats, levels: Sequence[float], *, in_order: bool = False) -> Sequence[Spread]:
+    return from_columns(Spread, **_figures(values, levels, in_order=in_order))
 
 
-def _figures(
-    values: Floats, levels: Sequence[float], *, in_order: bool = False
-) -> list[tuple[float, dict[str, float]]]:
-    """The mean and quantiles of each row."""
-    names, means = [str(level) for level in levels], rounded(values.mean(axis=1))
-    rows = rounded(sorted_quantiles(values if in_order else np.sort(values), levels))
-    return [(mean, dict(zip(names, row, strict=True))) for mean, row in zip(means, rows, strict=True)]
+def _figures(values: Floats, levels: Sequence[float], *, in_order: bool = False) -> dict[str, Any]:
+    """The columns of a `Spread` for each row."""
+    names, rows = level_names(tuple(levels)), rounded(sorted_quantiles(values if in_order else np.sort(values), levels))
+    return {"mean": rounded(values.mean(axis=1)), "quantiles": [dict(zip(names, row, strict=True)) for row in rows]}
 
 
 def dated(calendar: Calendar, date: int) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from dasarian.core import periods
 from dasarian.core.arrays import Floats
+from dasarian.core.parts import from_columns
 from dasarian.core.paths import sorted_quantiles
 from dasarian.core.steps import Step
 from dasarian.crops import water
@@ -39,7 +40,7 @@ def water_by_dasarian(field: Field, calendar: Calendar, date: int) -> tuple[Dasa
     dependable = terms_at(field.dependable(calendar.crop.flooded), calendar, *place).effective_rain[:, 0]
     requirement = np.maximum(demand - rounded(dependable), 0) / days
     columns = {
-        "start": periods.labels(Step.DASARIAN, calendar.start + date, count),
+        "start": [periods.label(Step.DASARIAN, calendar.start + date + age) for age in range(count)],
         "days": days.astype(int).tolist(),
         "kc": rounded(calendar.kc_days[cell] / np.maximum(calendar.growing[cell], 1), 2),
         **dict(zip(uses, shown.tolist(), strict=True)),
@@ -52,4 +53,4 @@ def water_by_dasarian(field: Field, calendar: Calendar, date: int) -> tuple[Dasa
         "net_field_requirement": rounded(requirement, 2),
         "diversion_requirement": rounded(water.intake(requirement, conditions.efficiency), 2),
     }
-    return tuple(DasarianWater(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True))
+    return from_columns(DasarianWater, **columns)

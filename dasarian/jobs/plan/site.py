@@ -108,7 +108,7 @@ def evapotranspiration(field: Field, method: Method) -> Evapotranspiration:
         inputs=method.inputs,
         assumed=tuple(map(Statement.of, method.assumed)),
         mean=read_only(rates.round(2)),
-        total=round(float(rates @ periods.days_in(Step.DASARIAN, field.start + np.arange(YEAR))), 1),
+        total=round(float(rates @ periods.days_from(Step.DASARIAN, field.start, YEAR)), 1),
     )
 
 
