@@ -11,6 +11,7 @@ import numpy as np
 from dasarian.core.arrays import read_only
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_MOST_BY_IDENTITY = 128
 
 
 def cached_arrays(function: Function) -> Function:
@@ -26,6 +27,22 @@ def cached_with_owner(function: Function) -> Function:
     def cached(owner: object, *given: object) -> Any:
         if (known := latest.get(owner)) is None or known[0] != given:
             known = latest[owner] = given, _frozen(function(owner, *given))
+        return known[1]
+
+    return cast("Function", cached)
+
+
+def cached_by_identity(function: Function) -> Function:
+    """For arguments that cannot be hashed but are the same objects each time, as a stored fit's arrays are."""
+    latest: dict[tuple[int, ...], tuple[object, Any]] = {}
+
+    @wraps(function)
+    def cached(*given: object) -> Any:
+        if (known := latest.get(key := tuple(map(id, given)))) is None:
+            if len(latest) >= _MOST_BY_IDENTITY:
+                latest.clear()
+            # Holding the arguments keeps their identities from passing to other objects.
+            known = latest[key] = given, _frozen(function(*given))
         return known[1]
 
     return cast("Function", cached)

@@ -40,12 +40,15 @@ class Forecast:
         ranking: Callable[[], Floats],
         warnings: Sequence[Message] = (),
     ) -> None:
-        self.key, self.step, self.start, self.warnings = key, step, start, warnings
-        self.variable = VARIABLES[key.variable]
-        self.values, self._ranking = values, ranking
+        self._place(key, step, start, len(values), ranking)
+        self.values, self.warnings = values, warnings
         low, high = self.variable.bounds(step)
         if min(values[:, 0].tolist()) < low or max(values[:, -1].tolist()) > high:
             values.clip(low, high, out=values)
+
+    def _place(self, key: Key, step: Step, start: int, horizon: int, ranking: Callable[[], Floats]) -> None:
+        self.key, self.step, self.start, self.horizon, self._ranking = key, step, start, horizon, ranking
+        self.variable = VARIABLES[key.variable]
 
     @classmethod
     def from_paths(
@@ -53,10 +56,6 @@ class Forecast:
     ) -> "Forecast":
         """`paths` is (500, lead)."""
         return cls(key, step, start, np.sort(paths.T, axis=1), lambda: paths.T, warnings)
-
-    @property
-    def horizon(self) -> int:
-        return len(self.values)
 
     @property
     def end(self) -> int:
@@ -95,7 +94,7 @@ def _places(leads: int) -> Ints:
 
 def sorted_quantiles(values: Floats, levels: Sequence[float]) -> Floats:
     """Quantiles along a sorted last axis, whose values stand at the middles of equal shares of probability."""
-    below, above, weight = _positions(tuple(levels), values.shape[-1])
+    below, above, weight = quantile_ranks(tuple(levels), values.shape[-1])
     low = values.take(below, axis=-1, mode="wrap")  # the fastest mode; nothing wraps
     return low + (values.take(above, axis=-1, mode="wrap") - low) * weight
 
@@ -107,7 +106,8 @@ def level_names(levels: tuple[float, ...]) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=64)
-def _positions(levels: tuple[float, ...], count: int) -> tuple[Ints, Ints, Floats]:
+def quantile_ranks(levels: tuple[float, ...], count: int) -> tuple[Ints, Ints, Floats]:
+    """The ranks on either side of each quantile, and how far it lies from the first to the second."""
     position = np.clip(np.array(levels) * count - 0.5, 0, count - 1)
     below = position.astype(np.intp)
     return read_only(below), read_only(np.minimum(below + 1, count - 1)), read_only(position - below)

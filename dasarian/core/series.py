@@ -177,14 +177,17 @@ class Panel:
 
     def until(self, end: int, *, index_delay: int = 0) -> "Panel":
         """What was known when period `end` began. An index's month is known `index_delay` months after it ends."""
-        month = periods.containing(self.step, end, Step.MONTH) - index_delay
-        indices = {
-            name: index if index.end <= month else index.until(month)
-            for name, index in self.indices.items()
-            if index.start < month
-        }
+        indices = indices_before(self.indices, periods.containing(self.step, end, Step.MONTH) - index_delay)
         members = [member.until(end) for member in self.series]
         return Panel(self.step, end, members, self.sites, indices, lenders=self.lenders)
+
+
+def indices_before(indices: Indices, month: int) -> Indices:
+    return {
+        name: index if index.end <= month else index.until(month)
+        for name, index in indices.items()
+        if index.start < month
+    }
 
 
 def check_span(series: Iterable[Series], end: int, most: int) -> None:

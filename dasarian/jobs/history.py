@@ -11,7 +11,7 @@ from dasarian.core.errors import InputError
 from dasarian.core.indices import merged
 from dasarian.core.interruption import stop_if_abandoned
 from dasarian.core.messages import Message
-from dasarian.core.series import Indices, Key, Panel, Series, Site, check_span
+from dasarian.core.series import Indices, Key, Panel, Series, Site, check_span, indices_before
 from dasarian.core.space.borrowing import Lenders
 from dasarian.core.space.grid import Grid
 from dasarian.core.steps import Step
@@ -108,7 +108,7 @@ class History:
     def _start_at(self, start: int) -> None:
         observations, self.start = self.observations, start
         check_span(observations.series.values(), start, MAX_VALUES)
-        self.indices = Panel(self.step, start, [], indices=self._all_indices).until(start).indices
+        self.indices = indices_before(self._all_indices, periods.containing(self.step, start, Step.MONTH))
         self.warnings: list[Message] = list(observations.warnings)
         self._warn_of_holes()
         self.warnings += self._on_data

@@ -58,7 +58,7 @@ class Gate:
         return passed
 
     def _until_today(self, track: Track) -> Track:
-        if track.seconds[-1] < time.time() - _LONGEST_PERIOD:
+        if is_long_past(track):
             return track
         limit = first_unobserved(track.step, today_at(self.site(track.site)))
         if track.seconds[-1] < limit:
@@ -214,6 +214,11 @@ class Gate:
         message = Message(code, answer={variable.name: suggestion or "UNIT"}, **values)
         choices = tuple(one.name for one in variable.units)
         return UnsettledError.of(message, file, [Question(message, "units", variable.name, choices, suggestion, file)])
+
+
+def is_long_past(track: Track) -> bool:
+    """Whether its last period is over in every time zone."""
+    return int(track.seconds[-1]) < time.time() - _LONGEST_PERIOD
 
 
 def today_at(site: Site) -> date:

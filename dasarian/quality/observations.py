@@ -16,7 +16,7 @@ from dasarian.core.series import Key, Series, Site
 from dasarian.core.steps import Step, default_step
 from dasarian.core.variables import VARIABLES, variable_named
 from dasarian.quality.findings import Findings, Note
-from dasarian.quality.gate import Gate, first_unobserved, today_at
+from dasarian.quality.gate import Gate, first_unobserved, is_long_past, today_at
 from dasarian.quality.known import KnownRecord
 from dasarian.quality.ledger import Ledger
 from dasarian.quality.neighbours import FEWEST, against_neighbours
@@ -120,6 +120,8 @@ class Observations:
         rows = self._findings.posted_origins(f"{field}.values[{{}}]", np.arange(len(numbers)))
         self._posted[key] = track = series_track(key, own, first, numbers, rows, unit, field)
         self._enter(track)
+        if len(numbers) and is_long_past(track):
+            return
         limit = np.inf if self.allow_future else first_unobserved(own, today_at(self._located(site)))
         # Days that are taken for dasarians are all wrong, and not only those that run past today.
         runs_ahead = not step and len(numbers) and track.seconds[-1] >= limit
@@ -201,7 +203,8 @@ class Observations:
             for each in map(self._aggregated, members):
                 self.series[key] = self.series[key].updated(each) if key in self.series else each
             self._check_size(size := size + len(self.series[key].values))
-        self.notes = list(dict.fromkeys(self.notes + self._findings.merged_notes()))
+        if self.notes or self._findings.notes:
+            self.notes = list(dict.fromkeys(self.notes + self._findings.merged_notes()))
 
     def _check_size(self, size: int) -> None:
         if size > MAX_VALUES:

@@ -64,6 +64,9 @@ class Skill(RangeSkill):
     by_lead: tuple[RangeSkill, ...]
     _totals: Hidden[Floats | None] = hidden()
 
+    def __hash__(self) -> int:
+        return hash((self.value, self.interval))  # Every answer looks up its skill's words, so this is kept short.
+
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> Self:
         totals = read_only(np.array(stored["_totals"], np.float32)) if "_totals" in stored else None

@@ -24,7 +24,7 @@ _BINS, _BINS_PER_UNIT, _LARGEST_RATIO = 160, 44, 18
 _BIN_EDGES = np.append(0, np.arange(_BINS) / _BINS_PER_UNIT)
 # The table holds the quantiles at evenly spaced normal scores.
 _REACH, _KNOTS = 3.5, 57
-_KNOT_SCORES = np.linspace(-_REACH, _REACH, _KNOTS)
+KNOT_SCORES = np.linspace(-_REACH, _REACH, _KNOTS)
 _SHARES = 2**16
 _KNOT_NUMBERS = np.arange(_KNOTS, dtype=np.float32)
 _KNOTS_PER_UNIT = (_KNOTS - 1) / (2 * _REACH)
@@ -82,7 +82,7 @@ def _share_below(scores: Floats) -> Floats:
 def _normal_tables() -> tuple[Floats, Floats]:
     """The share below each knot, and the normal score of each of `_SHARES` + 1 evenly spaced shares."""
     scores, shares = np.linspace(-2.75, 2.75, 2**12 + 1), np.linspace(0, 1, _SHARES + 1).clip(0.003, 0.997)
-    return _share_below(_KNOT_SCORES), np.interp(shares, _share_below(scores), scores).astype(np.float32)
+    return _share_below(KNOT_SCORES), np.interp(shares, _share_below(scores), scores).astype(np.float32)
 
 
 def _bins(ratios: Floats) -> Ints:

@@ -17,7 +17,7 @@ from dasarian.core.arrays import Floats, Ints, read_only
 from dasarian.core.caching import cached_arrays
 from dasarian.core.errors import CannotFitError
 from dasarian.core.paths import NORMAL_QUANTILES, sorted_quantiles
-from dasarian.core.series import Indices, Key, Panel, Series
+from dasarian.core.series import Indices, Key, Panel, Series, indices_before
 from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.families import climatology
@@ -144,7 +144,7 @@ class Block:
         self.ahead, self.places, past_places = when.ahead, when.places + shift, when.past_places + shift[..., None]
         past = stretches(series, ends - remembered, remembered).reshape(when.behind.shape)
         past = self.marginal.anomalies(self.fitted["climate"], past, when.behind, past_places)
-        oceans = seasonal.Oceans(0.0, 0.0, np.zeros((*self.places.shape, 0)))
+        oceans = seasonal.Oceans()
         if "response" in self.fitted:
             before, after, errors = _drivers(_ByValue(unit.indices), tuple(self.fitted["indices"]), when)
             response = self.fitted["response"]
@@ -233,7 +233,7 @@ def _drivers(given: _ByValue, names: tuple[str, ...], when: _When) -> tuple[Floa
     """As known at each origin: the drivers before its last observation, those ahead, and the errors of those ahead."""
     rows, per_month = [], when.step.cycle // 12
     for origin, behind, ahead in zip(when.ahead[:, 0].tolist(), when.behind, when.ahead // per_month, strict=True):
-        known = Panel(when.step, origin, [], indices=given.indices).until(origin, index_delay=INDEX_DELAY).indices
+        known = indices_before(given.indices, origin // per_month - INDEX_DELAY)
         drivers = drivers_of(known, list(names))
         assert drivers, "the fit had these indices, and it is no later than the origin"
         rows.append((drivers.at(behind // per_month), drivers.at(ahead), drivers.errors_at(ahead)))

@@ -12,15 +12,17 @@ import numpy as np
 
 from dasarian.core import dependence
 from dasarian.core.arrays import Floats, Ints
-from dasarian.core.caching import cached_arrays
+from dasarian.core.caching import cached_arrays, cached_by_identity
 from dasarian.core.paths import NORMAL_QUANTILES, Forecast
 from dasarian.core.series import Indices, Key, Series
 from dasarian.core.steps import Step
+from dasarian.core.variables import VARIABLES
 from dasarian.families.family import Fitted
 from dasarian.families.outlook import amounts, levels, memories, persistence, state
 from dasarian.families.outlook.drivers import Drivers, drivers_of
 from dasarian.families.outlook.records import calendar
 from dasarian.families.outlook.smoothing import recency
+from dasarian.families.outlook.summaries import AmountForecast
 
 FADE_HALF_LIFE_YEARS = 0.5  # beyond a year ahead, the memories fade out at this rate
 # Two series' paths move together as their records did. Recent years count most, since a young gauge has no others.
@@ -58,9 +60,9 @@ def _ocean_effects(drivers: Drivers, response_bytes: bytes, end: int, start: int
 class Oceans(NamedTuple):
     """The oceans' effect on the anomalies."""
 
-    past: Floats | float  # over the `state.YEARS` up to the last observation
-    ahead: Floats | float
-    errors: Floats  # (lead, factor): the error of `ahead`, on independent factors
+    past: Floats | float = 0.0  # over the `state.YEARS` up to the last observation
+    ahead: Floats | float = 0.0
+    errors: Floats | None = None  # (lead, factor): the error of `ahead`, on independent factors
 
 
 class Anomalies(NamedTuple):
@@ -88,22 +90,41 @@ def coming(
     fitted: Fitted, past: Floats, past_places: Ints, places: Ints, shares: tuple[Floats, Floats], oceans: Oceans
 ) -> Anomalies:
     """`past` holds the anomalies up to the last observation, and `shares` are the `memory_shares` from there."""
+    cycle, may_jump = past.shape[-1] // state.YEARS, fitted["kind"] == "levels"
+    past_strength = fitted["persistence"].take(past_places) if "persistence" in fitted else None
+    now = state.state_of(past - oceans.past, past_strength, fitted["variances"], cycle, may_jump=may_jump)
+    # With no jump, the doubt does not depend on the values, and so a site's requests share it.
+    doubt = _doubt if may_jump or past.ndim > 1 else _kept_doubt
+    used, *rest = doubt(fitted, places, shares, oceans.errors, now.explained, now.from_jumps)
+    return Anomalies(oceans.ahead + np.matvec(used, now.mean), *rest)
+
+
+def _doubt(
+    fitted: Fitted,
+    places: Ints,
+    shares: tuple[Floats, Floats],
+    of_oceans: Floats | None,
+    explained: Floats,
+    from_jumps: Floats | None,
+) -> tuple[Floats, ...]:
+    """What each memory now adds to each lead, and then the fields of `Anomalies` from `spread` on."""
     variances, noise, (carried, used) = fitted["variances"], fitted["noise"].take(places), shares
-    errors = [oceans.errors]
+    errors = [] if of_oceans is None else [of_oceans]
     if "persistence" in fitted:
         errors.append(persistence.MISSED**0.5 * fitted["ocean_spread"].take(places)[..., None])
-        strength, past_strength = fitted["persistence"].take(places), fitted["persistence"].take(past_places)
+        strength = fitted["persistence"].take(places)
         carried, used = carried * strength[..., None], used * strength[..., None]
     else:
-        strength, past_strength = np.ones(places.shape), None
-    cycle, may_jump = past.shape[-1] // state.YEARS, fitted["kind"] == "levels"
-    now = state.state_of(past - oceans.past, past_strength, variances, cycle, may_jump=may_jump)
-    learnt = used @ now.explained
-    left = np.concatenate([-learnt, learnt - carried @ now.explained + used @ now.from_jumps, *errors], axis=-1)
+        strength = np.ones(places.shape)
+    learnt = used @ explained
+    unlearnt = learnt - carried @ explained
+    left = np.concatenate([-learnt, unlearnt if from_jumps is None else unlearnt + used @ from_jumps, *errors], axis=-1)
     right = np.concatenate([carried, used, *errors], axis=-1)
     unknowing = noise + strength * strength * variances[..., 1:].sum(axis=-1, keepdims=True)
-    mean = oceans.ahead + (used @ now.mean[..., None])[..., 0]
-    return Anomalies(mean, np.sqrt(unknowing + np.vecdot(left, right)), noise, strength, left, right)
+    return used, np.sqrt(unknowing + np.vecdot(left, right)), noise, strength, left, right
+
+
+_kept_doubt = cached_by_identity(_doubt)
 
 
 def usual(fitted: Fitted, places: Ints) -> Anomalies:
@@ -144,21 +165,24 @@ def forecast(
         return marginal.anomalies(fitted["climate"], series.between(end - count, end), span, places)
 
     ahead, places, _ = calendar(series.end, series.end + horizon, cycle)
-    oceans = Oceans(0.0, 0.0, np.zeros((horizon, 0)))
+    oceans = Oceans()
     if "response" in fitted:
         if drivers := drivers or drivers_of(indices, fitted["indices"]):
             oceans = Oceans(*_ocean_effects(drivers, fitted["response"].tobytes(), end, series.end, horizon))
         else:  # With no index, the oceans may be in any state, and their whole effect is an error.
-            oceans = Oceans(0.0, 0.0, fitted["response"].take(places, axis=0))
+            oceans = Oceans(errors=fitted["response"].take(places, axis=0))
     past_places = calendar(end - state.YEARS * cycle, end, cycle)[1]
     shares = memory_shares(series.end - end + 1, horizon, cycle)
     expected = coming(fitted, anomalies(state.YEARS * cycle), past_places, places, shares, oceans)
     expected = steer(expected) if steer else expected
-    values = marginal.values_at(fitted["climate"], ahead, places, expected.mean, expected.spread, NORMAL_QUANTILES)
 
     def ranking() -> Floats:
         innovations = memories.whitened(anomalies(dependence.MEMORY), variances, cycle)
         innovations *= np.sqrt(recency(dependence.MEMORY, LINK_HALF_LIFE_YEARS * cycle))
         return dependence.correlated(series.key, innovations, end, expected.covariance(variances, cycle))
 
-    return Forecast(series.key, series.step, series.end, values, ranking)
+    climate, key = fitted["climate"], series.key
+    if marginal is amounts and max(climate["table"][:, -1].tolist()) <= VARIABLES[key.variable].bounds(series.step)[1]:
+        return AmountForecast(key, series.step, climate, (ahead, places), (expected.mean, expected.spread), ranking)
+    values = marginal.values_at(climate, ahead, places, expected.mean, expected.spread, NORMAL_QUANTILES)
+    return Forecast(key, series.step, series.end, values, ranking)

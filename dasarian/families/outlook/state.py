@@ -23,7 +23,7 @@ YOUNGEST_JUMP_YEARS, WILDEST = 0.12, 5.0
 class State(NamedTuple):
     mean: Floats  # of each memory, in the last period
     explained: Floats  # (memory, memory): how much of their prior covariance the past removes
-    from_jumps: Floats  # (memory, memory): the covariance that doubt about a jump adds
+    from_jumps: Floats | None  # (memory, memory): the covariance that doubt about a jump adds
 
 
 @dataclass(frozen=True)
@@ -83,13 +83,13 @@ def state_of(anomalies: Floats, strength: Floats | None, variances: Floats, cycl
         gain, seen, explained = _kept_gains(variances.tobytes(), counts.tobytes(), cycle, may_jump)
     else:
         gain, seen, explained = _gains(variances, counts, cycle, may_jump)
-    means = (sums / counts)[..., None, :]
-    mean = (means @ gain)[..., 0, :]
+    means = sums / counts
+    mean = np.vecmat(means, gain)
     if not may_jump:
-        return State(mean, explained, np.zeros(explained.shape))
+        return State(mean, explained, None)
 
     # Each possible jump is one more regressor, weighed by its Bayes factor against there being none.
-    pull, weight = (means @ seen)[..., 0, :], np.vecdot(seen.mT, bins.steps)
+    pull, weight = np.vecmat(means, seen), np.vecdot(seen.mT, bins.steps)
     prior = JUMP_VARIANCE * variances[..., :3].sum(axis=-1, keepdims=True)
     variance = prior / (1 + prior * weight)
     jump = variance * pull

@@ -10,6 +10,7 @@ from dasarian.core import periods
 from dasarian.core.arrays import read_only
 from dasarian.core.errors import InputError, TooLargeError
 from dasarian.core.messages import Message
+from dasarian.core.paths import level_names
 from dasarian.core.steps import Step
 from dasarian.core.totals import NamedWindow, Window, windows
 from dasarian.families import family_named
@@ -106,7 +107,7 @@ def series_forecast(
     forecast, levels, last = ensemble.forecast, request.levels, ensemble.history.last_observed
     rows = np.empty((1 + len(levels), forecast.horizon))
     rows[0], rows[1:] = forecast.mean(), forecast.quantiles(levels)
-    mean, *quantiles = read_only(rows.round(DECIMALS, out=rows))
+    read_only(rows.round(DECIMALS, out=rows))
     samples = _NO_SAMPLES
     if request.samples:
         samples = read_only(np.ascontiguousarray(forecast.paths[: request.samples].round(DECIMALS)))
@@ -126,8 +127,8 @@ def series_forecast(
         last_observation=None if last is None else periods.label(forecast.step, last),
         skill=forecaster.stated_skill(ensemble),
         dates=_dates(forecast.step, forecast.start, forecast.horizon),
-        mean=mean,
-        quantiles=dict(zip(map(str, levels), quantiles, strict=True)),
+        mean=rows[0],
+        quantiles={name: rows[at] for at, name in enumerate(level_names(tuple(levels)), 1)},
         samples=samples,
         totals=totals,
     )

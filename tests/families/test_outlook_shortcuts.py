@@ -1,4 +1,4 @@
-"""Work done for several series as one block gives each what it would get alone."""
+"""The quick ways of outlook, such as fitting several series as one block, give what the plain ones do."""
 
 from dataclasses import replace
 from datetime import date
@@ -13,6 +13,7 @@ from dasarian.core.paths import PATHS, Forecast
 from dasarian.core.series import Key
 from dasarian.core.steps import Step
 from dasarian.families.outlook.fitting import fit_all
+from dasarian.families.outlook.summaries import AmountForecast
 from training.work import Task, run
 
 STATION = synthetic.station(date(2026, 1, 1), years=12)
@@ -76,3 +77,17 @@ def test_each_path_takes_the_value_of_its_rank(seed, precision):
     values = np.arange(3.0 * PATHS).reshape(3, PATHS)
     forecast = Forecast(Key("a", "rain"), Step.MONTH, 0, values, lambda: numbers.astype(precision) / 7)
     np.testing.assert_array_equal(forecast.paths.T, numbers + 250 + values[:, :1])
+
+
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(st.integers(0, 999), st.floats(0, 4), st.integers(1, 80))
+def test_summaries_read_from_the_table_are_those_of_the_values(seed, lean, horizon):
+    generator, rain = np.random.default_rng(seed), next(each for each in STATION.series if each.variable == "rain")
+    values = rain.values * (np.arange(len(rain.values)) % 36 > seed % 12)
+    (fitted,), span = fit_all([replace(rain, values=values)], {}), rain.end + np.arange(horizon)
+    anomalies = generator.normal(0, lean, horizon), generator.uniform(0.4, 1.6, horizon)
+    ours = AmountForecast(rain.key, rain.step, fitted["climate"], (span, span % 36), anomalies, None)
+    levels = (0.0001, 0.1, 1 / 3, 0.5, 0.999)
+    np.testing.assert_allclose(ours.mean(), ours.values.mean(axis=1), atol=1e-9)
+    np.testing.assert_allclose(ours.quantiles(levels), np.quantile(ours.values, levels, 1, method="hazen"), atol=1e-9)
+    assert not np.signbit(ours.mean()).any()
