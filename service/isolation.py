@@ -20,6 +20,7 @@ from service.problems import OutOfMemoryError
 from service.settings import Settings
 
 _OUT_OF_MEMORY = 3
+_NEW_OBJECTS = 5000
 _KILLED = -9  # SIGKILL, which is how the kernel ends a process when memory runs out
 
 
@@ -36,12 +37,16 @@ async def handle_apart(settings: Settings, scope: Scope, body: bytes) -> list[Me
 
 
 def main() -> None:
-    gc.disable()  # It would walk the imports and the parsed body again and again, in a process that soon ends.
+    # Collections would walk the imports and the parsed body again and again. Rare ones still free each site's arrays.
+    gc.disable()
     from service.app import create_app
 
     try:
         settings, request, body = pickle.load(sys.stdin.buffer)
         app = create_app(settings)
+        gc.freeze()
+        gc.set_threshold(_NEW_OBJECTS, 2, 100)
+        gc.enable()
         with threadpool_limits(1):
             pickle.dump(asyncio.run(call(app, request, body)), sys.stdout.buffer)
         sys.stdout.flush()

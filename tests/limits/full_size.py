@@ -149,6 +149,7 @@ def command(*words, content):
 
 ADD = "/models/demo-network/observations"
 FORECAST = ("forecast", "--model", "demo-network", "--horizon", "1", "--output", "out.csv")
+ON_PLACES = ("--model", "demo", "--start", "2026-01-01", "--places", "given", "--output")
 RAIN = '{"variable": "rain", "unit_system": "metric"}'
 # By name: the limit, and what makes a request or a command of a size.
 LIMITS = {
@@ -163,7 +164,7 @@ LIMITS = {
     "a batch of values": (10_000_000, lambda n: post(ADD, {"series": spread(n)})),
     "a batch of records": (1_400_000, lambda n: post(ADD, {"records": records(n)})),
     "numbers in an answer": (
-        109,
+        110,
         lambda n: post("/forecast", NETWORK | {"places": places(n), "samples": 500, "horizon": 360}),
     ),
     "daily paths": (
@@ -201,9 +202,11 @@ LIMITS = {
             },
         ),
     ),
+    "a plan's CSV": (3000, lambda n: command("plan", *ON_PLACES, "out.csv", "--brief", "--crop", "maize", content=places_table(n))),
+    "a bulletin file": (500, lambda n: command("forecast", *ON_PLACES, "out.html", content=places_table(n))),
     "a bulletin": (500, lambda n: post("/forecast?format=html", NETWORK | {"places": places(n)})),
-    "a workbook": (109, lambda n: post("/forecast?format=xlsx", NETWORK | {"places": places(n), "samples": 500})),
-    "a CSV": (272, lambda n: post("/forecast?format=csv", NETWORK | {"places": places(n), "samples": 500})),
+    "a workbook": (110, lambda n: post("/forecast?format=xlsx", NETWORK | {"places": places(n), "samples": 500})),
+    "a CSV": (275, lambda n: post("/forecast?format=csv", NETWORK | {"places": places(n), "samples": 500})),
     "crop models' files": (
         488,
         lambda n: post("/weather?format=zip", DAILY | {"crop_model": "apsim", "horizon": 144, "samples": n}),
@@ -218,6 +221,9 @@ LIMITS = {
         lambda n: command(*FORECAST, "--indices", "given", content="date,nino34\n2020-01,1\n".ljust(n, "\n")),
     ),
 }
+# Only a body's or a file's size bounds these, or nothing does.
+WITHOUT_EDGE = {"values in all", "records", "a batch of values", "a batch of records", "a long file of places"}
+WITHOUT_EDGE |= {"a plan's CSV", "rows for signals", "uploaded cells"}
 
 
 def prepare(name, size, store):
@@ -275,5 +281,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as root:
         apart(train_demo, Path(root))
         for chosen in sys.argv[1:] or LIMITS:
-            for count in (LIMITS[chosen][0], LIMITS[chosen][0] + 1):
+            for count in (LIMITS[chosen][0], LIMITS[chosen][0] + 1)[: 1 if chosen in WITHOUT_EDGE else 2]:
                 attempt(chosen, count, root)
