@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -113,7 +114,8 @@ def _orders(
     """The orders of several crops that might fit the time and the water, with the most that each could be worth."""
     found, can_rotate = [], len({each.crop.name for each in candidates if not each.crop.flooded}) > 1
 
-    def extend(order: tuple[_Candidate, ...], bound: float, room: int, supply: float) -> None:
+    # It is passed itself: as a closure it would be a cycle, and keep the candidates' arrays until a collection.
+    def extend(again: Any, order: tuple[_Candidate, ...], bound: float, room: int, supply: float) -> None:
         for each in candidates:
             most, claim, length = each.bounds
             # A year has one cool season.
@@ -133,9 +135,9 @@ def _orders(
             if order and (not only or tuple(one.crop for one in longer) in only):
                 found.append((total, longer))
             if len(longer) < MOST_IN_SEQUENCE:
-                extend(longer, total, room - length, supply - claim)
+                again(again, longer, total, room - length, supply - claim)
 
-    extend((), 0, room, supply)
+    extend(extend, (), 0, room, supply)
     return found
 
 

@@ -202,7 +202,10 @@ LIMITS = {
             },
         ),
     ),
-    "a plan's CSV": (3000, lambda n: command("plan", *ON_PLACES, "out.csv", "--brief", "--crop", "maize", content=places_table(n))),
+    "a plan's CSV": (
+        3000,
+        lambda n: command("plan", *ON_PLACES, "out.csv", "--brief", "--crop", "maize", content=places_table(n)),
+    ),
     "a bulletin file": (500, lambda n: command("forecast", *ON_PLACES, "out.html", content=places_table(n))),
     "a bulletin": (500, lambda n: post("/forecast?format=html", NETWORK | {"places": places(n)})),
     "a workbook": (110, lambda n: post("/forecast?format=xlsx", NETWORK | {"places": places(n), "samples": 500})),

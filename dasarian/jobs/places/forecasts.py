@@ -1,7 +1,7 @@
 """The forecasts of places and areas, from those of their gauges."""
 
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from functools import cache, lru_cache, partial
 from typing import cast
 
 from dasarian.core.errors import CannotFitError
@@ -11,6 +11,7 @@ from dasarian.core.series import Key
 from dasarian.core.space.between import Source, area_forecast, point_forecast
 from dasarian.families import DEFAULT_FAMILY
 from dasarian.jobs.forecaster import Ensemble, Forecaster
+from dasarian.jobs.places.gauges import Gauges
 from dasarian.jobs.places.history import PlaceHistory
 from dasarian.verification.left_out import left_out_skill
 from dasarian.verification.skill import Skill
@@ -30,8 +31,9 @@ class PlaceForecaster:
             outer.request.model_copy(update={"backtest": False}), history.gauges.history, outer.horizon
         )
         room = max(BYTES_IN_MEMORY // (_BYTES_FOR_VALUE * PATHS * outer.horizon), 16)
-        self._source: Callable[[Key], Source | CannotFitError] = lru_cache(room)(self._forecast)
-        self._left_out = cache(self._skill_of_leaving_out)
+        # A cache of a bound method would be a cycle, and a bulletin would keep every sheet's paths until a collection.
+        self._source = lru_cache(room)(partial(_source, self.gauges, history.gauges, self.warnings))
+        self._left_out = cache(partial(_skill_of_leaving_out, history.gauges, self.request.backtest))
 
     def ensemble(self, key: Key) -> Ensemble:
         place, (keys, weights, shifts) = self.history.by_name[key.site], self.history.behind(key)
@@ -44,16 +46,6 @@ class PlaceForecaster:
             site, shares = self.history.observations.site(key.site), weights[list(found)]
             forecast = point_forecast(key, site, list(found.values()), shares / shares.sum(), shifts[list(found)])
         return Ensemble(self.history.series(key), forecast, self._skill(key))
-
-    def _forecast(self, key: Key) -> Source | CannotFitError:
-        gauges = self.history.gauges
-        try:
-            return Source(
-                gauges.history.observations.site(key.site), self.gauges.predict(key).forecast, gauges.level(key)
-            )
-        except CannotFitError as error:
-            self.warnings.append(Message("places.gauge_unused", **key._asdict(), reason=error.message))
-            return error
 
     def _sources(self, keys: list[Key]) -> Iterator[tuple[int, Source]]:
         """Those that have a forecast, with their positions. If none has, the last one's reason is raised."""
@@ -77,12 +69,19 @@ class PlaceForecaster:
         km, skill = self._left_out(key.variable) if family == DEFAULT_FAMILY else (0, None)
         return skill if nearest.distance_km <= km else None
 
-    def _skill_of_leaving_out(self, variable: str) -> tuple[float, Skill | None]:
-        gauges, found = self.history.gauges, None
-        if model := self.history.model:
-            found = (model.extra("left-out") or {}).get(variable)
-        elif self.request.backtest:
-            found = left_out_skill(
-                gauges.sites[variable], variable, lambda key: gauges.history.panel([key]), gauges.count
-            )
-        return (found["km"], Skill.of(found["skill"])) if found else (0.0, None)
+
+def _source(forecaster: Forecaster, gauges: Gauges, warnings: list[Message], key: Key) -> Source | CannotFitError:
+    try:
+        return Source(gauges.history.observations.site(key.site), forecaster.predict(key).forecast, gauges.level(key))
+    except CannotFitError as error:
+        warnings.append(Message("places.gauge_unused", **key._asdict(), reason=error.message))
+        return error
+
+
+def _skill_of_leaving_out(gauges: Gauges, backtest: bool, variable: str) -> tuple[float, Skill | None]:
+    found = None
+    if model := gauges.history.model:
+        found = (model.extra("left-out") or {}).get(variable)
+    elif backtest:
+        found = left_out_skill(gauges.sites[variable], variable, lambda key: gauges.history.panel([key]), gauges.count)
+    return (found["km"], Skill.of(found["skill"])) if found else (0.0, None)

@@ -1,7 +1,7 @@
 """The gauges or cells that places draw on."""
 
 from collections import defaultdict
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from dasarian.core.errors import CannotFitError
 from dasarian.core.series import Key, Series
@@ -33,8 +33,8 @@ class Gauges:
             if (model and key not in model.untrained) or self._can_be_fitted(key):
                 self.sites[key.variable].append(history.observations.site(key.site))
         self.networks = {variable: found for variable, sites in self.sites.items() if len(found := Network(sites))}
-        self.record = lru_cache(RECORDS_IN_MEMORY)(self._record)
-        self.level = lru_cache(None)(lambda key: usual_level(self.record(key)))
+        self.record = record = lru_cache(RECORDS_IN_MEMORY)(partial(_record, history))
+        self.level = lru_cache(None)(lambda key: usual_level(record(key)))
 
     def reach(self, variable: str) -> float:
         return self.reach_km * (1 if variable == "rain" else SMOOTH_REACH)
@@ -47,9 +47,10 @@ class Gauges:
             return bool(unit.lenders)
         return True
 
-    def _record(self, key: Key) -> Series:
-        """With the years that a young gauge borrows."""
-        if (model := self.history.model) is None:
-            return lengthened(self.history.panel([key]))[0].series[0]
-        record, fit = self.history.series(key), model.fit(DEFAULT_FAMILY, key)
-        return with_loan(record, fit.fitted["loan"]) if fit and "loan" in fit.fitted else record
+
+def _record(history: History, key: Key) -> Series:
+    """With the years that a young gauge borrows."""
+    if (model := history.model) is None:
+        return lengthened(history.panel([key]))[0].series[0]
+    record, fit = history.series(key), model.fit(DEFAULT_FAMILY, key)
+    return with_loan(record, fit.fitted["loan"]) if fit and "loan" in fit.fitted else record
