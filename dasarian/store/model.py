@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
+import orjson
+
 from dasarian.core import periods
 from dasarian.core.errors import InputError
 from dasarian.core.indices import OCEAN
@@ -174,7 +176,7 @@ class Model:
             self._skills = {}
         if (family, key) not in (known := self._skills):
             stored = self._entry(key)["families"][family]["skill"]
-            stored = json.loads(stored) if isinstance(stored, str) else stored
+            stored = orjson.loads(stored) if isinstance(stored, str) else stored
             known[family, key] = stored and Skill.of(stored)
         return known[family, key]
 
