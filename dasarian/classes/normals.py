@@ -71,12 +71,17 @@ class Normal:
     def used(self) -> Series:
         return self.series.with_values(self.first, self.series.between(self.first, self.stop)).trimmed()
 
-    @cached_property
+    @property
     def settled(self) -> "Normal":
         """Up to the last New Year if the record is long enough, so that it stands still through a year."""
+        return self._to_new_year or self
+
+    @cached_property
+    def _to_new_year(self) -> "Normal | None":
+        """Never itself, since that cycle would keep its arrays until a collection."""
         cycle = self.series.step.cycle
         earlier = replace(self, first=self.first // cycle * cycle, stop=self.stop // cycle * cycle)
-        return earlier if self.stop % cycle and earlier.counts.min() >= _SETTLED_YEARS else self
+        return earlier if self.stop % cycle and earlier.counts.min() >= _SETTLED_YEARS else None
 
     def smoothed(self, first: int, stop: int) -> Floats | None:
         """(500, period) ordinary years at the time of year of these periods, for a forecast to be compared with.
