@@ -63,16 +63,7 @@ class Forecast:
 
     def by_path(self, ordered: Floats) -> Floats:
         """From (lead, rank) to (lead, path)."""
-        # Sorting is three times as fast as argsort, so each number carries its place in its last bits.
-        numbers = np.array(self._ranking(), float, order="C")
-        places = numbers.view(np.int64)
-        places &= ~_PLACE_BITS
-        places |= _places(len(numbers))
-        numbers.sort()
-        places &= _PLACE_BITS
-        placed = np.empty(numbers.size, ordered.dtype)
-        placed[places] = ordered
-        return placed.reshape(numbers.shape)
+        return ranked_as(self._ranking(), ordered)
 
     @cached_property
     def paths(self) -> Floats:
@@ -85,6 +76,20 @@ class Forecast:
     def quantiles(self, levels: Sequence[float]) -> Floats:
         """(level, lead)."""
         return sorted_quantiles(self.values, levels).T
+
+
+def ranked_as(ranking: Floats, ordered: Floats) -> Floats:
+    """Each row of `ordered`, rearranged to have the ranks of that row of the finite (lead, 500) `ranking`."""
+    # Sorting is three times as fast as argsort, so each number carries its place in its last bits.
+    numbers = np.array(ranking, float, order="C")
+    places = numbers.view(np.int64)
+    places &= ~_PLACE_BITS
+    places |= _places(len(numbers))
+    numbers.sort()
+    places &= _PLACE_BITS
+    placed = np.empty(numbers.size, ordered.dtype)
+    placed[places] = ordered
+    return placed.reshape(numbers.shape)
 
 
 @lru_cache(maxsize=8)

@@ -50,7 +50,7 @@ def days_in(step: Step, periods: ArrayLike) -> Floats:
     return (starts_of(step, counts + 1) - starts_of(step, counts)) / np.timedelta64(1, "D")
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 def days_from(step: Step, first: int, count: int) -> Floats:
     """`days_in` consecutive periods."""
     return read_only(days_in(step, np.arange(first, first + count)))

@@ -86,7 +86,7 @@ def weights(forecast: Forecast, window: Window) -> Floats:
     """Of each period in the window's value."""
     if is_summed(forecast):
         return np.ones(window.stop - window.first)
-    days = periods.days_in(forecast.step, np.arange(window.first, window.stop))
+    days = periods.days_from(forecast.step, window.first, window.stop - window.first)
     return days / days.sum()
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from dasarian.core.arrays import Floats
-from dasarian.core.paths import NORMAL_QUANTILES, PATHS, Forecast
+from dasarian.core.paths import NORMAL_QUANTILES, PATHS, Forecast, ranked_as
 from dasarian.core.series import Key, Site
 from dasarian.core.space.network import coordinates, km_between, unit_vectors
 from dasarian.core.variables import Variable
@@ -83,10 +83,8 @@ def point_forecast(key: Key, place: Site, sources: Sequence[Source], weights: Fl
         noise += weight**0.5 * source.noise
     if len(sources) > 1:
         scores += np.sqrt(np.maximum(1 - scores.var(axis=1, keepdims=True), 0)) * noise[1:]
-    paths = np.empty_like(values)
-    np.put_along_axis(paths, scores.argsort(axis=1), values, axis=1)
     doubt = _doubt(unit_vectors(*coordinates([place])), sources, weights, shifts)
-    return _forecast(key, first, paths, doubt, noise[0])
+    return _forecast(key, first, ranked_as(scores, values), doubt, noise[0])
 
 
 def area_forecast(key: Key, weighted: Iterable[tuple[Source, float]], points: Floats | None) -> Forecast:
