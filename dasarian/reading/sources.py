@@ -121,7 +121,7 @@ ALL_MONTHS = MONTHS | {
 }  # fmt: skip
 # What follows the name of a coordinate that is written without a sign.
 HEMISPHERES = roles_by_name(
-    s="s south selatan sul sur sud", w="w o west barat oeste ouest", n="n north utara", e="e east timur"
+    s="s ls south selatan sul sur sud", w="w bb west barat oeste ouest", n="n lu north utara", e="e bt east timur"
 )
 MISSING_WORDS = frozenset(("na", "nan", "null", "none", "missing", "m", "x", "nd", "nodata", "kosong", "rusak"))
 # Beside the columns of sites, these are not sites.

@@ -83,6 +83,39 @@ def test_a_title_places_the_site_however_it_is_typed(read_text, title):
     assert (site.latitude, site.longitude, site.elevation) == pytest.approx((-7.5, -38.25, 304.8))
 
 
+@pytest.mark.parametrize(
+    ("headings", "cells", "expected"),
+    [
+        (("Latitude (º)", "Longitude (º)"), (7.5, 112.5), (7.5, 112.5)),
+        (("Lintang (o)", "Bujur (O)"), (7.5, 112.5), (7.5, 112.5)),
+        (("Latitude (ºS)", "Longitude (oW)"), (7.5, 38.25), (-7.5, -38.25)),
+        (("Latitud (°S)", "Longitud (°O)"), (7.5, 78.25), (-7.5, -78.25)),
+        (("Latitude (sud)", "Longitude (ouest)"), (7.5, 38.25), (-7.5, -38.25)),
+        (("Lintang (LS)", "Bujur (BT)"), (7.5, 112.5), (-7.5, 112.5)),
+        (("lat", "lon"), ("7.5o", "112.5o"), (7.5, 112.5)),
+        (("lat", "lon"), ("7o30' LS", "112 o 15' BT"), (-7.5, 112.25)),
+        (("lat", "lon"), ("7.5ºS", "78.25O"), (-7.5, -78.25)),
+    ],
+)
+def test_a_sign_of_degrees_is_not_the_o_of_west(read_text, headings, cells, expected):
+    rows = [(day, *cells, amount) for day, amount in zip(days("2024-01-01", len(RAIN)), RAIN, strict=True)]
+    (site,) = read_text(table(["date", *headings, "rain"], rows)).sites.values()
+    (place,) = places_file(pd.DataFrame([cells], columns=headings))
+    assert (site.latitude, site.longitude) == (place["latitude"], place["longitude"]) == expected
+
+
+def test_a_height_keeps_its_own_unit(read_text):
+    rows = [(day, 120, "m", amount) for day, amount in zip(days("2024-01-01", len(RAIN)), RAIN, strict=True)]
+    assert values_of(read_text(table(["date", "elevation", "unit", "rain"], rows))) == RAIN
+    (place,) = places_file(pd.DataFrame({"lat": [7.5], "lon": [80.5], "Elevation (ft a.s.l.)": [1000]}))
+    assert place["elevation"] == pytest.approx(304.8)
+
+
+def test_a_number_in_a_sheet_has_no_thousands_though_the_text_beside_it_has_decimal_commas():
+    (place,) = places_file(pd.DataFrame({"lat": ["-7,5"], "lon": ["112,5"], "percolation": [2.125]}))
+    assert place["percolation"] == 2.125
+
+
 def test_beside_decimal_commas_a_point_in_a_height_marks_thousands(read_text):
     (site,) = read_text("date;rain;lat;elevation\n2024-01-01;1,5;-7,5;1.200\n2024-01-02;0;-7,5;1.200\n").sites.values()
     assert site.elevation == 1200

@@ -21,6 +21,8 @@ _NUMBERED = re.compile(r"([a-z]+)(\d\d?)")
 # Lintang selatan and utara, and bujur timur and barat.
 _SIDES = {"LS": ("latitude", "s"), "LU": ("latitude", "n"), "BT": ("longitude", "e"), "BB": ("longitude", "w")}
 _HEIGHT_UNITS = roles_by_name(m="m meter meters metre metres mdpl", ft="ft feet foot")
+_FEET = re.compile(r"\b(ft|feet)\b", re.IGNORECASE)
+_DEGREE_SIGN = re.compile(r"^(?:[°º˚ᵒ]|o(?![a-z])) ?")
 _BREAK = re.compile(r"[\s_(\[,-]+")
 _UNIT_AT_END = re.compile(r"[(\[][^()\[\]]*[)\]]$| - \S+$")
 
@@ -77,8 +79,8 @@ def role_of(name: str, source: Source) -> tuple[str | None, str | None]:
         role, rest = source.role(plain(name[: gap.start()])), name[gap.end() :].strip(" )]")
         if role and role in VARIABLES and VARIABLES[role].find_unit(rest):
             return role, rest
-        if role in ("latitude", "longitude") and plain(rest) in HEMISPHERES:
-            return role, HEMISPHERES[plain(rest)]
+        if role in ("latitude", "longitude") and (side := _side(name, rest)):
+            return role, side
         if role == "elevation" and plain(rest) in _HEIGHT_UNITS:
             return role, _HEIGHT_UNITS[plain(rest)]
         if role in ("date", "time") and rest[:1].isalpha() and offset_hours(rest) is not None:
@@ -86,8 +88,14 @@ def role_of(name: str, source: Source) -> tuple[str | None, str | None]:
         if role in TIME_ROLES and _DATE_FORMAT.fullmatch(rest):
             return role, None
         if role and re.fullmatch(r"\s*[(\[][^()\[\]]*[)\]]", name[gap.start() :]):
-            return role, rest
+            return role, "ft" if role == "elevation" and _FEET.search(rest) else rest
     return None, None
+
+
+def _side(name: str, rest: str) -> str | None:
+    """The hemisphere that follows a coordinate's name. O is west, as in Spanish, but o and º are signs of degrees."""
+    word = _DEGREE_SIGN.sub("", rest)
+    return "w" if word == "O" and plain(name).startswith("lon") else HEMISPHERES.get(plain(word))
 
 
 def unit_in(name: str, role: str) -> str | None:

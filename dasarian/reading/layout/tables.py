@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -182,8 +183,11 @@ def _labels(
 
 def _unit_column(table: Table, column: Column, count: int) -> Column | None:
     """That of a variable's own column, of which there are `count`: the next one, or else the table's."""
-    following = table.header.columns[column.index + 1 : column.index + 2]
-    return next((one for one in following if one.role == "unit"), table.header.first("unit") if count == 1 else None)
+    units = {before.index: one for before, one in pairwise(table.header.columns) if one.role == "unit"}
+    shared = table.header.first("unit") if count == 1 else None
+    if (height := table.header.first("elevation")) and units.get(height.index) is shared:
+        shared = None  # its metres are not the rain's
+    return units.get(column.index, shared)
 
 
 def _by_unit(block: Block, table: Table, column: Column | None, dated: Flags) -> Iterator[Block]:

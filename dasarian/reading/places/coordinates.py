@@ -25,6 +25,8 @@ _DEGREES = re.compile(
     rf"{_SIDE}(-?)([\d.,]++) ?°? ?(?:([\d.,]++)(?: ?' ?| (?=\d))(?:([\d.,]++) ?(?:\"|'')?)?)? ?{_SIDE}"
 )
 _PLAIN_MARKS = str.maketrans("º˚′’‘″”“", "°°'''" + 3 * '"')
+# A raised o stands for degrees, and is lowered in plain text. The O of west is a capital.
+_TYPED_DEGREES = re.compile(r"(?<=\d) ?[oᵒ]")
 _FOOT = 0.3048
 
 
@@ -71,7 +73,7 @@ def height_in(cell: Any, mark: str) -> float | None:
 
 def degrees_in(cell: Any) -> float | None:
     """Also with minutes, seconds and a hemisphere."""
-    text = cleaned(text_of(cell).translate(_PLAIN_MARKS)).lstrip("+")
+    text = cleaned(_TYPED_DEGREES.sub("°", text_of(cell)).translate(_PLAIN_MARKS)).lstrip("+")
     if not (match := _DEGREES.fullmatch(text)):
         return None
     parts = [number_in(part, "," if "." not in part else ".") if part else 0 for part in match.groups()[2:5]]

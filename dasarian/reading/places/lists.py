@@ -177,6 +177,7 @@ def _value(field: str, cell: Any, unit: str | None, mark: str, where: str) -> An
     if field in ("latitude", "longitude"):
         return cell if isinstance(cell, float) and not unit else degrees_in(text) or number_in(cleaned(text), mark)
     if field in _NUMBERS:
+        mark = mark if isinstance(cell, str) else "."
         number = height_in(text, mark) if field == "elevation" else number_in(re.sub(" ?mm$", "", cleaned(text)), mark)
         if number is None:
             raise InputError("places.not_a_number", where, name=field, text=text)
