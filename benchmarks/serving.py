@@ -11,11 +11,15 @@ from pathlib import Path
 DASARIAN = [sys.executable, "-m", "dasarian.cli"]
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def serving(command: Sequence[str | Path], env: Mapping[str, str] | None = None) -> Iterator[str]:
     """Runs `command --port N` and gives its address."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     with subprocess.Popen([*command, "--port", str(port)], env=env, stderr=subprocess.DEVNULL) as server:
         try:
             while not _listens(port):
