@@ -46,20 +46,24 @@ def write_inputs(folder: Path, count: int) -> list[str | Path]:
 
 
 def run(title: str, checkout: Path, *arguments: str | Path, beside: Sequence[psutil.Process] = ()) -> float:
-    """Prints the command's CPU time, and its peak memory over all of its processes and those `beside` it."""
-    before, peak = resource.getrusage(resource.RUSAGE_CHILDREN), 0
+    """Prints the command's CPU time, and its peak memory over all of its processes, and then with those `beside` it."""
+    before, peak, whole = resource.getrusage(resource.RUSAGE_CHILDREN), 0, 0
     command, hidden = [sys.executable, "-m", "dasarian.cli", *arguments], subprocess.DEVNULL
     with psutil.Popen(
         command, cwd=checkout, env=os.environ | {"PYTHONPATH": str(checkout)}, stdout=hidden, stderr=hidden
     ) as process:
         while process.poll() is None:
-            peak = max(peak, sum(map(resident, [process, *beside])))
+            own = resident(process)
+            peak, whole = max(peak, own), max(whole, own + sum(map(resident, beside)))
             time.sleep(0.1)
     if process.returncode:
         raise SystemExit(f"{title} failed.")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    print(f"{title}: {seconds:.1f} s of CPU, peak {peak / MB:.0f} MB", flush=True)
+    print(
+        f"{title}: {seconds:.1f} s of CPU, peak {peak / MB:.0f} MB" + f", {whole / MB:.0f} in all" * bool(beside),
+        flush=True,
+    )
     return seconds
 
 

@@ -1,12 +1,14 @@
 import subprocess
 import sys
 import time
+import weakref
 from dataclasses import replace
 from datetime import date
 
 import psutil
 import pytest
 
+from dasarian.cli.files import FileReader
 from dasarian.core import synthetic
 from dasarian.core.errors import InputError
 from dasarian.core.series import Panel
@@ -90,3 +92,21 @@ def test_a_store_that_cannot_be_written_is_found_before_any_fitting(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="No version can be written"):
         run.train(synthetic.network(date(2026, 1, 1)), Store(tmp_path / "file"), "a", progress=pytest.fail)
+
+
+def test_the_command_lets_the_readings_go_before_it_fits(cli, tmp_path, monkeypatch):
+    """A grid's readings take three times the room of its panel."""
+    read, fit, readings, alive = FileReader.read, run.fit_and_backtest, [], []
+
+    def reading(*given):
+        readings.append(weakref.ref(found := read(*given)))
+        return found
+
+    monkeypatch.setattr(FileReader, "read", reading)
+    monkeypatch.setattr(
+        run, "fit_and_backtest", lambda *given, **how: alive.append(readings[0]()) or fit(*given, **how)
+    )
+    rows = (f"{year}-{month:02}-01,{month * year % 200}" for year in range(2010, 2015) for month in range(1, 13))
+    (source := tmp_path / "rain.csv").write_text("\n".join(["date,rain", *rows]))
+    assert cli("train", source, "--name=a", "--family=outlook", "--artifacts", tmp_path / "store")[0] == 0
+    assert alive == [None]

@@ -66,8 +66,10 @@ def _train(**values: Any) -> None:
         design = mts_options.design_fields(given.parameters, given.group_by, given.lead)
         train_analysis(given.paths, given.files, request.name, given.artifacts, design, given.main_site)
     else:
-        data, indices = given.files.read(given.paths) if given.paths else None, read_indices(given.index_files or ())
-        _train_forecast(request, Context(workspace, data, indices, guidance=given.guidance_files or ()))
+        # Only the context holds the readings, so that training can let them go.
+        context = Context(workspace, given.files.read(given.paths) if given.paths else None)
+        context.indices, context.guidance = read_indices(given.index_files or ()), given.guidance_files or ()
+        _train_forecast(request, context)
     if pinned := workspace.catalog.store.pinned(request.name):
         say("training.pinned", name=request.name, number=pinned)
 
