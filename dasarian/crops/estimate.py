@@ -27,6 +27,8 @@ _LOW_SUN, _HIGH_SUN = 25.0, 40.0
 _SOAKED = 100.0
 # Beyond the tropics, summer may outlast the estimate by this many dasarians. That sets in between these latitudes.
 _LINGERS, _SUBTROPICS = 3, (_TROPICS, 28)
+# °C by which one year in five has hotter afternoons than usual, for each degree of latitude.
+_HOT_YEAR = 0.06
 # Row n has the place in the year that comes n dasarians before each.
 _EARLIER = (np.arange(YEAR) - np.arange(YEAR)[:, None]) % YEAR
 
@@ -44,7 +46,7 @@ def temperature_doubt(site: Site) -> tuple[float, float]:
 
 
 def extremes(site: Site, usual_rain: Floats, *, coastal: bool) -> tuple[Floats, Floats, Floats]:
-    """The coldest mean, the warmest mean and the hottest afternoons that each of the 36 dasarians may usually have."""
+    """The coldest and warmest means that each of the 36 dasarians may usually have, and a hot year's afternoons."""
     mean, month = temperature(site), _by_month(usual_rain)
     season_before = usual_rain[_EARLIER[1:10]].sum(axis=0) / 9
     top = fao56.sun(site.latitude or 0, (np.arange(YEAR) + 0.5) * 365 / YEAR)[0]
@@ -53,7 +55,8 @@ def extremes(site: Site, usual_rain: Floats, *, coastal: bool) -> tuple[Floats, 
     warmest = (
         mean + lingering + _error(site) * (1 - month / _SOAKED).clip(0, 1) + parched * (_ON_A_COAST if coastal else 1)
     )
-    return mean - _error(site), warmest, warmest + daily_range(usual_rain, site.elevation or 0, coastal=coastal) / 2
+    afternoons = warmest + daily_range(usual_rain, site.elevation or 0, coastal=coastal) / 2
+    return mean - _error(site), warmest, afternoons + _HOT_YEAR * abs(site.latitude or 0)
 
 
 def _error(site: Site) -> float:

@@ -9,6 +9,8 @@ from dasarian.crops.calendar import Calendar
 
 # The share of its yield that a cool-season crop loses for each °C above the start of its best range.
 _HURRIED = 0.01
+# Once it has had this share of the warmth that it needs, heat only ripens it.
+_NEARLY_RIPE = 0.85
 # °C under the start of its best range at which rice sets no grain. Cool nights sterilise it long before they harm it.
 _STERILE = 5
 # Flowers open over days, so heat that only touches the end of the stage spares most of them.
@@ -46,7 +48,8 @@ def in_doubt(warmth: Warmth | None, calendar: Calendar) -> Flags:
     crop, (coldest, warmest, hottest) = calendar.crop, warmth.extremes
     harmful = (coldest < crop.min_temperature) | (hottest > (crop.heat_limit or np.inf))
     stifling = warmest >= (np.inf if crop.max_temperature is None else crop.max_temperature)
-    return (_meets(calendar.bearing, harmful, _HOT_DAYS) | _meets(calendar.tender, stifling, _HOT_DAYS))[:, 0]
+    doubt = _meets(calendar.bearing, harmful, _HOT_DAYS) | _meets(calendar.tender, stifling, _HOT_DAYS)
+    return (doubt | (_ripened(warmest, hottest, calendar) < 1) if crop.cool_season else doubt)[:, 0]
 
 
 def _meets(days: Floats, flagged: Flags, fewest: int) -> Flags:
@@ -59,18 +62,38 @@ def suitability(warmth: Warmth, calendar: Calendar) -> Floats:
     """(date, path): the share of a full yield that the season's temperature allows. One column if it is always 1.
 
     An estimate is moved, within its doubt and no further than helps, to where it suits the crop's best season.
-    It can then rank the seasons, and rules a crop out only where that is plain. A cool-season crop must also
-    bear it as warm as that season allows, since an estimate that is too cool would open the hot months to it.
+    It can then rank the seasons, and rules a crop out only where that is plain. For a cool-season crop it starts as
+    warm as it may be, since too cool a one would open the hot months, and the crop must also bear it without its error.
     """
-    mean = warmth.mean[: calendar.reach]
-    if warmth.measured:
-        return _suitability(calendar, mean)
-    shifts = np.arange(warmth.doubt[0], warmth.doubt[1] + 0.1, 0.5, dtype=mean.dtype)
-    scores = _suitability(calendar, mean + shifts)
-    peaks = scores.max(axis=0)
+    mean, (colder, error) = warmth.mean[: calendar.reach], warmth.doubt
+    if warmth.high is not None:
+        share = _suitability(calendar, mean)
+        return share * _ripened(warmth.mean, warmth.high, calendar) if calendar.crop.cool_season else share
+    if not (calendar.crop.cool_season and warmth.extremes):
+        return _suitability(calendar, _moved(calendar, mean, colder, error))
+    warm = _moved(calendar, np.maximum(mean + error, warmth.extremes[1][: calendar.reach]), colder - error, 0)
+    return _suitability(calendar, np.hstack([warm, warm - error])).min(axis=1, keepdims=True)
+
+
+def _moved(calendar: Calendar, mean: Floats, colder: float, warmer: float) -> Floats:
+    shifts = np.arange(colder, warmer + 0.1, 0.5, dtype=mean.dtype)
+    peaks = _suitability(calendar, mean + shifts).max(axis=0)
     suited = np.flatnonzero(peaks >= peaks.max() - 0.05)
-    nearest = suited[np.abs(shifts[suited]).argmin()]
-    return scores[:, [nearest, suited[-1]] if calendar.crop.cool_season else [nearest]].min(axis=1, keepdims=True)
+    return mean + shifts[suited[np.abs(shifts[suited]).argmin()]]
+
+
+def _ripened(mean: Floats, high: Floats, calendar: Calendar) -> Floats:
+    """(date, path): the share of a cool-season crop's grain that heat after its mid-season leaves it.
+
+    The crop needs the warmth of all its days at the middle of its best range. A cool start leaves some of that to be
+    had in the late stage, and heat there ends it early. That is how a late sowing fails.
+    """
+    crop = calendar.crop
+    hot = _meets(calendar.standing - calendar.tender, high > (crop.heat_limit or np.inf), _HOT_DAYS)
+    if not (crop.best_temperature and hot.any()):
+        return np.ones((1, 1), dtype=mean.dtype)
+    had = calendar.tender @ mean[: calendar.reach] / (crop.days * max(sum(crop.best_temperature) / 2, 1))
+    return np.where(hot & (had < _NEARLY_RIPE), had.clip(0, 1), 1)
 
 
 def _suitability(calendar: Calendar, mean: Floats) -> Floats:

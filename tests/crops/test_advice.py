@@ -180,7 +180,35 @@ def test_punjab_without_temperatures_sows_no_wheat_in_september_and_starts_no_pa
     crops = dasarian.plan(data, crops=["wheat", "paddy", "chickpea"], **asked).sites[0].crops
     wheat, paddy = ({each.date[5:7] for each in crop.plantings if each.safe} for crop in crops[:2])
     assert (wheat & {"09", "11"}, paddy & {"06", "08"}) == ({"11"}, {"06"})
-    assert "2016-09" < crops[2].window.first <= crops[2].best.date < "2016-11-11"
+    assert not wheat & {"01", "02"}
+    # Chickpea is sown there in October and November.
+    chickpea = {each.date[5:7] for each in crops[2].plantings if each.safe}
+    assert {"10", "11"} <= chickpea <= {"10", "11", "12"}
+    assert "2016-10" < crops[2].window.first <= crops[2].best.date <= crops[2].window.last < "2016-11-21"
+
+
+@pytest.mark.parametrize("measured", [False, True])
+@pytest.mark.parametrize(("latitude", "turn"), [(31, 0), (-31, 6)])
+def test_cool_season_crops_are_not_sown_in_the_rains_or_to_ripen_in_the_spring_heat(latitude, turn, measured):
+    # A subtropical plain, by month from midwinter.
+    usual = {
+        "rain": np.array([25, 25, 20, 10, 15, 50, 170, 160, 85, 15, 5, 10]) / 3,
+        "temperature_max": [18, 22, 27, 35, 39, 39, 35, 34, 34, 32, 27, 21],
+        "temperature_min": [6, 8, 13, 18, 23, 26, 27, 26, 23, 17, 11, 7],
+    }
+    random, series = np.random.default_rng(0), []
+    warmer = random.normal(0, 1.8, 30 * 36)
+    for name in usual if measured else ["rain"]:
+        means = np.tile(np.interp((np.arange(36) - 1) / 3, range(12), np.roll(usual[name], turn), period=12), 30)
+        values = random.gamma(2, means / 2) if name == "rain" else means + warmer
+        series.append({"site": "farm", "variable": name, "start": "1990-01-01", "values": values.round(1)})
+    asked = {"latitude": latitude, "elevation": 250, "water_supply": 1500, "start": "2020-01-01"}
+    crops = dasarian.plan(series=series, crops=["wheat", "chickpea"], **asked).sites[0].crops
+    wheat, chickpea = (
+        {(int(each.date[5:7]) - turn - 1) % 12 + 1 for each in crop.plantings if each.safe} for crop in crops
+    )
+    assert {11} <= wheat <= {10, 11, 12}
+    assert chickpea & {7, 8, 10, 11} == {10, 11}
 
 
 def test_cool_weather_at_flowering_costs_rice_its_grain():
