@@ -36,6 +36,7 @@ from dasarian.reading.indices import read_indices
 from dasarian.store.extras import Extra
 from dasarian.store.guidance import stored_guidance
 from dasarian.store.model import Model, open_model
+from training.locating import located_reading, located_sites, place_of
 from training.retrain import extras_of, record_of
 
 if TYPE_CHECKING:
@@ -50,7 +51,12 @@ def run_train(request: TrainRequest, context: Context, progress: "Progress | Non
     store, last = context.workspace.catalog.store, None
     if context.data is None and store.numbers(request.name):
         last = context.model(request.name)
+    place = place_of(request)
+    if place and context.data:
+        context.data = located_reading(context.data, place)
     settings, panel = _settings(request, last), _panel(request, context, last)
+    if place and last:
+        panel = replace(panel, sites=located_sites(panel.sites, place))
     extras = extras_of(last) if last else kept_notes(notes_of(context.data.report) if context.data else ())
     if context.data and context.data.grid:
         extras["grid"] = Extra(whole=vars(context.data.grid))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import orjson
 
+from dasarian.core.errors import InputError
 from dasarian.jobs.context import Context, Workspace
 from dasarian.jobs.faults import checked
 from dasarian.jobs.guidance.given import split_files
@@ -35,6 +36,8 @@ def as_function(job: Job[Asked, Found]) -> Function[Found]:
     def function(data: object = None, *, artifacts: Path | str | None = None, **fields: Any) -> Found:
         inputs = list(paths_among(fields))
         fields, guidance = split_files(fields)
+        if data is not None:
+            _refuse_reading_options(job, fields)
         request = checked(job.request, as_json(fields))
         context = Context(Workspace.at(artifacts), reading_of(data, fields), guidance=guidance)
         inputs += map(Path, context.data.inputs if context.data else ())
@@ -56,6 +59,17 @@ def as_function(job: Job[Asked, Found]) -> Function[Found]:
     function.__name__ = function.__qualname__ = job.name
     function.__module__ = "dasarian"
     return function
+
+
+def _refuse_reading_options(job: Job[Asked, Found], fields: Mapping[str, Any]) -> None:
+    """The command line takes them beside the job's own, so they are easily given to the wrong function."""
+    from dasarian.reading import ReadOptions
+
+    for name, value in fields.items():
+        is_table = name == "sites" and (isinstance(value, str | PathLike) or hasattr(value, "columns"))
+        is_option = name in (*ReadOptions.model_fields, "corrections") and name not in job.request.model_fields
+        if is_table or is_option:
+            raise InputError("request.of_reading", name, name=name, job=job.name)
 
 
 def paths_among(fields: Mapping[str, Any]) -> Iterator[Path]:

@@ -176,6 +176,13 @@ def _scenario_typed(texts: list[str]) -> list[dict[str, Any]]:
 
 
 ModelName = Annotated[Name | None, Flag(metavar="NAME")]
+SharedLatitude = Annotated[
+    Latitude | None, Flag(metavar="DEGREES"), Field(description="Of every site. South is below 0.")
+]
+SharedLongitude = Annotated[
+    Longitude | None, Flag(metavar="DEGREES"), Field(description="Of every site. West is below 0.")
+]
+SharedElevation = Annotated[Elevation | None, Flag(metavar="M"), Field(description="Of every site, in metres.")]
 
 
 class ObservationsIn(Request):
@@ -246,10 +253,6 @@ class HistoryRequest(ObservationsIn):
         list[ScenarioIn] | None, Flag(metavar="INDEX=VALUE[@MONTH]", parse=_scenario_typed, repeated=True)
     ] = Field(None, max_length=48, description="What if an ocean index reaches this value, such as nino34=2?")
     backtest: bool = Field(False, description="Measure the skill of a history that is given without a model.")
-    latitude: Annotated[Latitude | None, Flag(metavar="DEGREES")] = Field(
-        None, description="Of every site. South is below 0."
-    )
-    longitude: Annotated[Longitude | None, Flag(metavar="DEGREES")] = Field(
-        None, description="Of every site. West is below 0."
-    )
-    elevation: Annotated[Elevation | None, Flag(metavar="M")] = Field(None, description="Of every site, in metres.")
+    latitude: SharedLatitude = None
+    longitude: SharedLongitude = None
+    elevation: SharedElevation = None

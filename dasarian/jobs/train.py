@@ -10,7 +10,7 @@ from dasarian.core.steps import Step
 from dasarian.families import REGISTRY
 from dasarian.families.settings import assigned
 from dasarian.jobs.flags import NO_FLAG, Flag
-from dasarian.jobs.request import GuidanceRows, IndexIn, Name, Request
+from dasarian.jobs.request import GuidanceRows, IndexIn, Name, Request, SharedElevation, SharedLatitude, SharedLongitude
 from dasarian.store.versions import check_name
 
 _IndexOrFile = Annotated[
@@ -52,6 +52,9 @@ class FitRequest(Request):
 
 class TrainRequest(FitRequest):
     name: Annotated[str, Flag(metavar="NAME")] = Field(description="The model to make a new version of.")
+    latitude: SharedLatitude = None
+    longitude: Annotated[SharedLongitude, Field(description="Of a model's only site. West is below 0.")] = None
+    elevation: SharedElevation = None
 
     @field_validator("name")
     @classmethod
