@@ -115,6 +115,8 @@ class Findings:
     # The numbers of the `files` that are fields of a request.
     _posted: set[int] = field(default_factory=set)
     grid: Grid | None = None  # the axes of the gridded files
+    # The sites that only the name of a sheet, file or folder stands for, each with a file of it.
+    guessed_sites: dict[str, str] = field(default_factory=dict)
 
     def origins(self, file: str, first_row: int, count: int) -> Ints:
         self.files.append(file)

@@ -144,8 +144,11 @@ class _Reader:
         present = {track.site: sites[track.site] for track in tracks}
         left_out = {} if options.keep_implausible else spans
         inputs = [each.name for each in (*files, *corrections, site_list) if isinstance(each, File)]
+        named = {options.site, *(site.name for site in self.listed)}
+        guessed = {name: file for name, file in findings.guessed_sites.items() if name in present and name not in named}
+        grid = findings.grid
         return Reading(
-            present, report, tracks, series, left_out, self.indices, findings.grid, options, findings.files, inputs
+            present, report, tracks, series, left_out, self.indices, grid, options, findings.files, inputs, guessed
         )
 
     def _no_readings(self, files: str) -> InputError:

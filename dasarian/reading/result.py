@@ -42,6 +42,8 @@ class Reading:
     files: Sequence[str] = ()
     # The names of the files as they were given, which no output may replace.
     inputs: Sequence[str] = ()
+    # The sites that nobody named, so that a sheet, file or folder gave its own name; each with a file of it.
+    guessed_sites: Mapping[str, str] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return self.report.text()

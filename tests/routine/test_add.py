@@ -163,6 +163,37 @@ def test_a_known_gauge_spelt_another_way_is_not_taken_for_a_new_one(on_sqlite):
     assert add(days("North", "2021-01-01", [1]), new_sites=["North"]).new_sites == ("North",)
 
 
+@pytest.mark.parametrize("name", ["inbox/2021-01.csv", "inbox/export.csv", "2021-01.csv"])
+def test_the_name_of_a_file_or_folder_makes_no_gauge(on_sqlite, cli, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "inbox").mkdir()
+    (tmp_path / name).write_text("date,rain\n2021-01-01,3\n2021-01-02,0\n2021-01-03,12\n")
+    code, _, said = cli("add", name, "--model", "net")
+    assert (code, "which site" in said, "--site" in said, "north" in said) == (1, True, True, True)
+    assert not dasarian.batches(model="net").batches
+    assert cli("add", name, "--model", "net", "--site", "north")[0] == 0
+    assert kept(added=True) == {"2021-01-01": 3, "2021-01-02": 0, "2021-01-03": 12}
+
+
+def test_a_folder_stands_for_a_known_gauge_or_for_one_that_is_declared(on_sqlite, tmp_path):
+    for site in ("north", "west"):
+        (tmp_path / site).mkdir()
+        (tmp_path / site / "2021-01.csv").write_text("date,rain\n2021-01-01,3\n2021-01-02,0\n2021-01-03,12\n")
+    assert dasarian.add(tmp_path / "north", model="net").added == len(kept(added=True)) == 3
+    with pytest.raises(dasarian.InputError, match="filed under 'west'"):
+        dasarian.add(tmp_path / "west", model="net")
+    assert dasarian.add(tmp_path / "west", model="net", new_sites=["west"]).new_sites == ("west",)
+    assert dasarian.add(tmp_path / "west", model="net").unchanged == 3
+
+
+def test_a_model_of_one_gauge_says_how_to_take_another(on_sqlite, cli, tmp_path):
+    dasarian.train(rain_between("2018-01-01", TRAINED_UNTIL, ["north"]), name="one", families=["climatology"], jobs=1)
+    rain_between("2021-01-01", "2021-01-10", ["east"]).to_csv(file := tmp_path / "new.csv", index=False)
+    said = cli("add", file, "--model", "one")[2]
+    assert ("--site north" in said, "--new-site 'east'" in said) == (True, True)
+    assert cli("add", file, "--model", "one", "--new-site", "east")[0] == 0
+
+
 def test_the_export_is_the_whole_record_and_the_service_sees_another_writer(local):
     assert local.post("/forecast", json={"model": "net"}).json()["start"] == "2021-01-01"
     dasarian.add(JANUARY, model="net")
@@ -221,4 +252,4 @@ def test_a_file_named_only_by_its_date_is_of_a_models_one_site_and_never_a_new_g
     assert set(dasarian.observations(model="one", added=True).to_pandas().site) == {"north"}
     with pytest.raises(dasarian.DasarianError) as refusal:
         dasarian.add(read, model="net")
-    assert refusal.value.code == "store.no_site"
+    assert refusal.value.code == "add.no_site"

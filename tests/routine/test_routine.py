@@ -59,3 +59,13 @@ def test_the_status_tells_what_happened(on_sqlite, routine, inbox, cli, monkeypa
     monkeypatch.setenv("DASARIAN_DATABASE_URL", f"postgresql://user:secret@/none?host={inbox}")
     code, _, errors = routine()
     assert (code, "secret" in errors) == (75, False)
+
+
+def test_a_file_of_no_site_waits_unread_and_the_watched_folder_is_no_gauge(on_sqlite, routine, inbox):
+    rain_between("2021-01-01", "2021-01-10", ["north"]).drop(columns="site").to_csv(inbox / "2021-01.csv", index=False)
+    code, _, said = routine()
+    assert (code, "which site" in said, dasarian.batches(model="net").batches) == (3, True, ())
+    (inbox / "north").mkdir()
+    (inbox / "2021-01.csv").rename(inbox / "north" / "2021-01.csv")
+    assert routine()[0] == 0
+    assert set(dasarian.observations(model="net", added=True).to_pandas().site) == {"north"}

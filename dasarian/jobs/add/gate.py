@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -24,6 +24,9 @@ from dasarian.quality.findings import VOIDING_KINDS, Note
 from dasarian.quality.ledger import Given, Ledger
 from dasarian.quality.observations import UNNAMED
 from dasarian.store.model import Model
+
+if TYPE_CHECKING:
+    from dasarian.reading import Reading
 
 MOST_NAMED = 10_000
 _REFUSING_NOTES = (*VOIDING_KINDS, "implausible")
@@ -76,6 +79,8 @@ class _OpenToNewSites:
 def through_gate(request: BatchIn, context: Context, model: Model) -> Passed:
     ledger, declared = Ledger(), request.new_sites or ()
     record = _OpenToNewSites(model, declared)
+    if context.data:
+        _check_read_sites(context.data, model, record.site_names)
     observations = observations_of(request, context, cast("Model", record), ledger)
     new = [site for site in dict.fromkeys(key.site for key in ledger.passed) if site not in record.known]
     # Days that fill no period are kept all the same, and a later batch may bring the rest.
@@ -108,6 +113,19 @@ def through_gate(request: BatchIn, context: Context, model: Model) -> Passed:
     passed.series = [series for series in passed.series if len(series.values)]
     passed.warnings = list(dict.fromkeys(passed.warnings))
     return passed
+
+
+def _check_read_sites(data: "Reading", model: Model, allowed: Sequence[str]) -> None:
+    """A file or a folder may be called anything, so its name alone never makes a gauge."""
+    expected = set(allowed)
+    for name in (name for name in data.sites if name not in expected):
+        if name in UNNAMED:
+            if len(allowed) > 1:
+                raise InputError("add.no_site", model=model.name, sites=allowed)
+        elif file := data.guessed_sites.get(name):
+            raise InputError("add.guessed_site", file=file, site=name, model=model.name, sites=allowed)
+        elif len(allowed) == 1:
+            raise InputError("add.other_site", site=name, model=model.name, own=allowed[0])
 
 
 def _first_unfinished(step: Step, site: Site) -> int:

@@ -216,6 +216,7 @@ def _sites(file: str, dataset: Any, plane: Any, places: list[int], findings: Fin
             name = (UNNAMED_SITE if file == XARRAY else place_in_path(file)) + (
                 f"-{place + 1}" if plane.size > 1 else ""
             )
+            findings.guessed_sites.setdefault(name, file)
         sites.append(Site(name, columns=None, **numbers))
     for role in impossible:
         findings.file("coordinates", Message("found.impossible_place", role=role), file)

@@ -117,6 +117,9 @@ def name_tables(tables: Sequence[Table], findings: Findings) -> None:
             names += [*titled[level]] if len(titled[level]) == 1 else []
             names.append(place_in(level.name if depth else level.stem))
         table.site = next(filter(None, names), UNNAMED_FILE)
+        is_stated = any(table.header.first(role) or role in title_facts(table.header) for role in ("site", "site_id"))
+        if not is_stated and not any(table.site in titled[level] for level in _levels(table.path)):
+            findings.guessed_sites.setdefault(table.site, table.file)
         if table.path in by_year:
             findings.file("assumed", Message("found.year_sheets", site=table.site), table.path)
 
