@@ -23,6 +23,8 @@ def worker_app() -> "FastAPI":
     app = create_app()
     # Collections then skip the imported modules, and a heavy thread yields to a light request sooner.
     gc.freeze()
+    # A lone worker would inherit the command line's far rarer collections, which suit only a process that soon ends.
+    gc.set_threshold(20_000, 50, 10)
     sys.setswitchinterval(0.0005)
     return app
 

@@ -67,11 +67,6 @@ def begins(rain: Floats, rule: Rule, *, rainy: bool) -> Flags:
     return compare(rain[..., :-2], WET - SLACK) & compare(total, RUN * WET - SLACK)
 
 
-def first_onset(rain: Floats, rule: Rule, *, rainy: bool) -> Ints:
-    """The index of each row's first onset by a BMKG rule. With gaps, it must not matter what fell in them."""
-    return _agreed([_first(begins(each, rule, rainy=rainy)) for each in extremes(rain)])
-
-
 def _first(found: Flags, skipped: int = 0, since: Ints | None = None) -> Ints:
     """Each row's first true flag, counting the `skipped` dasarians before them.
 

@@ -41,6 +41,7 @@ class _Record(NamedTuple):
         return Series("normal", self.variable, self.step, self.start, np.frombuffer(self.values))
 
 
+# Threads share it. One whose block another has replaced fits its records again, one at a time.
 _latest_block: dict[_Record, Fitted] = {}
 
 

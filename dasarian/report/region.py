@@ -102,7 +102,7 @@ class Region:
             try:
                 found[site.name] = describe_seasons(year, LEVELS, settings=request.agronomic, rule=request.season_rule)
             except CannotFitError as error:
-                refusal = error
+                refusal = error.with_traceback(None)
         if refusal and not found:
             raise refusal
         self._abouts.append(forecaster.about())

@@ -116,4 +116,4 @@ class SiteReport:
         try:
             return plan_history(self.request.model_copy(update={"brief": False}), self.history).sites[0]
         except CannotFitError as refusal:
-            return refusal
+            return refusal.with_traceback(None)  # whose frames would keep this sheet until a collection

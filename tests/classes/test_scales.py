@@ -74,6 +74,16 @@ def test_spi_matches_the_climate_indices_package():
     assert index == pytest.approx([-1.281552, -1.177067, 0.043502, 2.074332], abs=1e-6)
 
 
+@pytest.mark.parametrize("dry_share", [0, 0.1, 0.4])
+def test_totals_counted_between_the_edges_of_spi_have_the_classes_of_their_indexes(dry_share):
+    generator = np.random.default_rng(0)
+    rain = generator.gamma(2, [20, 90], (500, 2)) * (generator.random((500, 2)) >= dry_share)
+    fitted = spi.calibrate(rain)
+    labels = [[scales.SPI.label(each) for each in month] for month in fitted.index(rain).T]
+    expected = [[month.count(label) for label in scales.SPI.labels] for month in labels]
+    assert scales.class_counts(rain.T, fitted.totals_at(scales.SPI.edges)) == expected
+
+
 @given(st.floats(0.8, 20), st.floats(1, 200))
 def test_spi_of_gamma_rain_is_standard_normal(shape, scale):
     levels = (np.arange(400) + 0.5) / 400

@@ -3,10 +3,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dasarian.classes.seasons import ALL_RULES, NONE, RULES, UNCONFIRMED, Agronomic, Season, first_onset, usual_seasons
+from dasarian.classes.seasons import ALL_RULES, NONE, RULES, UNCONFIRMED, Agronomic, Season, usual_seasons
 
 NAN = float("nan")
 RAIN = st.lists(st.sampled_from([0.0, 20.0, 49.0, 50.0, 80.0, 160.0]), min_size=3, max_size=15)
+
+
+def first_onset(rain, rule, rainy):
+    """Of a rainy season, or of the dry one after a wet month."""
+    if rainy:
+        return Season(0, 0, 0, next_driest=len(rain) - 2, next_wettest=len(rain) - 2).timing(rain, rule)[0].item()
+    season = Season(0, 0, wettest=3, next_driest=1, next_wettest=len(rain) + 1)
+    end = season.timing(np.append([100, 100, 100], rain), rule)[1].item()
+    return end - 3 if end >= 0 else end
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import dasarian
+from dasarian.classes import smoothed
 from dasarian.core import dependence, synthetic
 from dasarian.core.paths import PATHS, Forecast
 from dasarian.core.series import Key
@@ -60,6 +62,18 @@ def test_a_series_that_cannot_be_fitted_costs_its_block_nothing():
         (alone,), (key,) = run([task]), task.unit.keys
         assert_same(ours.fits[0].fitted, alone.fits[0].fitted)
         assert_same(ours.tallies["outlook"][key].block_losses, alone.tallies["outlook"][key].block_losses)
+
+
+def test_a_sites_classes_do_not_depend_on_the_others_whose_normals_are_fitted_with_its_own():
+    generator, rain = np.random.default_rng(0), next(each for each in STATION.series if each.variable == "rain")
+    records = [altered(rain, "a", generator, gaps).values for gaps in (0, 0.2)] + [np.zeros(len(rain.values))]
+    given = {"variable": "rain", "step": "dasarian", "start": "2010-01-01"}
+    series = [given | {"site": site, "values": values} for site, values in zip("abc", records, strict=True)]
+    together = dasarian.classify(series=series, of="forecast").sites
+    assert len(smoothed._latest_block) == len(series)
+    smoothed._latest_block.clear()
+    smoothed._from_january.cache_clear()
+    assert [dasarian.classify(series=[each], of="forecast").sites[0] for each in series] == list(together)
 
 
 @pytest.mark.parametrize("horizon", [1, 36, 45, 108])

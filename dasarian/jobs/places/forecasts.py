@@ -75,7 +75,7 @@ def _source(forecaster: Forecaster, gauges: Gauges, warnings: list[Message], key
         return Source(gauges.history.observations.site(key.site), forecaster.predict(key).forecast, gauges.level(key))
     except CannotFitError as error:
         warnings.append(Message("places.gauge_unused", **key._asdict(), reason=error.message))
-        return error
+        return error.with_traceback(None)  # whose frames would keep every source until a collection
 
 
 def _skill_of_leaving_out(gauges: Gauges, backtest: bool, variable: str) -> tuple[float, Skill | None]:
