@@ -60,7 +60,7 @@ def against_neighbours(
 def _with_neighbours(members: list[Series], site_of: Callable[[str], Site]) -> Iterator[tuple[Series, Floats]]:
     """Each record that has enough neighbours of its own step, with their values in its periods, a row each."""
     for step in dict.fromkeys(each.step for each in members):
-        records = {each.site: each for each in members if each.step is step}
+        records = {each.site: each for each in members if each.step is step and len(each.values)}
         network = Network(map(site_of, records))
         for site in network.sites:
             series, near = records[site.name], network.near(site, REACH_KM, NEIGHBOURS, but=site.name)

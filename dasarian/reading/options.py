@@ -99,4 +99,5 @@ def offset_hours(text: str) -> float | None:
     if not (match := _OFFSET.fullmatch(text)):
         return _NAMED_OFFSETS.get(text)
     hours = int(match[2]) + int(match[3] or 0) / 60 + float(match[4] or 0)
-    return None if hours > 14 else -hours if match[1] == "-" else hours
+    hours = -hours if match[1] == "-" else hours
+    return hours if -12 <= hours <= 14 else None

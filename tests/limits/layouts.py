@@ -43,7 +43,7 @@ def _running():
 
 
 def _network():
-    for each in (date(2022, 12, 1) + timedelta(n) for n in range(100)):
+    for each in (date(2022, 12, 1) + timedelta(n) for n in range(150)):
         rain = day()
         yield from ((name, each, round(rain * _chance.uniform(0.5, 1.5), 1), *at) for name, at in GAUGES.items())
 
@@ -123,6 +123,9 @@ LAYOUTS = {
             _BMKG, [(f"{each:%d-%m-%Y}", near(22), near(31), near(80), day() or "", near(6)) for each in DAYS], ";"
         ).replace(".", ",") + "\nKeterangan :\n8888: data tidak terukur\nRR: Curah hujan (mm)\n",
         {},
+    ),
+    "an outage": (
+        _table("Tanggal,RH_avg,RR", [(d, near(85), "" if 20 < n < 60 else day()) for n, d in enumerate(DAYS)]), {}
     ),
     "Davis": (
         _table(

@@ -35,8 +35,10 @@ from dasarian.core.steps import Step
 from dasarian.core.variables import VARIABLES
 from dasarian.core.wording import Wording
 from dasarian.crops.catalog import crop_from
+from dasarian.jobs.context import Context, Workspace
 from dasarian.jobs.faults import checked
 from dasarian.jobs.guidance.rows import ReadGuidance
+from dasarian.jobs.intake import observations_of
 from dasarian.jobs.places.files import places_file
 from dasarian.jobs.plan.request import PlanRequest
 from dasarian.jobs.read import Read
@@ -51,6 +53,7 @@ from service.routes.read import LIMITS
 from tests.limits.arrays import FORECAST, OBSERVED, damaged_dataset
 from tests.limits.damage import damaged_json, damaged_text
 from tests.limits.layouts import LAYOUTS, SITES
+from tests.limits.sheets import WORKBOOKS, damaged_workbook
 from tests.limits.tables import as_file, as_frame, damaged_rows
 
 TWELVE = " ".join(f"{n / 10:.1f}" for n in range(12))
@@ -144,7 +147,11 @@ def sound(found):
         assert not (series.values < VARIABLES[series.variable].low - 1e-6).any()
     assert found.report.text(Wording(Language.INDONESIAN))
     assert all(tidy_text(found))
-    return checked(HistoryRequest, json.loads(to_json(Read.of(found, None, None))))
+    shape = "records" if found.tracks and len(found.report.notes) % 2 else None
+    request = checked(HistoryRequest, json.loads(to_json(Read.of(found, None, shape))))
+    with suppress(DasarianError):
+        observations_of(request, Context(Workspace(Path())), None)
+    return request
 
 
 def answered(read, options):
@@ -165,8 +172,8 @@ def answered(read, options):
     return None
 
 
-def station(text):
-    return layout(([reading.File("a.txt", text.encode())], {}, {}))
+def station(content):
+    return layout(([reading.File("a.txt", content.encode() if isinstance(content, str) else content)], {}, {}))
 
 
 def layout(given):
@@ -272,6 +279,7 @@ PARSERS = {
         [([reading.File("a.csv", text.encode())], options, {}) for text, options in LAYOUTS.values()],
         by_chance(damaged_layout),
     ),
+    "workbooks": (station, WORKBOOKS, by_chance(damaged_workbook)),
     "frames": (in_memory, [(pd.read_csv(io.StringIO(STATIONS[0])), {})], by_chance(damaged_frame)),
     "grids": (
         grid,

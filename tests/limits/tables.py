@@ -53,7 +53,8 @@ def _cells(rows, head, chance):
     """One cell, a stretch of a column, a whole column or a whole row."""
     change, column = chance.choice([_scaled, _redated, _constant, _constant])(chance), chance.randrange(len(rows[head]))
     first = chance.randrange(len(rows))
-    chosen = chance.choice([rows[first : first + 1], rows[first : first + chance.randint(2, 60)], rows[head + 1 :]])
+    stretch = rows[first : first + chance.choice([3, 30, 300]) : chance.choice([1, 1, 2, 4])]
+    chosen = chance.choice([rows[first : first + 1], stretch, stretch, rows[head + 1 :]])
     for row in chosen:
         for at in range(1, len(row)) if len(chosen) == 1 and column % 2 else range(len(row))[column : column + 1]:
             with suppress(ValueError):

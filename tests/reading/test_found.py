@@ -167,6 +167,7 @@ def test_columns_of_days_with_a_zoned_time(read_text):
     [
         (dasarian.read, pd.DataFrame()),
         (dasarian.read, OBSERVED[0].assign(precip=OBSERVED[0].precip.assign_attrs(valid_range="0 500"))),
+        (dasarian.read, OBSERVED[3].assign_coords(time=OBSERVED[3].time.assign_attrs(units="days since 1680-01-01"))),
         (guidance, FORECAST[0].assign_coords(lat=[1, np.inf])),
         (guidance, FORECAST[0].assign_coords(L=FORECAST[0].L.assign_attrs(pointwidth=1e20))),
         (guidance, FORECAST[0].assign_coords(S=["May", "June"])),
@@ -175,3 +176,13 @@ def test_columns_of_days_with_a_zoned_time(read_text):
 def test_what_makes_no_sense_is_refused(read, given):
     with pytest.raises(InputError):
         read(given)
+
+
+def test_columns_of_months_outrank_a_day_of_the_year(read_text):
+    assert values_of(read_text("year,doy,Jan,Feb,Mar\n2020,5,10,20,30\n", variable="rain")) == [10, 20, 30]
+
+
+def test_no_zone_is_thirteen_hours_behind(read_text):
+    with pytest.raises(InputError) as refusal:
+        read_text(daily(rain=RAIN), timezone="-13")
+    assert refusal.value.code == "read.not_a_zone"

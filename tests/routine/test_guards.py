@@ -70,3 +70,10 @@ def test_the_gate_a_batch_and_an_issue_have_the_same_today(on_sqlite, monkeypatc
     assert f"2021-01-{today + 1}" in future
     assert dasarian.add(**given, allow_future=True).added == today
     assert dasarian.issue(model="net", only=["north"], start="2021-01-01").hindcast == (today == 11)
+
+
+def test_new_neighbours_may_send_a_second_batch_before_their_first_dasarian_ends(on_sqlite):
+    sites = [{"name": f"new-{n}", "latitude": -8, "longitude": 110 + n / 100} for n in range(4)]
+    for start in ("2021-01-01", "2021-01-04", "2020-12-25"):
+        series = [days(site["name"], start, [4, 0, 9]) for site in sites]
+        assert dasarian.add(model="net", series=series, sites=sites).added == 12

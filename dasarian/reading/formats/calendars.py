@@ -9,6 +9,7 @@ from dasarian.core.aggregation import own_step
 from dasarian.core.arrays import Floats, Ints, Times
 from dasarian.core.errors import InputError
 from dasarian.core.messages import Message
+from dasarian.core.periods import FIRST_YEAR, LAST_YEAR
 from dasarian.core.steps import Step
 from dasarian.quality.findings import Findings
 
@@ -63,6 +64,13 @@ def time_axis(file: str, dataset: Any, findings: Findings) -> Axis:
         if stamps.dtype.kind in "fiu":
             stamps = _decoded(file, stamps, units, str(axis.attrs.get("calendar", "standard")).lower())
         times = _real_times(stamps.ravel()).reshape(stamps.shape)
+        if np.isnat(times).any():
+            raise InputError("read.axis_gaps", file, axis=name)
+        for year in (
+            times[[times[:, 0].argmin(), times[:, 0].argmax()], 0].astype("M8[Y]").astype(int) + 1970
+        ).tolist():
+            if not FIRST_YEAR <= year <= LAST_YEAR:
+                raise InputError("periods.far_year", file, year=year, first=FIRST_YEAR, last=LAST_YEAR)
         step, places = Step.MONTH if units.startswith("month") and not bounds else _step(file, times), None
         calendar, starts = getattr(stamps[0, 0], "calendar", ""), times[:, 0]
         if calendar in _MODEL_CALENDARS and step.finer_than(Step.DASARIAN):

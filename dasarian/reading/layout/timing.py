@@ -204,6 +204,10 @@ def _in_title(table: Table, part: str, heading: re.Pattern[str], find: Callable[
 def _from_parts(table: Table, row_parts: dict[str, Floats]) -> tuple[Times, Step]:
     parts = {role: values[None] for role, values in row_parts.items()}
     if across := [column.period for column in table.header.columns if column.period]:
+        if across[0][0] != "year":  # the columns give the place in the year, and a row cannot give another
+            parts.pop("day_of_year", None)
+        if across[0][0] == "dasarian":
+            parts.pop("day", None)
         parts[across[0][0]] = np.array([number for _, number in across], dtype=float)[:, None]
     year = _calendar_years(table, full_year(parts["year"]), across)
     if (parts["year"] < 100).any():

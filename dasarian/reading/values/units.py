@@ -25,6 +25,7 @@ _LEADERS = {"°C": "temperature", "m/s": "wind_speed", "mm/h": "rain"}
 _USUAL_MEDIANS = {"wind_speed": (0, STRONGEST_USUAL_WIND), "wind_gust": (0, 18), "solar_radiation": (40, 1000)}
 
 
+@np.errstate(over="ignore", invalid="ignore")  # of absurd values, which the gate will remove
 def in_our_units(
     blocks: list[Block], file: str, source: Source, options: ReadOptions, findings: Findings
 ) -> list[Block]:
@@ -185,5 +186,4 @@ def _converted(block: Block, unit: Unit, file: str, findings: Findings) -> Block
         step = block.step or own_step(times)
         days = days_covered(step, block.times, times)
     findings.file("converted", Message("found.converted", unit=unit.name, ours=ours), file, block.variable)
-    with np.errstate(over="ignore"):
-        return replace(block, values=unit.convert(block.values, days))
+    return replace(block, values=unit.convert(block.values, days))
