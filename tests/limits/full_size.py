@@ -73,6 +73,10 @@ def far_apart(count):
     return [{"site": site, "time": str(date(2025, 12, 31) - timedelta(back)), "rain": 1} for site, back in rows]
 
 
+def far_apart_table(count):
+    return "site,date,rain\n" + "".join("{site},{time},{rain}\n".format(**row) for row in far_apart(count))
+
+
 def points(count):
     return np.random.default_rng(1).uniform((-8.8, 116.1), (-8.6, 116.3), (count, 2)).round(4).tolist()
 
@@ -147,9 +151,19 @@ def command(*words, content):
     return list(words)
 
 
+def scoring(size):
+    starts = [f"2025-{month:02}-{day:02}" for month in range(1, 13) for day in (1, 11, 21)]
+    Path("seen.csv").write_text("site,date,rain\n" + "".join(f"g0,{day},{n % 7}0\n" for n, day in enumerate(starts)))
+    rows = "".join(f"g{n // 36},rain,mm,{starts[n % 36]},30,10,50\n" for n in range(size // 36))
+    return command(
+        "evaluate", "given", "seen.csv", content=f"site,variable,unit,date,mean,q0.1,q0.9\n{rows}".ljust(size, "\n")
+    )
+
+
 ADD = "/models/demo-network/observations"
 FORECAST = ("forecast", "--model", "demo-network", "--horizon", "1", "--output", "out.csv")
 ON_PLACES = ("--model", "demo", "--start", "2026-01-01", "--places", "given", "--output")
+ADD_FILE = ("add", "given", "--model", "demo-network", "--unit", "rain=mm")
 RAIN = '{"variable": "rain", "unit_system": "metric"}'
 # By name: the limit, and what makes a request or a command of a size.
 LIMITS = {
@@ -163,6 +177,9 @@ LIMITS = {
     "a batch of series": (20_000, lambda n: post(ADD, {"series": series(n, 10)})),
     "a batch of values": (10_000_000, lambda n: post(ADD, {"series": spread(n)})),
     "a batch of records": (1_400_000, lambda n: post(ADD, {"records": records(n)})),
+    "a batch from a file": (10_000_000, lambda n: command(*ADD_FILE, content=station_table(n))),
+    "all batches": (100_000_000, lambda n: command(*ADD_FILE, content=far_apart_table(n))),
+    "a forecast's CSV to score": (50_000_000, scoring),
     "numbers in an answer": (
         110,
         lambda n: post("/forecast", NETWORK | {"places": places(n), "samples": 500, "horizon": 360}),
@@ -226,7 +243,7 @@ LIMITS = {
 }
 # Only a body's or a file's size bounds these, or nothing does.
 WITHOUT_EDGE = {"values in all", "records", "a batch of values", "a batch of records", "a long file of places"}
-WITHOUT_EDGE |= {"a plan's CSV", "rows for signals", "uploaded cells"}
+WITHOUT_EDGE |= {"a plan's CSV", "a batch from a file", "rows for signals", "uploaded cells"}
 
 
 def prepare(name, size, store):
