@@ -23,6 +23,8 @@ from dasarian.jobs.models.result import Contents, Findings, Models, ModelVersion
 from dasarian.jobs.notes import data_warnings
 
 MOST_SKIPPED = 40
+# The columns of findings whose cells are words of ours.
+_OF_WORDS = ("term", "stopped_by", "input")
 
 
 def print_listing(store: Models) -> None:
@@ -119,7 +121,9 @@ def _score_row(row: Standing | LeadScores) -> Sequence[object]:
 
 def print_findings(model: ModelVersion, family: str) -> None:
     print(worded("listing.family_in", family=family, name=model.name, version=model.version))
-    _print_facts({"options": model.options[family]})
+    # An option keeps the name that it is typed with.
+    for name, value in model.options[family].items():
+        print(f"{worded('fit.options')}: {name.replace('_', ' ')}: {printable(_cell(value))}")
     if not model.fits:
         say("listing.no_findings")
     for fit in model.fits:
@@ -134,7 +138,7 @@ def _series_of(fit: Findings) -> str:
 
 def _print_facts(facts: Mapping[str, Any], within: str = "") -> None:
     for name, value in facts.items():
-        title = within + name.replace("_", " ")
+        title = within + _named(name).replace("_", " ")
         first = value[0] if isinstance(value, list) and value else None
         if isinstance(value, dict):
             _print_facts(value, f"{title}: ")
@@ -142,7 +146,8 @@ def _print_facts(facts: Mapping[str, Any], within: str = "") -> None:
             # A matrix does not fit in a cell; its marks stand for it.
             columns = [column for column in first if column != "matrix"]
             print(f"\n{title}:")
-            print_table(columns, [[_cell(row[column]) for column in columns] for row in value])
+            rows = [[_named(row[each]) if each in _OF_WORDS else _cell(row[each]) for each in columns] for row in value]
+            print_table(titles(*columns, topic="fit"), rows)
             print()
         elif isinstance(first, list):
             print(f"{title}:", *("".join(f"{_cell(cell):>11}" for cell in row) for row in value), sep="\n")
@@ -150,9 +155,13 @@ def _print_facts(facts: Mapping[str, Any], within: str = "") -> None:
             print(f"{title}: {printable(_cell(value))}")
 
 
+def _named(name: str) -> str:
+    return wording().name("fit", name)
+
+
 def _cell(value: object) -> str:
     if isinstance(value, list | tuple):
         return (" | " if value and isinstance(value[0], str) else " ").join(map(_cell, value)) or "-"
     if isinstance(value, bool):
-        return "yes" if value else "no"
-    return f"{value:.4g}" if isinstance(value, float) else "-" if value is None else str(value)
+        return line("yes" if value else "no")
+    return formatted(value, ".4g") if isinstance(value, float) else "-" if value is None else wording().say(value)

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from dasarian.core.arrays import Floats, Ints
+from dasarian.core.messages import Message
 from dasarian.core.series import Panel
 from dasarian.core.steps import Step
 from dasarian.families.family import Fitted
@@ -31,16 +32,16 @@ class BpRvmOptions(Options):
         "paper": {"kernel": True, "activation": "radbas", "training": "rprop", "early_stopping": False, "seeds": 1}
     }
 
-    kernel: bool = option(False, "Pass each input through exp(−γz²).")
-    gamma: float = option(0.01, "The kernel's γ.", (1e-4, 10))
-    activation: Literal["logistic", "radbas"] = option("logistic", "Of the first hidden layer.")
-    training: Literal["rprop", "lm"] = option("rprop", "Rprop or Levenberg-Marquardt.")
-    early_stopping: bool = option(True, "Hold out a fifth of the rows, and keep the weights that are best on it.")
-    patience: int = option(6, "Epochs without a better validation error before stopping.", (1, 1000))
-    epochs: int = option(1000, "The most epochs.", (1, 10_000))
-    goal: float = option(0.001, "Stop at this training MSE, in z-scores.", (0, 1))
-    seeds: int = option(5, "Networks to average.", (1, 50))
-    seed: int = option(0, "Seeds the first weights.", (0, 999_999))
+    kernel: bool = option(False, Message("method.input_kernel"))
+    gamma: float = option(0.01, Message("method.gamma"), (1e-4, 10))
+    activation: Literal["logistic", "radbas"] = option("logistic", Message("method.activation"))
+    training: Literal["rprop", "lm"] = option("rprop", Message("method.training"))
+    early_stopping: bool = option(True, Message("method.early_stopping"))
+    patience: int = option(6, Message("method.patience"), (1, 1000))
+    epochs: int = option(1000, Message("method.epochs"), (1, 10_000))
+    goal: float = option(0.001, Message("method.goal"), (0, 1))
+    seeds: int = option(5, Message("method.seeds"), (1, 50))
+    seed: int = option(0, Message("method.seed"), (0, 999_999))
 
 
 def kernel(z: Floats, gamma: float) -> Floats:
@@ -84,9 +85,11 @@ def learn(unit: Panel, options: BpRvmOptions) -> Fitted:
         model["kernel"] = {"gamma": options.gamma, "mean": passed.mean(), "sd": max(passed.std(), 1e-9)}
     outcomes = [_train_one(_features(model, inputs), targets, options, member) for member in range(options.seeds)]
     name = "BP-RVM" if options.kernel else "BP"
-    epochs = ", ".join(str(outcome.epochs) for outcome in outcomes)
+    epochs = [outcome.epochs for outcome in outcomes]
     findings = {
-        "summary": f"{name}, {options.activation}, {options.training}; epochs {epochs}",
+        "summary": Message(
+            "fit.bp_rvm", name=name, activation=options.activation, training=options.training, epochs=epochs
+        ),
         "rows": len(targets),
         "networks": [{key: value for key, value in vars(each).items() if key != "weights"} for each in outcomes],
     }
@@ -108,7 +111,7 @@ METHOD = Method(learn=learn, project=project, refit_every=4)
 FAMILY = point_family(
     METHOD,
     name="bp-rvm",
-    summary="A 36-73-37-19-1 network on the last 36 dasarians, with or without a kernel on its inputs.",
+    summary=Message("method.bp_rvm"),
     steps=(Step.DASARIAN,),
     options=BpRvmOptions,
 )

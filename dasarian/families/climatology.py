@@ -11,6 +11,7 @@ from dasarian.core import dependence, periods
 from dasarian.core.arrays import Floats, Ints
 from dasarian.core.caching import cached_arrays
 from dasarian.core.errors import CannotFitError
+from dasarian.core.messages import Message
 from dasarian.core.paths import LEVELS, Forecast
 from dasarian.core.series import Key, Panel, Series
 from dasarian.core.steps import Step
@@ -121,7 +122,7 @@ def _by_place(by_lead: Floats, series: Series) -> Floats:
 
 FAMILY = Family(
     name="climatology",
-    summary="What the same time of year brought in the last 30 years.",
+    summary=Message("method.climatology"),
     fit=fit,
     forecast=forecast,
     minimum_history={Step.HOUR: 7 * 24, Step.DASARIAN: 2 * 36, Step.MONTH: 2 * 12},

@@ -6,6 +6,7 @@ import numpy as np
 
 from dasarian.core.arrays import Floats, Ints
 from dasarian.core.errors import CannotFitError
+from dasarian.core.messages import Message
 from dasarian.core.series import Panel
 from dasarian.core.steps import Step
 from dasarian.families.family import Fitted
@@ -18,7 +19,7 @@ from dasarian.families.point.rehearsal import point_family
 
 @dataclass(frozen=True)
 class GstarSurOptions(estimation.GstarOptions):
-    significant_only: bool = option(False, "Estimate again with only the significant terms.")
+    significant_only: bool = option(False, Message("method.significant_only"))
 
 
 def learn(unit: Panel, options: GstarSurOptions) -> Fitted:
@@ -40,7 +41,7 @@ METHOD = Method(learn=learn, project=project, refit_every=2, unusable=estimation
 FAMILY = point_family(
     METHOD,
     name="gstar-sur",
-    summary="Space-time autoregression over a network of sites, estimated by seemingly unrelated regressions.",
+    summary=Message("method.gstar_sur"),
     steps=(Step.DASARIAN, Step.MONTH),
     unit="network",
     options=GstarSurOptions,

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from dasarian.core.arrays import Flags, Floats, Ints
+from dasarian.core.messages import Message
 from dasarian.core.series import Panel
 from dasarian.core.steps import Step
 from dasarian.families.family import Fitted
@@ -31,11 +32,11 @@ DENSE_SITES = 12
 class NnGstarOptions(estimation.GstarOptions):
     PRESETS: ClassVar[Mapping[str, Mapping[str, Any]]] = {"paper": {"lags": "1,2,3", "hold_out": False}}
 
-    hidden: tuple[int, ...] = option(tuple(range(1, 11)), "The counts of hidden units to choose among.", (1, 100))
-    hold_out: bool = option(True, "Choose the units and epochs on the last fifth, not on the training error.")
-    epochs: int = option(1000, "The most epochs.", (1, 10_000))
-    patience: int = option(20, "Epochs without a better validation error before stopping.", (1, 1000))
-    seed: int = option(0, "Seeds the first weights.", (0, 999_999))
+    hidden: tuple[int, ...] = option(tuple(range(1, 11)), Message("method.hidden"), (1, 100))
+    hold_out: bool = option(True, Message("method.hold_out"))
+    epochs: int = option(1000, Message("method.epochs"), (1, 10_000))
+    patience: int = option(20, Message("method.patience"), (1, 1000))
+    seed: int = option(0, Message("method.seed"), (0, 999_999))
 
 
 def selected(estimate: Estimate) -> Flags:
@@ -80,7 +81,9 @@ def learn(unit: Panel, options: NnGstarOptions) -> Fitted:
     hidden = min(trials, key=lambda count: trials[count].validation_mse or trials[count].training_mse)
     final = trained(hidden, everything, epochs=trials[hidden].epochs) if options.hold_out else trials[hidden]
     findings = {
-        "summary": f"NN({kept.sum()},{hidden},1), {final.epochs} epochs; {estimation.described(found)}",
+        "summary": Message(
+            "fit.nn_gstar", inputs=kept.sum(), hidden=hidden, epochs=final.epochs, terms=estimation.described(found)
+        ),
         **found.findings,
         "coefficients": estimation.coefficient_rows(found, found.estimate),
         "network": {"inputs": int(kept.sum()), "hidden": hidden, "weights": len(final.weights), "epochs": final.epochs},
@@ -108,7 +111,7 @@ METHOD = Method(learn=learn, project=project, refit_every=4, unusable=estimation
 FAMILY = point_family(
     METHOD,
     name="nn-gstar-sur",
-    summary="A small neural network on the terms that gstar-sur finds significant.",
+    summary=Message("method.nn_gstar_sur"),
     steps=(Step.DASARIAN, Step.MONTH),
     unit="network",
     options=NnGstarOptions,

@@ -32,12 +32,12 @@ SHUFFLES = 5
 class RbfOptions(Options):
     PRESETS: ClassVar[Mapping[str, Mapping[str, Any]]] = {"paper": {"output": "mini-batches", "split": "random"}}
 
-    centres: tuple[int, ...] = option((4, 6, 8, 10, 12), "The counts of centres to choose among.", (2, 200))
-    nearest: tuple[int, ...] = option(tuple(range(2, 13)), "The width factors P to choose among.", (1, 200))
-    output: Literal["least-squares", "mini-batches"] = option("least-squares", "How output weights are found.")
-    batch: tuple[int, ...] = option((32, 8, 16, 64, 128), "The batch sizes to choose among.", (1, 100_000))
-    split: Literal["last", "random"] = option("last", "Which third of the rows is held out for choosing.")
-    seed: int = option(0, "Seeds the centres and the shuffles.", (0, 999_999))
+    centres: tuple[int, ...] = option((4, 6, 8, 10, 12), Message("method.centres"), (2, 200))
+    nearest: tuple[int, ...] = option(tuple(range(2, 13)), Message("method.nearest"), (1, 200))
+    output: Literal["least-squares", "mini-batches"] = option("least-squares", Message("method.output"))
+    batch: tuple[int, ...] = option((32, 8, 16, 64, 128), Message("method.batch"), (1, 100_000))
+    split: Literal["last", "random"] = option("last", Message("method.split"))
+    seed: int = option(0, Message("method.centres_seed"), (0, 999_999))
 
 
 def inputs_of(windows: Floats, hours: Ints) -> Floats:
@@ -135,10 +135,8 @@ def learn(unit: Panel, options: RbfOptions) -> Fitted:
         chosen = findings[name]["chosen"]
         final = radial.k_means(rows, chosen["centres"], options.seed)
         networks.append(fit_output(rows, output, final, chosen, options.seed))
-    summary = "; ".join(
-        f"{name}: {found['chosen']['centres']} centres, P {found['chosen']['nearest']}"
-        for name, found in findings.items()
-    )
+    first, second = (Message("fit.rbf_network", name=name, **found["chosen"]) for name, found in findings.items())
+    summary = Message("fit.rbf", first=first, second=second)
     model = {"memory": MEMORY, "order": _order(unit), "reach": np.array([reach(series) for series in unit.series])}
     model |= {"last_season": rows[:, -1].max(), "scales": scales, "networks": networks}
     return model | {"findings": {"summary": summary, "rows": len(rows), **findings}}
@@ -174,7 +172,7 @@ METHOD = Method(learn=learn, project=project, refit_every=15, unusable=unusable)
 FAMILY = point_family(
     METHOD,
     name="rbf",
-    summary="A radial basis function network for hourly temperature and humidity.",
+    summary=Message("method.rbf"),
     steps=(Step.HOUR,),
     variables=VARIABLES,
     unit="site",

@@ -13,6 +13,7 @@ import numpy as np
 
 from dasarian.core.arrays import Floats, Ints
 from dasarian.core.errors import CannotFitError
+from dasarian.core.messages import Message
 from dasarian.core.series import Panel
 from dasarian.core.steps import Step
 from dasarian.families.family import Fitted
@@ -42,13 +43,13 @@ class SvrOptions(Options):
         },
     }
 
-    kernel: tuple[Kernel, ...] = option(("rbf",), "Kernels to try.")
-    look_back: tuple[int, ...] = option((), "Periods of input. Default: a year, and two years and a period.", (1, 360))
-    c: tuple[float, ...] = option((1.0, 0.3, 3.0), "The cost C of an error.", (1e-4, 1000))
-    gamma: tuple[float, ...] = option((0.01, 0.003, 0.03), "The kernel's γ.", (1e-6, 100))
-    epsilon: tuple[float, ...] = option((0.1, 0.3), "The half-width ε of the tube, in z-scores.", (0, 2))
-    degree: int = option(3, "The polynomial kernel's d.", (1, 6))
-    offset: float = option(0.0, "The r of the polynomial and sigmoid kernels.", (-10, 10))
+    kernel: tuple[Kernel, ...] = option(("rbf",), Message("method.kernels"))
+    look_back: tuple[int, ...] = option((), Message("method.look_back"), (1, 360))
+    c: tuple[float, ...] = option((1.0, 0.3, 3.0), Message("method.c"), (1e-4, 1000))
+    gamma: tuple[float, ...] = option((0.01, 0.003, 0.03), Message("method.gamma"), (1e-6, 100))
+    epsilon: tuple[float, ...] = option((0.1, 0.3), Message("method.epsilon"), (0, 2))
+    degree: int = option(3, Message("method.degree"), (1, 6))
+    offset: float = option(0.0, Message("method.offset"), (-10, 10))
 
 
 class Setting(NamedTuple):
@@ -149,7 +150,7 @@ def learn(unit: Panel, options: SvrOptions) -> Fitted:
     else:
         raise CannotFitError("family.not_converged", "options")
     findings = {
-        "summary": "{kernel}, look-back {look_back}, C {c:g}, γ {gamma:g}, ε {epsilon:g}".format_map(best._asdict()),
+        "summary": Message("fit.svr", **best._asdict()),
         "chosen": best._asdict(),
         "rows": len(targets),
         "support_vectors": len(machine["coefficients"]),
@@ -167,7 +168,7 @@ METHOD = Method(learn=learn, project=project, refit_every=4)
 FAMILY = point_family(
     METHOD,
     name="svr",
-    summary="Support vector regression on the last year or two, with its settings searched on the past.",
+    summary=Message("method.svr"),
     steps=(Step.DASARIAN, Step.MONTH),
     options=SvrOptions,
 )

@@ -168,7 +168,8 @@ class Model:
             for shard, position in dict.fromkeys(tuple(record["fit"]) for record in records if record):
                 stored = self._shard(shard)["fits"][position]
                 series = [Key(*pair)._asdict() for pair in stored["keys"]]
-                found.append({"family": name, "series": series, "findings": json.loads(stored["findings"] or "{}")})
+                findings = restored(json.loads(stored["findings"] or "{}"))
+                found.append({"family": name, "series": series, "findings": findings})
         return found
 
     def skill(self, family: str, key: Key) -> Skill | None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from dasarian.core import periods
 from dasarian.core.jsontext import to_json
+from dasarian.core.messages import stored
 from dasarian.core.series import Key, Panel, Series
 from dasarian.core.steps import Step
 from dasarian.families import family_named
@@ -47,7 +48,7 @@ class ModelWriter:
                 tally, skill = result.tallies[fit.family].get(key), to_json(result.skills[fit.family].get(key)).decode()
                 record = {"fit": [shard, len(fits)], "tally": tally and tally.stored(), "skill": skill}
                 self._entry(key)["families"][fit.family] = record
-            findings = to_json(fitted.pop("findings")).decode() if "findings" in fitted else None
+            findings = to_json(stored(fitted.pop("findings"))).decode() if "findings" in fitted else None
             fits.append({"keys": fit.keys, "fitted": fitted, "findings": findings})
         for site in finished:
             (others := self._unfinished[self._shard_of[site]]).discard(site)

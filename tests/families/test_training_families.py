@@ -1,6 +1,7 @@
 """The published families through training, the store, the command line and the API."""
 
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -170,6 +171,21 @@ def test_the_api_narrows_the_findings_and_refuses_what_is_not_there(api):
     }
     paths = ["/models/none", "/models/gauges?version=9", "/models/gauges?family=rbf", "/models/gauges?site=x"]
     assert [api.get(path).status_code for path in paths] == [404, 404, 422, 422]
+
+
+def test_families_and_their_findings_are_told_in_indonesian(cli, api, root):
+    def said(*words):
+        return cli(*words, "--lang", "id")[1]
+
+    english = re.compile(r"\b(the|of|and|yes|Takes|before|order|terms|epochs|centres|look-back|summary|rows|own)\b")
+    texts = [said("families"), *(re.sub(r"\w+=.*", "", said("families", name)) for name in REGISTRY)]
+    for model, names in {"gauges": ("bp-rvm", "nn-gstar-sur", "gstar-sur", "svr"), "hours": ("rbf",)}.items():
+        texts.append(said("models", model, "--artifacts", root).partition("Temuan pelatihan")[2])
+        texts += [said("models", model, "--family", name, "--artifacts", root).partition("==")[2] for name in names]
+    assert all(texts)
+    assert [line for text in texts for line in text.splitlines() if english.search(line.replace("yes, no", ""))] == []
+    (fit,) = api.get("/models/gauges", params={"family": "gstar-sur", "lang": "id"}).json()["fits"]
+    assert fit["findings"]["summary"].endswith("suku signifikan")
 
 
 def test_a_stored_forecast_needs_no_fitting_library(root):

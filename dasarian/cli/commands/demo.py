@@ -23,7 +23,8 @@ def demo(
             say("training.demo_kept", name=name)
         print()
     if signals := store_signals(Store(artifacts)):
-        print(f"Published {signals}, an analysis of what goes with rain in synthetic data.\n")
+        say("training.demo_signals", name=signals.name, number=signals.number)
+        print()
     del model, signals  # An open version cannot be pruned.
     address = f"http://localhost:{port}"
     say("training.demo_address", address=address)

@@ -28,13 +28,13 @@ SAME_PLACE = 0.001  # km
 @dataclass(frozen=True)
 class GstarOptions(Options):
     weights: Literal["cross-covariance", "cross-correlation", "inverse-distance", "uniform"] = option(
-        "cross-covariance", "The kind of location weights."
+        "cross-covariance", Message("method.weights")
     )
-    lags: tuple[int, ...] = option((), "Such as 1,2,3,12,36. Default: 1 up to the order that is found.", (1, 360))
-    max_order: int = option(12, "The highest order to consider, and the last lag of the MACF and MPACF.", (1, 72))
-    criterion: Literal["aic", "bic"] = option("aic", "What chooses the order.")
-    transform: Literal["auto", "none", "sqrt", "log"] = option("auto", "Default: by Box-Cox. log is log(1 + x).")
-    difference: Literal["auto", "yes", "no"] = option("auto", "Default: if most sites fail the Dickey-Fuller test.")
+    lags: tuple[int, ...] = option((), Message("method.lags"), (1, 360))
+    max_order: int = option(12, Message("method.max_order"), (1, 72))
+    criterion: Literal["aic", "bic"] = option("aic", Message("method.criterion"))
+    transform: Literal["auto", "none", "sqrt", "log"] = option("auto", Message("method.transform"))
+    difference: Literal["auto", "yes", "no"] = option("auto", Message("method.difference"))
 
 
 def unusable(unit: Panel, options: GstarOptions) -> dict[Key, Message]:
@@ -165,10 +165,15 @@ def coefficient_rows(found: Estimated, estimate: Estimate) -> list[dict[str, Any
     ]
 
 
-def described(found: Estimated) -> str:
+def described(found: Estimated) -> Message:
     lags, significant = found.space["lags"], found.estimate.significant
-    shown = f"order {lags[-1]}" if len(lags) == lags[-1] else f"lags {','.join(map(str, lags))}"
-    return (
-        f"{shown}, {found.findings['weights']['kind']} weights, transform {found.space['transform']}"
-        f"{', differenced' * found.space['differences']}; {significant.sum()} of {significant.size} terms significant"
+    chosen = Message("fit.of_lags", lags=",".join(map(str, lags)))
+    return Message(
+        "fit.gstar",
+        shown=Message("fit.of_order", order=lags[-1]) if len(lags) == lags[-1] else chosen,
+        kind=found.findings["weights"]["kind"],
+        transform=found.space["transform"],
+        more=[Message("fit.differenced")] * found.space["differences"],
+        count=significant.sum(),
+        terms=significant.size,
     )

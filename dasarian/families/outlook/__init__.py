@@ -1,5 +1,6 @@
 """The default model: a smoothed climatology, shifted by recent anomalies and by the state of the oceans."""
 
+from dasarian.core.messages import Message
 from dasarian.core.paths import Forecast
 from dasarian.core.series import Panel
 from dasarian.core.steps import Step
@@ -32,7 +33,7 @@ def forecast(fitted: Fitted, panel: Panel, horizon: int) -> list[Forecast]:
 
 FAMILY = Family(
     name="outlook",
-    summary="Smoothed climatology, shifted by recent anomalies and the ocean indices.",
+    summary=Message("method.outlook"),
     fit=fit,
     forecast=forecast,
     minimum_history={Step.HOUR: 14 * 24, Step.DASARIAN: 2 * 36, Step.MONTH: 2 * 12},
