@@ -68,9 +68,12 @@ class InputsAndOutput:
 
 
 def job_command(
-    job: Job[Asked, Found], print_result: Callable[..., None], *, reads_files: bool = True
+    job: Job[Asked, Found], print_result: Callable[..., None], *, reads_files: bool = True, prints_whole: bool = False
 ) -> Callable[..., None]:
-    """`print_result` takes the result, and its further parameters become options too."""
+    """`print_result` takes the result, and its further parameters become options too.
+
+    With `prints_whole` it gets the result in one piece, even where files are written in parts.
+    """
     own = job.request.model_fields
     has_bulletin = issubclass(job.request, HistoryRequest) and not job.files
     of_bulletin = {
@@ -107,7 +110,8 @@ def job_command(
             print(result.to_json(language))
         else:
             printing = partial(print_result, **{each.name: values[each.name] for each in of_printing})
-            print_parts(job.parts(request, ends.context(kind)), printing)
+            context = ends.context(kind)
+            print_parts(iter([job.run(request, context)]) if prints_whole else job.parts(request, context), printing)
 
     for_bulletin = options_for(of_bulletin, "For a bulletin.")
     of_files = (each for each in flattened(InputsAndOutput) if each.name not in unused)

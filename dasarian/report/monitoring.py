@@ -14,9 +14,13 @@ from dasarian.report.source import source_in_words
 
 
 def monitored(request: MonitorRequest, history: History) -> MonitorResult:
+    return monitor_history(*for_readers(request, history))
+
+
+def for_readers(request: MonitorRequest, history: History) -> tuple[MonitorRequest, History]:
     """With the quantiles that the chart needs, and up to where the data end unless the request has a start."""
     at_end = history if request.start or history.start == history.input_end else history.starting(history.input_end)
-    return monitor_history(request.model_copy(update={"quantiles": LEVELS, "backtest": False}), at_end)
+    return request.model_copy(update={"quantiles": LEVELS, "backtest": False}), at_end
 
 
 def monitor_view(result: MonitorResult, t: Wording, most_sites: int | None = None) -> Html:

@@ -35,7 +35,7 @@ MOST_ROWS = 200
 
 def one_map(request: BulletinRequest, history: History, name: str, language: Language = Language.ENGLISH) -> Html:
     """It stands alone, so it says how old its data are and where it came from."""
-    t, region, ground = Wording(language), Region(request, history), Ground(history, request.boundaries)
+    t, region, ground = Wording(language), Region(request, history, alone=True), Ground(history, request.boundaries)
     layer = LAYERS[name](region, t)
     notes = [
         *[t("trust.synthetic")] * history.synthetic,
@@ -99,15 +99,14 @@ def _alerts(region: Region, t: Wording) -> Iterator[Html]:
     if result.start != region.about.start:
         yield tag("p", t("map.old_alerts"))
         return
-    for site in result.sites:
-        for alert in site.alerts:
-            named[alert.level, alert.kind].append(site.site)
+    for site, alert in result.alerts:
+        named[alert.level, alert.kind].append(site)
     for (level, kind), sites in sorted(named.items(), key=lambda item: -LEVELS.index(item[0][0])):
         yield tag("p.notice", t(f"map.alert_{kind}", level=level, count=len(sites), sites=t.listing(sites, MOST_ROWS)))
     if not named:
         yield tag("p", t("map.no_alerts"))
-    if unchecked := sum("alerts" in site.undefined for site in result.sites):
-        yield tag("p.note", t("map.unchecked", count=unchecked))
+    if result.unchecked:
+        yield tag("p.note", t("map.unchecked", count=result.unchecked))
 
 
 def _trust(region: Region, t: Wording) -> str:

@@ -172,6 +172,21 @@ def test_a_colour_blind_reader_can_tell_every_two_classes_apart(eye):
         assert [pair for pair, distance in apart.items() if distance < 10] == []
 
 
+def test_a_map_alone_holds_more_sites_than_a_page_or_the_monitors_answer(ask, tmp_path, monkeypatch):
+    result = ask()
+    result.save(tmp_path / "before.svg", map="season")
+    monkeypatch.setattr("dasarian.report.region.MAX_SITES", 2)
+    monkeypatch.setattr("dasarian.jobs.monitor.job.MAX_SITES", 2)
+    monkeypatch.setattr("dasarian.jobs.monitor.job.SITES_IN_PART", 2)
+    result.save(tmp_path / "after.svg", map="season")
+    assert (tmp_path / "after.svg").read_text() == (tmp_path / "before.svg").read_text()
+    with pytest.raises(dasarian.DasarianError, match="at a time as an SVG file"):
+        result.save(tmp_path / "a.html", regional=True)
+    monkeypatch.setattr("dasarian.report.region.MAX_SITES_ALONE", 2)
+    with pytest.raises(dasarian.DasarianError, match="or write NetCDF"):
+        result.save(tmp_path / "a.svg")
+
+
 def test_the_regional_bulletin_has_six_maps_the_table_and_the_warnings(ask, tmp_path):
     outline = collection(box("DELTA", 116.06, -8.9, 116.42, -8.53))
     low = {"heavy_rain": [1, 500, 900]}

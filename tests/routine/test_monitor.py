@@ -152,3 +152,23 @@ def test_a_class_stands_where_a_missing_day_could_not_change_it(monitor):
     (site,) = monitor(series=[days("north", "2021-03-01", march)], only=["north"], keep_implausible=True).sites
     month = site.last_month
     assert (month.total, month.missing_days, month.percent, month.label) == (0, 2, None, "below_normal")
+
+
+def test_a_file_holds_more_sites_than_an_answer_with_the_same_rows_and_warnings(cli, tmp_path, monkeypatch):
+    rain = rain_between("2016-01-01", "2020-12-31")
+    # Two gauges are too young to forecast, and one of the others has fallen silent.
+    young = [rain.query("site == 'east' and date > '2020-08-31'").assign(site=name) for name in ("f", "z")]
+    rain = pd.concat([rain.query("site != 'east' or date < '2020-07-01'"), *young]).sort_values("site", kind="stable")
+    rain.to_csv(source := tmp_path / "rain.csv", index=False)
+    whole = dasarian.monitor(source)
+    whole.save(tmp_path / "whole.csv")
+    monkeypatch.setattr("dasarian.jobs.monitor.job.SITES_IN_PART", 2)
+    assert cli("monitor", source)[1].count("As of") == 1
+    monkeypatch.setattr("dasarian.jobs.monitor.job.MAX_SITES", 4)
+    code, _, said = cli("monitor", source, "--format", "json")
+    assert (code, "--output FILE.csv" in said) == (1, True)
+    code, _, said = cli("monitor", source, "--output", tmp_path / "parts.csv")
+    assert (tmp_path / "parts.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
+    assert pd.read_csv(tmp_path / "parts.csv").site.tolist() == sorted(set(rain.site))
+    (silent,) = (each for each in whole.warnings if each.code == "monitor.silent")
+    assert (code, silent.values["sites"], silent[:30] in said) == (0, ["east"], True)

@@ -22,4 +22,4 @@ def _print(result: MonitorResult) -> None:
             print(f"{printable(site.site)}: {printable(line)}")
 
 
-monitor = job_command(JOB, _print)
+monitor = job_command(JOB, _print, prints_whole=True)

@@ -80,21 +80,19 @@ def terciles(region: Region, t: Wording) -> Layer:
 
 def onset(region: Region, t: Wording) -> Layer:
     dates: dict[str, str | Message] = {}
-    for name, seasons in region.seasons.items():
-        if (timing := region.timing(seasons)) is None:
+    for name, onsets in region.onsets.items():
+        if (found := region.onset(onsets)) is None:
             dates[name] = Message("map.no_seasons")
-        elif timing.onset.median and timing.onset.none < 0.5:
-            dates[name] = timing.onset.median
-        elif timing.status != "unknown":
+        elif found.median and found.none < 0.5:
+            dates[name] = found.median
+        elif found.status != "unknown":
             dates[name] = Message("map.no_onset")
     return Layer(t("map.onset"), t("map.onset_of", rule=region.rule), *_by_date(dates, t))
 
 
 def dry_days(region: Region, t: Wording) -> Layer:
     """A gauge that has stopped reporting is left white, since its count is of another day."""
-    result = region.monitor
-    counts = {site.site: site.dry_days for site in result.sites if site.dry_days}
-    if not counts:
+    if not (counts := region.monitor.dry_days):
         raise CannotFitError("monitor.no_days", "series")
     as_of = max(each.as_of for each in counts.values())
     spans = ["0", *(f"{low}–{high - 1}" for low, high in pairwise(DRY_FROM)), f"≥{DRY_FROM[-1]}"]
@@ -111,8 +109,7 @@ def dry_days(region: Region, t: Wording) -> Layer:
 
 
 def season(region: Region, t: Wording) -> Layer:
-    result, shades = region.monitor, _classes(PER_CENT, AGAINST_NORMAL, t)
-    seasons = {site.site: site.season for site in result.sites if site.season}
+    seasons, shades = region.monitor.seasons, _classes(PER_CENT, AGAINST_NORMAL, t)
     percents = {name: round(each.percent) for name, each in seasons.items() if each.percent is not None}
     if not percents:
         raise CannotFitError("map.no_season_so_far", "series")
@@ -122,7 +119,7 @@ def season(region: Region, t: Wording) -> Layer:
         for name, each in percents.items()
     }
     starts = sorted(seasons[name].start for name in percents)
-    since = " – ".join(dict.fromkeys(t.period(result.step, each) for each in (starts[0], starts[-1])))
+    since = " – ".join(dict.fromkeys(t.period(region.history.step, each) for each in (starts[0], starts[-1])))
     subtitle = t("map.season_of", date=max(each.end for each in seasons.values()))
     return Layer(t("map.season"), subtitle, shades, values, t("map.season_note", since=since))
 
