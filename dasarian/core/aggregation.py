@@ -127,7 +127,9 @@ def series_of(records: Records, step: Step | None = None, *, own: Step | None = 
     for name, column in records.columns.items():
         if name not in VARIABLES:
             continue
-        if intervals is None:
+        if intervals is None and len(column) == places[-1] + 1 - first:
+            values = read_only(np.ascontiguousarray(column, float).view())  # a copy would double a grid's room
+        elif intervals is None:
             values = np.full(int(places[-1]) + 1 - first, np.nan)
             values[places - first] = column
         else:
