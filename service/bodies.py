@@ -1,4 +1,4 @@
-"""Parses a JSON body faster than FastAPI's own parser, and within limits. FastAPI then does all its usual work."""
+"""Parses a JSON body faster than FastAPI's own parser, and within limits."""
 
 import warnings
 from collections.abc import Callable, Coroutine
@@ -9,6 +9,8 @@ from fastapi import Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel
 from pydantic.warnings import UnsupportedFieldAttributeWarning
+from starlette.routing import Match
+from starlette.types import Scope
 
 from dasarian.core.errors import ArtifactError, InputError, TooLargeError
 from dasarian.jobs.faults import checked
@@ -17,6 +19,7 @@ from dasarian.jobs.request import Request as JobRequest
 MAX_CONTAINERS = 2_100_000
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
+Answerer = Callable[[BaseModel | None, Request], Coroutine[Any, Any, Response]]
 
 
 def _parsed(schema: type[BaseModel], data: bytes) -> BaseModel:
@@ -46,7 +49,7 @@ class _ParsedRequest(Request):
 
 class Route(APIRoute):
     def get_route_handler(self) -> Handler:
-        handler = super().get_route_handler()
+        answer = self._answerer()
         declared: Any = self.body_field and self.body_field.field_info.annotation
         schema = declared if isinstance(declared, type) and issubclass(declared, JobRequest) else None
         if schema and self.body_field:
@@ -55,13 +58,32 @@ class Route(APIRoute):
                 self.body_field.validate(None)
 
         async def handle(request: Request) -> Response:
-            if schema:
-                data = await request.body()
-                request = _ParsedRequest(request, data, _parsed(schema, data))
+            body = _parsed(schema, await request.body()) if schema else None
             try:
-                return await handler(request)
+                return await answer(body, request)
             except ArtifactError:
                 # A shard proved bad as it loaded. The catalog now knows, and turns to the last good version.
-                return await handler(request)
+                return await answer(body, request)
 
         return handle
+
+    def _answerer(self) -> Answerer:
+        handler = super().get_route_handler()
+
+        async def answer(body: BaseModel | None, request: Request) -> Response:
+            return await handler(request if body is None else _ParsedRequest(request, await request.body(), body))
+
+        return answer
+
+
+class WithoutQuery(Route):
+    """For an endpoint that takes the body and the request, and has defaults for the rest.
+
+    Finding that the query's parameters are absent takes a seventh of a forecast's time.
+    """
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        return (Match.NONE, {}) if scope.get("query_string") else super().matches(scope)
+
+    def _answerer(self) -> Answerer:
+        return super()._answerer() if self.dependant.dependencies else self.endpoint

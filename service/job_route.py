@@ -3,8 +3,6 @@
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
-from starlette.routing import Match
-from starlette.types import Scope
 
 from dasarian.core.errors import InputError
 from dasarian.core.language import Language
@@ -15,19 +13,16 @@ from dasarian.jobs.job import Asked, Found, Job
 from dasarian.jobs.request import HistoryRequest
 from dasarian.report.formats import DRAWN
 from service import downloads
-from service.bodies import Route
+from service.bodies import WithoutQuery
 from service.routing import Lang, json_response, state_of, with_examples
 
 _FORMAT = Query(alias="format", description="html is the bulletin and svg a map. Both start today without `start`.")
 _TABLE = Query(max_length=40, description="The table that a CSV holds. `sites` has a row for each site.")
 
 
-class _WithoutQuery(Route):
-    def matches(self, scope: Scope) -> tuple[Match, Scope]:
-        return (Match.NONE, {}) if scope.get("query_string") else super().matches(scope)
+def add_job(router: APIRouter, path: str, job: Job[Asked, Found], *, busy: bool = False) -> None:
+    """A `busy` job gets a shorter way in for requests without a query."""
 
-
-def add_job(router: APIRouter, path: str, job: Job[Asked, Found]) -> None:
     async def answer(
         body: Asked,
         request: Request,
@@ -42,15 +37,11 @@ def add_job(router: APIRouter, path: str, job: Job[Asked, Found]) -> None:
         light = job.is_light(body, context)
         return await service.respond(lambda: json_response(job.run(body, context), lang), light=light)
 
-    async def plainly(body: Asked, request: Request) -> Response:
-        return await answer(body, request)
-
     kinds = job.files or ("csv", "xlsx", *["geojson", *DRAWN] * issubclass(job.request, HistoryRequest))
     answer.__annotations__["kind"] = Annotated[Literal[("json", *kinds)], _FORMAT]
-    for endpoint in (answer, plainly):
-        endpoint.__annotations__["body"] = Annotated[job.request, with_examples(job.examples)]
-    # Finding that the query's parameters are absent takes a tenth of a forecast's time, so such requests have a route.
-    router.add_api_route(path, plainly, methods=["POST"], include_in_schema=False, route_class_override=_WithoutQuery)
+    answer.__annotations__["body"] = Annotated[job.request, with_examples(job.examples)]
+    if busy:
+        router.add_api_route(path, answer, methods=["POST"], include_in_schema=False, route_class_override=WithoutQuery)
     responses: dict[int | str, Any] = {200: downloads.described(*kinds)}
     router.post(path, name=job.name, description=job.summary, response_model=job.result, responses=responses)(answer)
 

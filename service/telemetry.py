@@ -1,6 +1,7 @@
 """Gives each request an id, a log line and a place in the metrics, and turns an unexpected failure into a problem."""
 
 import os
+import random
 import re
 import time
 from collections.abc import Collection
@@ -50,7 +51,7 @@ class Telemetry:
             return
         began, status, details = time.perf_counter(), 0, {}
         given = dict(scope["headers"]).get(b"x-request-id", b"")
-        request_id = given if _SAFE_ID.fullmatch(given) else os.urandom(8).hex().encode()
+        request_id = given if _SAFE_ID.fullmatch(given) else b"%016x" % random.getrandbits(64)
 
         async def sending(message: Message) -> None:
             nonlocal status

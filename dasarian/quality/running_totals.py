@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -50,7 +51,7 @@ def _falls_too_often(track: Track) -> bool:
     if len(track.values) > _STRETCH or track.extremes[0] < 0 or track.extremes[1] >= 999:
         return False
     # A gap hides a change, which then counts among the others.
-    falls = int(np.count_nonzero(track.values[1:] - track.values[:-1] < -_NOISE))
+    falls = sum(after - before < -_NOISE for before, after in pairwise(track.values.tolist()))
     most = _HOLD * (len(track.values) - 1 - falls)
     return most < _STRETCH and most + _FALL * falls < _WHOLE
 

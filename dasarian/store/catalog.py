@@ -5,11 +5,13 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from dasarian.core.errors import ArtifactError, InputError
 from dasarian.core.messages import Message
+from dasarian.store.disk import change_stamp
 from dasarian.store.versions import Store, Version
 
 RETRY_SECONDS = 1.0
@@ -20,6 +22,7 @@ VERIFY_AT_START_BYTES = 50_000_000
 
 logger = logging.getLogger(__name__)
 Opened = TypeVar("Opened")
+Stamp = tuple[int, ...]
 
 
 class Catalog:
@@ -29,18 +32,34 @@ class Catalog:
         self.store = Store(root)
         self._in_use: dict[str, Version] = {}
         self._by_number: dict[tuple[str, int], Version] = {}
+        # When each version in use was last found to be the best. Listing a folder costs three times its stamp.
+        self._unrivalled: dict[str, Stamp] = {}
         self._faults: dict[tuple[str, int], tuple[float, Message]] = {}
         self._loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def ready(self, name: str, number: int | None = None) -> Version | None:
         """The version that answers, if finding it takes no reading. While a newer one is checked, that is the old."""
+        stamp = None
+        if number is None and (current := self._in_use.get(name)) and not current.fault:
+            stamp = self._stamp(current)
+            if stamp and stamp == self._unrivalled.get(name):
+                return current
         candidates = self.store.require(name, number)
         current = self._by_number.get((name, number or 0)) or self._in_use.get(name)
         if current is None or current.fault or current.number not in candidates or current.replaced:
             return None
         better = candidates[: candidates.index(current.number)]
+        if stamp and not better:
+            self._unrivalled[name] = stamp
         if not better or self._loading[name].locked() or all(self._recent_fault(name, each) for each in better):
             return current
+        return None
+
+    def _stamp(self, current: Version) -> Stamp | None:
+        """It also changes each second, since a network drive may be slow to show that a folder has."""
+        with suppress(OSError):  # The listing says why.
+            if of_folder := change_stamp(f"{self.store.root}/{current.name}"):
+                return current.number, int(time.monotonic()), *of_folder
         return None
 
     def version(self, name: str, number: int | None = None) -> Version:

@@ -1,8 +1,12 @@
-"""Writes that survive a power cut, and advisory locks."""
+"""Writes that survive a power cut, advisory locks, and telling cheaply that nothing has been written."""
 
 import os
 import sys
+import time
 from pathlib import Path
+
+ABSENT = ()
+_SECOND, _CLOCK_TICK = 10**9, 2 * 10**7  # ns
 
 
 def write_durably(path: Path, data: bytes) -> None:
@@ -31,3 +35,16 @@ def try_lock(descriptor: int, *, shared: bool) -> bool:
         except OSError as error:  # Some network file systems have no locks at all.
             return not isinstance(error, BlockingIOError)
     return True
+
+
+def change_stamp(path: str) -> tuple[int, ...] | None:
+    """What any write to a file, or to a folder's entries, changes. None where the next write might not change it."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 - every request asks, and Path.stat is slower
+    except FileNotFoundError:
+        return ABSENT
+    # A second write within one tick of the file system's clock would leave the same time. Some count in seconds.
+    tick = _CLOCK_TICK if status.st_mtime_ns % _SECOND else 2 * _SECOND
+    if abs(time.time_ns() - status.st_mtime_ns) < tick:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size

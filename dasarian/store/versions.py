@@ -151,7 +151,7 @@ def _numbers_and_pin(*entries: str) -> tuple[tuple[int, ...], int | None]:
 
 def _entries(folder: str) -> list[str]:
     try:
-        return os.listdir(folder)  # noqa: PTH208 - every request lists a folder, and Path.iterdir is slower
+        return os.listdir(folder)  # noqa: PTH208 - requests list folders, and Path.iterdir is slower
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:

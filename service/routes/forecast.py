@@ -5,4 +5,4 @@ from service.job_route import add_job
 from service.routing import new_router
 
 router = new_router("forecast")
-add_job(router, "/forecast", JOB)
+add_job(router, "/forecast", JOB, busy=True)

@@ -17,7 +17,7 @@ def test_a_dependency_is_never_skipped(store, query):
         raise HTTPException(403)
 
     router = APIRouter(route_class=Route, dependencies=[Depends(refuse)], strict_content_type=False)
-    add_job(router, "/guarded", JOB)
+    add_job(router, "/guarded", JOB, busy=True)
     app = create_app(Settings(artifacts=store))
     app.include_router(router)
     assert TestClient(app).post(f"/guarded{query}", json={"model": "demo"}).status_code == 403

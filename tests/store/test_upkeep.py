@@ -128,3 +128,28 @@ def test_from_the_command_line(cli, four):
     assert after("--prune", 1) == (1, [1, 4])
     assert after("--unpin") == (4, [1, 4])
     assert cli("models", "--prune", 1, "--artifacts", four.root)[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [(lambda store: store.publish("farm", "test", {}, []), 5), (lambda store: upkeep.roll_back(store, "farm"), 3)],
+)
+def test_a_change_to_a_folder_that_was_long_quiet_shows_at_once(four, monkeypatch, change, expected):
+    monkeypatch.setattr(catalog.time, "monotonic", lambda: 0.0)
+    os.utime(four.root / "farm", (1e9, 1e9))
+    served = Catalog(four.root)
+    assert [served.in_use("farm").number for _ in range(3)] == [4, 4, 4]
+    change(four)
+    assert served.in_use("farm").number == expected
+
+
+def test_a_drive_that_hides_a_folders_change_delays_a_new_version_by_a_second_at_most(four, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(catalog.time, "monotonic", lambda: now[0])
+    os.utime(four.root / "farm", (1e9, 1e9))
+    served = Catalog(four.root)
+    assert [served.in_use("farm").number for _ in range(3)] == [4, 4, 4]
+    four.publish("farm", "test", {}, [])
+    os.utime(four.root / "farm", (1e9, 1e9))
+    now[0] = 1.0
+    assert served.in_use("farm").number == 5

@@ -1,8 +1,6 @@
 """A store's database, which is opened only when there is one, and what this process has loaded from it."""
 
-import os
 import threading
-import time
 from collections import defaultdict
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -12,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from dasarian.store.database.added import Added
 from dasarian.store.database.updated import UpdatedModel
+from dasarian.store.disk import ABSENT, change_stamp
 from dasarian.store.model import Model
 
 if TYPE_CHECKING:
@@ -19,8 +18,6 @@ if TYPE_CHECKING:
 
 # No model's name begins with an underscore.
 FILE_NAME = "_database.sqlite"
-_SECOND, _CLOCK_TICK = 10**9, 2 * 10**7  # ns
-_NO_FILE = ()
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,7 @@ class Database:
 
     def reading(self) -> "AbstractContextManager[Connection | None]":
         """None while nothing has ever been written. Reading creates nothing."""
-        if self._stamp() == _NO_FILE:
+        if self._stamp() == ABSENT:
             return nullcontext()
         from dasarian.store.database.engine import reading
 
@@ -59,7 +56,7 @@ class Database:
 
     def ready(self, model: Model) -> Model | None:
         """What `updated` gives, if that takes no query."""
-        if (stamp := self._stamp()) == _NO_FILE:
+        if (stamp := self._stamp()) == ABSENT:
             return model
         if stamp is None or (loaded := self._loaded.get(model.name)) is None or loaded.stamp != stamp:
             return None
@@ -93,14 +90,4 @@ class Database:
 
     def _stamp(self) -> tuple[int, ...] | None:
         """What any write to the file changes. None where only the database itself can tell."""
-        if self._url:
-            return None
-        try:
-            status = os.stat(self._file)  # noqa: PTH116 - every request asks, and Path.stat is slower
-        except FileNotFoundError:
-            return _NO_FILE
-        # A second write within one tick of the file system's clock would leave the same time. Some count in seconds.
-        tick = _CLOCK_TICK if status.st_mtime_ns % _SECOND else 2 * _SECOND
-        if abs(time.time_ns() - status.st_mtime_ns) < tick:
-            return None
-        return status.st_ino, status.st_mtime_ns, status.st_size
+        return None if self._url else change_stamp(self._file)
