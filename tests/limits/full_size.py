@@ -18,7 +18,7 @@ from datetime import date, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-import httpx
+import httpx2 as httpx
 import numpy as np
 import orjson
 

@@ -36,10 +36,23 @@ def test_overlapping_files_repeat_a_day_whether_or_not_they_give_its_hour():
         "date,tmax,unit,rain,unit\n2024-01-01,30,C,1,in\n2024-01-02,31,C,50.8,mm\n",
         "date,variable,value,unit\n2024-01-01,rain,1,in\n2024-01-01,tmax,30,C\n2024-01-02,Rain,2,\n",
         "date,rain,unit\n2024-01-01,25.4,North office\n2024-01-02,50.8,North office\n",
+        "date,rain (inches),unit\n2024-01-01,1,in\n2024-01-02,2,\n",
     ],
 )
 def test_a_column_of_units_holds_for_the_values_beside_it(read_text, text):
     assert values_of(read_text(text)) == [25.4, 50.8]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "date,rain (mm),unit\n2024-01-01,1,in\n2024-01-02,2,in\n",
+        "date,variable,value,unit\n2024-01-01,rain (mm),1,in\n2024-01-02,rain (mm),2,in\n",
+    ],
+)
+def test_a_heading_and_a_column_of_units_must_agree(read_text, text):
+    with pytest.raises(InputError, match=r"as .mm., and the column of units as .in."):
+        read_text(text)
 
 
 def test_one_site_takes_no_unit_from_another(read_text):

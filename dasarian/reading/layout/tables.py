@@ -194,9 +194,18 @@ def _by_unit(block: Block, table: Table, column: Column | None, dated: Flags) ->
     """A column headed `unit` may also name an office, and then says nothing."""
     codes, units = _labels(block, table, column, dated, 0) if column else (block.rows, [])
     if any(map(VARIABLES[block.variable].find_unit, filter(None, units))):
-        yield from (replace(block.only(codes == at), unit=units[at] or block.unit) for at in np.unique(codes))
+        for at in np.unique(codes):
+            yield replace(block.only(codes == at), unit=_agreed_unit(block.variable, units[at], block.unit, table))
     else:
         yield block
+
+
+def _agreed_unit(name: str, of_row: str, of_heading: str | None, table: Table) -> str | None:
+    """A row's unit may be the one that its value was converted from, so neither outranks the other."""
+    row, heading = (VARIABLES[name].find_unit(each) if each else None for each in (of_row, of_heading))
+    if row and heading and not np.allclose([row.scale, row.offset], [heading.scale, heading.offset]):
+        raise InputError("read.two_units", table.file, variable=name, row=row.name, heading=heading.name)
+    return of_row or of_heading
 
 
 def _named(
@@ -220,7 +229,8 @@ def _named(
         if variable == "rain" and has_total and plain(name) != total:
             findings.file("unused", Message("found.unused_rate", name=name[:40]), table.file)
         elif variable in VARIABLES:
-            stated = "mm" if plain(name) == total else unit or found[1] or block.unit or legend.get(variable)
+            stated = "mm" if plain(name) == total else _agreed_unit(variable, unit, found[1] or block.unit, table)
+            stated = stated or legend.get(variable)
             known += 1
             yield replace(block.only(chosen), variable=variable, label=name or variable, unit=stated)
         elif variable != "ignore":
