@@ -1,7 +1,7 @@
 """Reads each request's body within the limits, and decides where and when it is handled."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from fastapi.routing import APIRoute
@@ -24,9 +24,15 @@ SLOWEST_BYTES_A_SECOND = 2000
 
 
 class Admission:
-    def __init__(self, app: ASGIApp, settings: Settings, routes: Iterable[APIRoute]) -> None:
+    def __init__(self, app: ASGIApp, settings: Settings, routes: Mapping[str, Iterable[APIRoute]]) -> None:
+        """`routes` are by the name of their module."""
         self.app, self.settings = app, settings
-        self._posted_to = [route.path_regex for route in routes if "POST" in (route.methods or ())]
+        self._posted_to = {
+            route.path_regex: module
+            for module, own in routes.items()
+            for route in own
+            if "POST" in (route.methods or ())
+        }
         self._held = 0
         self._here, self._apart = Turns(2, settings.max_waiting), Turns(1, settings.max_waiting)
 
@@ -37,12 +43,15 @@ class Admission:
         token = connection.set(receive)
         try:
             with suppress(AbandonedError):
-                if scope["method"] == "POST" and any(path.match(scope["path"]) for path in self._posted_to):
+                if scope["method"] == "POST" and self._module_of(scope):
                     await self._admit(scope, receive, send)
                 else:  # No route reads this body, so it takes no memory.
                     await self.app(scope, receive, send)
         finally:
             connection.reset(token)
+
+    def _module_of(self, scope: Scope) -> str | None:
+        return next((module for path, module in self._posted_to.items() if path.match(scope["path"])), None)
 
     async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
         chunks: list[bytes] = []
@@ -84,7 +93,7 @@ class Admission:
                 await self.app(scope, replaying(body, receive), send)
         else:
             async with while_client_waits(), self._apart.take():
-                messages = await isolation.handle_apart(self.settings, scope, body)
+                messages = await isolation.handle_apart(self.settings, self._module_of(scope), scope, body)
             for message in messages:
                 await send(message)
 

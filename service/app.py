@@ -32,7 +32,8 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
 
 
-def create_app(settings: Settings | None = None) -> FastAPI:
+def create_app(settings: Settings | None = None, *, only: str | None = None) -> FastAPI:
+    """`only` names the one module of routes to load, for a process that answers one request."""
     settings = settings or Settings()
     app = FastAPIOffline(
         title="dasarian",
@@ -48,16 +49,14 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.state.dasarian = State(settings, workspace, Turns(HEAVY_THREADS, settings.max_waiting))
     app.state.metrics = Metrics()
     handle_errors(app)
-    found = [
-        route
-        for module in pkgutil.iter_modules(routes.__path__)
-        for route in import_module(f"{routes.__name__}.{module.name}").router.routes
-    ]
+    names = [only] if only else [module.name for module in pkgutil.iter_modules(routes.__path__)]
+    by_module = {name: import_module(f"{routes.__name__}.{name}").router.routes for name in names}
+    found = [route for own in by_module.values() for route in own]
     # Routes are tried in order, so the busiest goes first.
     app.router.routes[:0] = sorted(found, key=lambda route: route.path != "/forecast")
 
     # The last one added is the first to see a request.
-    app.add_middleware(Admission, settings, found)
+    app.add_middleware(Admission, settings, by_module)
     if settings.api_key:
         app.add_middleware(RequireKey, settings.api_key.get_secret_value())
         describe_key(app.openapi())

@@ -24,11 +24,12 @@ _NEW_OBJECTS = 5000
 _KILLED = -9  # SIGKILL, which is how the kernel ends a process when memory runs out
 
 
-async def handle_apart(settings: Settings, scope: Scope, body: bytes) -> list[Message]:
+async def handle_apart(settings: Settings, module: str | None, scope: Scope, body: bytes) -> list[Message]:
+    """`module` holds the request's route. Loading the others would more than double the time to start."""
     request = {name: scope[name] for name in ("http_version", "method", "path", "query_string", "headers")}
     # -P keeps the working folder off the import path. Its own session keeps it alive through a Ctrl-C.
     command = [sys.executable, "-P", "-m", __name__]
-    sent = pickle.dumps((settings, request, body))
+    sent = pickle.dumps((settings, module, request, body))
     finished = await anyio.run_process(command, input=sent, stderr=None, check=False, start_new_session=True)
     if finished.returncode in (_OUT_OF_MEMORY, _KILLED):
         raise OutOfMemoryError
@@ -42,8 +43,8 @@ def main() -> None:
     from service.app import create_app
 
     try:
-        settings, request, body = pickle.load(sys.stdin.buffer)
-        app = create_app(settings)
+        settings, module, request, body = pickle.load(sys.stdin.buffer)
+        app = create_app(settings, only=module)
         gc.freeze()
         gc.set_threshold(_NEW_OBJECTS, 2, 100)
         gc.enable()

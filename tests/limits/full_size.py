@@ -257,7 +257,7 @@ def prepare(name, size, store):
     request = httpx.Request("POST", f"http://localhost{made[0]}", **made[1])
     headers = [(key.lower(), value) for key, value in request.headers.raw]
     scope = {"path": request.url.path, "query_string": request.url.query, "headers": headers}
-    Path("sent").write_bytes(pickle.dumps((Settings(open_writes=True), scope, request.read())))
+    Path("sent").write_bytes(pickle.dumps((Settings(open_writes=True), None, scope, request.read())))
     return ["service.isolation"], len(request.content)
 
 

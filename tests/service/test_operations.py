@@ -89,11 +89,11 @@ def test_heavy_work_blocks_nothing_light_and_overload_gets_503(store, monkeypatc
         assert sorted(each.result().status_code for each in heavy) == [200, 200, 200, 503]
 
 
-def test_a_very_large_body_gets_the_same_answer_from_its_own_process(client, store):
+@pytest.mark.parametrize("path", ["/forecast", "/classify?format=csv", "/plan?lang=id", "/monitor", "/views/season"])
+def test_a_very_large_body_gets_the_same_answer_from_its_own_process(client, store, path):
     body = json.dumps(DEMO).encode() + b" " * 100_000
-    assert client_with(store, isolate_above_bytes=1).post("/forecast", content=body).json() == (
-        client.post("/forecast", json=DEMO).json()
-    )
+    apart = client_with(store, isolate_above_bytes=1).post(path, content=body)
+    assert (apart.status_code, apart.text) == (200, client.post(path, json=DEMO).text)
 
 
 @pytest.mark.parametrize("checked_at_start", [True, False])
