@@ -1,6 +1,6 @@
 """A whole country's grid, from a NetCDF file to its forecast, classes, plan and map: each command's time and memory.
 
-    python benchmarks/country.py [--count 60000]
+python benchmarks/country.py [--count 60000]
 """
 
 import argparse
