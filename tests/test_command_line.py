@@ -190,3 +190,9 @@ def test_the_tables_of_every_command_are_indonesian_when_asked(cli, train, rows,
         r"\b(the|to|of|with|in|is|variable|family|skill|cover|sites?|onset|crop|paddy|failure|rows|dry|wet|name)\b"
     )
     assert [re.findall(english, each.replace(str(tmp_path), "")) for each in printed] == [[]] * 8
+
+
+def test_a_commands_language_does_not_reach_the_next_command(cli, tmp_path):
+    assert cli("read", tmp_path / "absent.csv", "--lang", "id")[2].startswith("Galat:")
+    no_mirror = (tmp_path / "absent").as_uri()
+    assert cli("indices", "update", "--artifacts", tmp_path, "--source", no_mirror)[2].startswith("Error:")

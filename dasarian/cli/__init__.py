@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from contextvars import copy_context
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -70,6 +71,11 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a terminal may lack the letters of a site's name
             stream.reconfigure(errors="backslashreplace")
+    # A command's language and the warnings it has printed end with it.
+    copy_context().run(_run, arguments)
+
+
+def _run(arguments: list[str] | None) -> None:
     try:
         app = _app_of_process() if arguments is None else build_app(next(iter(arguments), None))
         app(arguments, prog_name="dasarian")

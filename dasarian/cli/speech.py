@@ -1,7 +1,7 @@
 """The wording of the command that is running: its `--lang`, and its flags for the fields that messages name."""
 
 from collections.abc import Callable
-from contextvars import ContextVar, copy_context
+from contextvars import ContextVar
 from inspect import Parameter, signature
 from typing import Annotated, Any
 
@@ -25,7 +25,7 @@ def speaking(command: Callable[..., None]) -> Callable[..., None]:
     def run(called: typer.Context, lang: Language, **values: Any) -> None:
         flags = {each.name: each.opts[0] for each in called.command.params if each.name and each.opts[0][0] == "-"}
         _current.set(Wording(lang, Interface.COMMAND, flags))
-        copy_context().run(command, **values)
+        command(**values)
 
     added = [
         Parameter("called", Parameter.KEYWORD_ONLY, annotation=typer.Context),
